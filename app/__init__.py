@@ -1,0 +1,47 @@
+"""Check the claims of a research paper against what was really run.
+
+The names below are the public interface. Everything in the subpackages may change.
+"""
+
+from typing import TYPE_CHECKING
+
+from holdsup.audit.report import (
+    Claim,
+    Evidence,
+    Finding,
+    Location,
+    NotChecked,
+    Related,
+    Report,
+    Severity,
+    SourceLine,
+    Verdict,
+)
+from holdsup.core.errors import HoldsupError
+
+if TYPE_CHECKING:
+    from holdsup.api import audit_package
+
+__all__ = [
+    "Claim",
+    "Evidence",
+    "Finding",
+    "HoldsupError",
+    "Location",
+    "NotChecked",
+    "Related",
+    "Report",
+    "Severity",
+    "SourceLine",
+    "Verdict",
+    "audit_package",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Import the audit on first use, so that `holdsup --help` does not wait for numpy."""
+    if name == "audit_package":
+        from holdsup.api import audit_package
+
+        return audit_package
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,1 @@
+"""Bind each number to the logged value that it is about."""

@@ -1,0 +1,219 @@
+"""Find the table cells that a comparison speaks of, and see who wins."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from holdsup.audit.binding.duels import Duel, find_duels, is_baseline, own_labels
+from holdsup.audit.binding.outcome import BoundTable
+from holdsup.audit.claims.comparisons import Comparison, Direction, find_comparisons
+from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.report import Claim, Evidence, Verdict
+from holdsup.audit.vocabulary import COSTS, DECORATION, IMPLIED_MEASURES, METRICS
+from holdsup.audit.words import meaning_of, numbered_tokens
+
+MOST_EVIDENCE = 12
+_EVERYONE = re.compile(r"\b(?:all|every|other|baselines|alternatives|existing|competing)\b", re.IGNORECASE)
+_OURSELVES = re.compile(r"\b(?:we|our|ours|proposed)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contest:
+    """A comparison, read as one contender's duels in one table."""
+
+    comparison: Comparison
+    table: BoundTable
+    duels: tuple[Duel, ...]
+    #: The sentence names both sides and the measure.
+    is_explicit: bool
+    names_the_measure: bool
+
+    def outcome(self, duel: Duel) -> int:
+        """1 if the duel goes as claimed, -1 if it goes the other way, 0 if tied or not known."""
+        wanted = {
+            Direction.HIGHER: 1,
+            Direction.LOWER: -1,
+            Direction.BETTER: duel.polarity,
+            Direction.WORSE: -duel.polarity,
+        }
+        return 0 if duel.is_tied else wanted[self.comparison.direction] * (1 if duel.lead > 0 else -1)
+
+    @property
+    def holds(self) -> bool:
+        return all(self.outcome(duel) > 0 for duel in self.duels)
+
+    @property
+    def counterexample(self) -> Duel | None:
+        """A duel that refutes the claim. Where no measure is named, a condition must be lost on every measure."""
+        comparison = self.comparison
+        conditions: dict[object, list[Duel]] = defaultdict(list)
+        for duel in self.duels:
+            is_every_measure = bool(
+                re.search(r"\b(?:all|every) (?:\w+ )?(?:metric|measure)", comparison.clause)
+            )
+            setting = (
+                duel.shared
+                if is_every_measure
+                else tuple(x for x in duel.shared if not _is_a_measure(x, duel))
+            )
+            conditions[duel.rival_label, setting].append(duel)
+        lost = {
+            key: duels for key, duels in conditions.items() if all(self.outcome(duel) < 0 for duel in duels)
+        }
+        if comparison.is_hedged or not lost:
+            return None
+        for rival in dict.fromkeys(duel.rival_label for duel in self.duels):
+            against = [duel for duel in self.duels if duel.rival_label == rival]
+            is_beaten = all(self.outcome(duel) < 0 for duel in against)
+            speaks_of_all = (
+                comparison.is_superlative
+                or comparison.reference
+                or len({d.rival_label for d in self.duels}) == 1
+            )
+            if is_beaten and speaks_of_all and (self.is_explicit or comparison.reference):
+                return against[0]
+            if (
+                comparison.is_universal
+                and speaks_of_all
+                and (first := next((d[0] for d in lost.values() if d[0].rival_label == rival), None))
+            ):
+                return first
+        return None
+
+    @property
+    def evidence(self) -> tuple[Evidence, ...]:
+        items = (item for duel in self.duels for side in (duel.own, duel.rival) for item in side.evidence[:3])
+        return tuple(dict.fromkeys(items))[:MOST_EVIDENCE]
+
+    def claim(self, verdict: Verdict, reason: str) -> Claim:
+        cue = self.comparison.cue
+        return Claim("comparison", cue.string, cue.location, verdict, reason, self.evidence)
+
+
+def bind_comparisons(
+    sentences: Sequence[Sentence], tables: Sequence[BoundTable], title: str
+) -> dict[Comparison, list[Contest]]:
+    """Every way to read each comparison. It has several when the sentence could mean several variants."""
+    duels = {table: list(find_duels(table)) for table in tables}
+    return {
+        comparison: [
+            contest for table in tables for contest in _contests(comparison, table, duels[table], title)
+        ]
+        for sentence in sentences
+        for comparison in find_comparisons(sentence)
+    }
+
+
+def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], title: str) -> Iterator[Contest]:
+    labels = list(dict.fromkeys(duel.label for duel in duels))
+    named = _named(labels, comparison.subject.rpartition(" that ")[2])
+    ours = (
+        own_labels(labels, title)
+        if _OURSELVES.search(comparison.subject) or _is_subjectless(comparison)
+        else []
+    )
+    contenders = [label for label in named if _contends(label, duels, title)] or [
+        x for x in ours if _contends(x, duels, title)
+    ]
+    for label in contenders:
+        own = [duel for duel in duels if duel.label == label]
+        rival_labels = list(dict.fromkeys(duel.rival_label for duel in own))
+        rivals = _named(rival_labels, comparison.reference)
+        is_explicit = label in named and bool(rivals or comparison.is_superlative)
+        if not rivals and (comparison.is_superlative or _EVERYONE.search(comparison.reference)):
+            rivals = [
+                rival for rival in rival_labels if not meaning_of(rival) & meaning_of(label) - DECORATION
+            ]
+        elif not rivals and (not comparison.reference or is_baseline(comparison.reference)):
+            rivals = list(filter(is_baseline, rival_labels)) or rival_labels * ("our" in meaning_of(label))
+        chosen, names_the_measure = _spoken_of(
+            comparison, [duel for duel in own if duel.rival_label in rivals]
+        )
+        if chosen:
+            yield Contest(
+                comparison, table, tuple(chosen), is_explicit and names_the_measure, names_the_measure
+            )
+
+
+def _contends(label: str, duels: list[Duel], title: str) -> bool:
+    """Data sets and settings differ from one another too, but they do not compete."""
+    field = [label, *(duel.rival_label for duel in duels if duel.label == label)]
+    if any(map(is_baseline, field)) or own_labels(field, title):
+        return True
+    others = [duel.label for duel in duels if duel.label not in field]
+    return not any(map(is_baseline, others)) and not own_labels(others, title) and not label.startswith("(")
+
+
+def _is_subjectless(comparison: Comparison) -> bool:
+    return (
+        bool(re.search(r"\b(?:results?|experiments?|approach|method)\b", comparison.subject))
+        or not comparison.subject.strip()
+    )
+
+
+def _words(label: str) -> frozenset[str]:
+    bare = re.sub(r"\([^()]*\)|\^.*", "", label)
+    return meaning_of(bare) - DECORATION or meaning_of(label) - {"our"}
+
+
+def _named(labels: list[str], text: str) -> list[str]:
+    """The labels that the text spells out, without those that a longer one contains."""
+    said = meaning_of(text)
+    found = [label for label in labels if _words(label) and _words(label) <= said]
+    found = found or [
+        label
+        for label in labels
+        if "our" in meaning_of(label)
+        and any(t in said for t in _words(label) if len(t) > 2 and t.upper() in text)
+    ]
+    return [x for x in found if not any(meaning_of(x) & said < meaning_of(y) & said for y in found)]
+
+
+def _measure_words(duel: Duel) -> frozenset[str]:
+    names = (*duel.shared, *(fact.metric for fact in duel.own.facts if duel.own.kind == "number"))
+    return frozenset().union(*map(meaning_of, names)).union(*map(numbered_tokens, names))
+
+
+def _is_a_measure(label: str, duel: Duel) -> bool:
+    entry = duel.own.entry
+    is_column = bool(
+        entry
+        and entry.column.labels[-1:] == (label,)
+        and duel.own.facts
+        and meaning_of(label) & meaning_of(duel.own.facts[0].metric)
+    )
+    return is_column or bool(meaning_of(label) & METRICS) or "↑" in label or "↓" in label
+
+
+def _spoken_of(comparison: Comparison, duels: list[Duel]) -> tuple[list[Duel], bool]:
+    """The duels whose measure and conditions the clause names best, and whether it names a measure."""
+    implied = IMPLIED_MEASURES.get(comparison.cue.string.lower(), frozenset())
+    near = (
+        meaning_of(comparison.complement) & METRICS
+        or meaning_of(" ".join(comparison.subject.split()[-4:])) & METRICS
+    )
+    measures = (
+        near - {"score", "rate"} - ({"step"} if numbered_tokens(comparison.clause) else set()) or implied
+    ) - {"efficiency"}
+    if measures:
+        duels = [duel for duel in duels if _measure_words(duel) & measures]
+    elif comparison.direction in (Direction.BETTER, Direction.WORSE):
+        duels = [duel for duel in duels if duel.polarity and not _measure_words(duel) & COSTS]
+    else:
+        duels = [
+            duel
+            for duel in duels
+            if any(
+                _words(x) and _words(x) <= meaning_of(comparison.complement)
+                for x in duel.shared
+                if _is_a_measure(x, duel)
+            )
+        ]
+        measures = meaning_of(comparison.complement)
+    said = meaning_of(comparison.clause).union(numbered_tokens(comparison.clause))
+    heard = [frozenset(t for t in _measure_words(duel) & said if not t[0].isdigit()) for duel in duels]
+    kinds = set(heard)
+    return [
+        duel for duel, words in zip(duels, heard, strict=True) if not any(words < other for other in kinds)
+    ], bool(measures)

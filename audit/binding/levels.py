@@ -1,0 +1,207 @@
+"""Bind a measured value in prose."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.matching import Comparer, Match, top
+from holdsup.audit.binding.outcome import Binding, Outcome
+from holdsup.audit.binding.scope import ATTACHED, CONTEXT, SENTENCE, Conflict, Scope
+from holdsup.audit.binding.shown import Printed, Shown
+from holdsup.audit.claims.numbers import Number
+
+MOST_CANDIDATES = 12
+#: A match that luck would give less often than this is taken as meant.
+UNLIKELY = 0.1
+#: As logarithms of ratios: how near a logged value must be to be taken for the one meant.
+NEAR, SAME_KIND = 0.25, 1.1
+_SPEAKS_OF_REPEATS = re.compile(
+    r"\b(?:seeds?|runs?|trials?|folds?|epochs?|rang\w+|individual|each|per)\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    match: Match
+    #: Set when the number equals what a table prints for the fact, though not the fact itself.
+    printed: Printed | None = None
+
+
+class Level:
+    def __init__(
+        self, scope: Scope, catalogue: Catalogue, shown: Shown, number: Number | None = None
+    ) -> None:
+        self.scope, self._catalogue, self._shown = scope, catalogue, shown
+        self._mention = mention = scope.mention
+        self._number = number = number or mention.number
+        nearby = mention.sentence.text.string[max(0, number.start - 40) : number.stop + 15]
+        self._comparer = Comparer(catalogue, number, number.unit, nearby)
+        self._scores = scope.scores
+        if not _SPEAKS_OF_REPEATS.search(mention.sentence.text.string):
+            self._scores = self._scores - 0.5 * catalogue.is_repeat
+        self.candidates = self._find_candidates()
+
+    def _find_candidates(self) -> list[Candidate]:
+        found = [Candidate(match) for match in self._comparer.matches(self._scores, MOST_CANDIDATES)]
+        for position, forms in self._shown.printed.items():
+            for printed in forms:
+                scales = (1, 100) if self._number.unit == "%" else (1,)
+                if any(self._number.admits(printed.value * scale) for scale in scales):
+                    match = self._comparer.match(position)
+                    found.append(
+                        Candidate(match or self._comparer.nearest(position), None if match else printed)
+                    )
+        return sorted(found, key=lambda candidate: -self._scores[candidate.match.position])
+
+    def acceptable(self, excused: Collection[str] = ()) -> list[Candidate]:
+        """The candidates that the words do not speak against, and that luck does not explain."""
+        found = [
+            c
+            for c in self.candidates
+            if self._is_meant(c) and not self.scope.conflict(c.match.position, excused)
+        ]
+        # A value that a table gives under the name in this sentence stands or falls with that table.
+        repeats = [c for c in found if c.printed and c.printed.fault and self._repeats(c.printed.fault)]
+        unshown = [c for c in found if not self._shown.mask[c.match.position]]
+        honest = [c for c in found if not (c.printed and c.printed.fault) and c not in unshown]
+        best = self._scores[found[0].match.position] if found else 0
+        first = [
+            c for c in found if (c in repeats or c in honest) and self._scores[c.match.position] > best - 1.5
+        ]
+        return first + [
+            c for c in found if c not in first and (c in repeats or not (c.printed and c.printed.fault))
+        ]
+
+    def _repeats(self, fault: Binding) -> bool:
+        """A number in the wrong cell is still true of its own run, unless the sentence names that cell's."""
+        if fault.source is None or fault.entry is None or not self._number.admits(fault.number.value):
+            return True
+        wrong_names = set(fault.facts[0].names) - set(fault.source.names)
+        labels = (*fault.entry.row.labels, *fault.entry.column.labels)
+        naming = [
+            label for label in labels if any(label in self.scope.spellings(name) for name in wrong_names)
+        ]
+        is_true_elsewhere = not self.scope.conflict(self._catalogue.positions[fault.source])
+        return not is_true_elsewhere or not naming or any(map(self.scope.says, naming))
+
+    def _is_meant(self, candidate: Candidate) -> bool:
+        position, digits = candidate.match.position, self._number.digits
+        measure = self.scope.names_the_measure[position]
+        if self._shown.mask[position]:
+            return bool(measure) or digits > 2
+        if self._catalogue.is_setting[position] and not measure:
+            return False
+        is_best_named = self._scores[position] >= self._scores.max() - 0.7 - self._shown.mask.any() * 0.3
+        if measure >= SENTENCE and is_best_named:
+            return True
+        is_named = measure or any(self.scope.mentions(name) for name in self._catalogue.facts[position].names)
+        return (
+            digits > (1 if measure >= SENTENCE else 2 if is_named else 3)
+            and self._comparer.chance(candidate.match, self._scores) < UNLIKELY
+        )
+
+    def agree(self, candidate: Candidate) -> Binding:
+        fact, value = self._catalogue.facts[candidate.match.position], candidate.match.value
+        fault = candidate.printed.fault if candidate.printed else None
+        if fault:
+            reason = f"the text gives {self._number}; {fact.place} is {self._number.show(value)}"
+            return Binding(
+                self._number,
+                fault.outcome,
+                reason,
+                facts=(fact,),
+                expected=value,
+                cause=fault,
+                mention=self._mention,
+            )
+        reason = f"{fact.place} is {self._number.show(value)}"
+        return Binding(
+            self._number,
+            Outcome.AGREES,
+            reason,
+            facts=(fact,),
+            expected=value,
+            mention=self._mention,
+            peers=self.scope.peers(candidate.match.position),
+        )
+
+    def disagree(self, partner: int | None = None, excused: Collection[str] = ()) -> Binding:
+        """The number matches nothing that the words could mean. Say what they do mean, if that is clear."""
+        number, scope = self._number, self.scope
+        misplaced = next(
+            (c for c in self.candidates if self._shown.mask[c.match.position] and number.digits > 2), None
+        )
+        conflict = scope.conflict(misplaced.match.position, excused) if misplaced else None
+        meant = self._meant(partner, conflict, any_size=bool(misplaced))
+        lucky = [
+            c
+            for c in self.candidates
+            if scope.names_the_measure[c.match.position] >= SENTENCE
+            and not scope.conflict(c.match.position, excused)
+            and not self._catalogue.is_repeat[c.match.position]
+        ]
+        if meant is None or (
+            lucky
+            and partner is None
+            and not misplaced
+            and self._comparer.chance(lucky[0].match, self._scores) < 0.5
+        ):
+            return Binding(
+                number,
+                Outcome.UNKNOWN,
+                "the sentence does not say which logged value it is",
+                mention=self._mention,
+            )
+        fact, expected = self._catalogue.facts[meant], self._comparer.nearest(meant).value
+        reason = f"the text gives {number}; {fact.place} is {number.show(expected)}"
+        binding = Binding(
+            number, Outcome.DIFFERS, reason, facts=(fact,), expected=expected, mention=self._mention
+        )
+        is_named = any(scope.mentions(name) >= SENTENCE for name in fact.names if name != fact.metric)
+        is_sure = bool(
+            self._shown.mask[meant]
+            and (partner is not None or (is_named and scope.names_the_measure[meant] >= SENTENCE))
+        )
+        if misplaced:
+            source = self._catalogue.facts[misplaced.match.position]
+            is_sure = is_sure and bool(conflict and conflict.closeness == ATTACHED)
+            return replace(
+                binding,
+                outcome=Outcome.MISPLACED,
+                reason=f"{reason} ({number} is {source.place})",
+                source=source,
+                is_sure=is_sure,
+            )
+        if is_sure or (is_named and scope.names_the_measure[meant] >= SENTENCE):
+            return replace(binding, is_sure=is_sure and self._comparer.distances()[meant] < NEAR)
+        reason = f"no logged value gives {number}; the likeliest, {fact.place}, is {number.show(expected)}"
+        return replace(binding, outcome=Outcome.NO_SOURCE, reason=reason)
+
+    def _meant(self, partner: int | None, conflict: Conflict | None, *, any_size: bool) -> int | None:
+        catalogue, scope = self._catalogue, self.scope
+        distances, measure = self._comparer.distances(), scope.names_the_measure
+        scores = self._scores - 0.5 * np.minimum(distances, 2)
+        is_possible = (measure >= SENTENCE) & (distances < (np.inf if any_size else SAME_KIND))
+        is_possible |= (
+            self._shown.mask
+            & (distances < NEAR)
+            & ((measure >= CONTEXT) | (self._number.digits > 2) & (self._scores > 1.3))
+        )
+        if partner is not None:
+            metric = catalogue.facts[partner].metric
+            beside = [sibling for own, _, sibling in catalogue.siblings(partner) if own != metric]
+            scores[beside] += 2
+            scores[partner] = -np.inf
+            is_possible[beside] = True
+        if conflict:
+            is_possible[conflict.rival] = True
+        is_possible &= ~catalogue.is_spread & ~catalogue.is_setting
+        ranked = top(np.where(is_possible, scores, -np.inf), 8)
+        excused = catalogue.facts[partner].names if partner is not None else ()
+        return next(
+            (position for position in ranked if not scope.conflict(position, excused)),
+            conflict.rival if conflict else None,
+        )

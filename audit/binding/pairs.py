@@ -1,0 +1,80 @@
+"""Pairs of facts that a change could be measured between."""
+
+import statistics
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+from holdsup.audit.binding.arithmetic import RATIO, RELATIVE, Formula
+from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.outcome import Binding
+from holdsup.audit.binding.shown import Shown
+from holdsup.audit.claims.grid import Line
+from holdsup.audit.results.facts import Derivation, Fact
+
+#: A column longer than this is paired by names alone.
+LONGEST_COLUMN = 40
+
+Pair = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Working:
+    """One way to compute a change, with its arithmetic."""
+
+    value: float
+    spelling: str
+    #: The wrong table cell that it starts from.
+    fault: Binding | None = None
+
+
+def shown_pairs(shown: Shown, catalogue: Catalogue) -> list[Pair]:
+    """Reported values of one measure that share a table's column or row, or differ in one name."""
+    lines: dict[tuple[Line, str], list[int]] = defaultdict(list)
+    for position, forms in shown.printed.items():
+        for printed in forms:
+            if len(printed.cells) == 1 and (entry := printed.cells[0].entry):
+                lines[entry.row, catalogue.facts[position].metric].append(position)
+                lines[entry.column, ""].append(position)
+    pairs = [pair for line in lines.values() if len(line) <= LONGEST_COLUMN for pair in combinations(line, 2)]
+    by_key = {catalogue.keys[position]: position for position in shown.printed}
+    pairs += [
+        (a, by_key[catalogue.keys[b]])
+        for a, b in sibling_pairs(shown.printed, catalogue)
+        if catalogue.keys[b] in by_key
+    ]
+    return distinct(pairs)
+
+
+def sibling_pairs(positions: Iterable[int], catalogue: Catalogue) -> Iterator[Pair]:
+    """Each fact with the same measure of another run. `acc_before` and `acc_after` are one measure."""
+    for position in positions:
+        metric = catalogue.facts[position].metric
+        for own, other, sibling in catalogue.siblings(position):
+            if own != metric or catalogue.measure_alike(own, other):
+                yield position, sibling
+
+
+def distinct(pairs: Iterable[Pair]) -> list[Pair]:
+    return list(dict.fromkeys((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]))
+
+
+def workings(pair: Pair, formula: Formula, shown: Shown, catalogue: Catalogue) -> Iterator[Working]:
+    """From the logged values, as a mean of changes, and from the values as printed; each way round."""
+    for a, b in (pair, pair[::-1]) if formula in (RELATIVE, RATIO) else (pair,):
+        first, second = catalogue.facts[a], catalogue.facts[b]
+        yield Working(formula(first.value, second.value), formula.show(first.value, second.value))
+        if formula in (RELATIVE, RATIO) and _are_aligned(first, second):
+            mean = statistics.fmean(formula(x, y) for x, y in zip(first.samples, second.samples, strict=True))
+            yield Working(mean, f"the mean of {len(first.samples)} changes")
+        for x in shown.printed.get(a, ()):
+            for y in shown.printed.get(b, ()):
+                if x.scale and y.scale and abs(x.scale / y.scale - 1) < 0.01:
+                    yield Working(
+                        formula(x.value, y.value), formula.show(x.value, y.value), x.fault or y.fault
+                    )
+
+
+def _are_aligned(a: Fact, b: Fact) -> bool:
+    return a.derivation is b.derivation is Derivation.POOLED and len(a.samples) == len(b.samples)

@@ -1,0 +1,35 @@
+"""Summaries and spreads of repeated values."""
+
+import math
+import statistics
+from collections.abc import Sequence
+
+from holdsup.audit.results.facts import Fact
+from holdsup.core.distributions import deviation, t_quantile
+
+
+def summary_of(fact: Fact, summary: str) -> float:
+    """The summary of the values behind a mean, or NaN where there are none."""
+    values = fact.samples
+    if len(values) < 2:
+        return math.nan
+    if summary in ("sd", "population sd", "se", "variance"):
+        sd = deviation(values, sample=summary != "population sd")
+        return {"se": sd / math.sqrt(len(values)), "variance": sd * sd}.get(summary, sd)
+    if summary == "median":
+        return statistics.median(values)
+    return {"max": max(values), "min": min(values), "sum": math.fsum(values), "count": len(values)}[summary]
+
+
+def spreads_of(values: Sequence[float], kind: str) -> list[tuple[str, float]]:
+    """Every usual way to compute a spread of this kind, with its name."""
+    count = len(values)
+    deviations = (("sample", deviation(values)), ("population", deviation(values, sample=False)))
+    if kind == "sd":
+        return [(f"{name} deviation", value) for name, value in deviations]
+    if kind == "se":
+        return [("standard error", value / math.sqrt(count)) for _, value in deviations]
+    factors = (t_quantile(0.975, count - 1), 1.96)
+    return [
+        ("95% interval", factor * value / math.sqrt(count)) for factor in factors for _, value in deviations
+    ]

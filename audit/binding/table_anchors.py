@@ -1,0 +1,134 @@
+"""Find the cells of a table whose fact is beyond reasonable doubt, and what they imply for the rest."""
+
+from collections import Counter
+
+import numpy as np
+
+from holdsup.audit.binding.catalogue import Catalogue, Scores
+from holdsup.audit.binding.matching import Comparer, Match
+from holdsup.audit.binding.table_names import MARGIN, TableNames
+from holdsup.audit.binding.table_votes import count_support, predict
+from holdsup.audit.claims.grid import Entry, Grid
+
+MOST_CANDIDATES = 8
+#: A match that luck would give less often than this is evidence by itself.
+UNLIKELY = 0.05
+STRONG_SUPPORT = 0.5
+
+
+class Anchors:
+    def __init__(self, grid: Grid, catalogue: Catalogue, names: TableNames) -> None:
+        self._catalogue = catalogue
+        self._names = names
+        self.entries = [entry for entry in grid.entries if not entry.number.bound]
+        summaries = " median" * ("median" in grid.caption.lower())
+        self.comparers = {
+            e: Comparer(catalogue, e.number, e.unit, e.labels + summaries) for e in self.entries
+        }
+        self.candidates = {
+            e: self.comparers[e].matches(self._scores(e), MOST_CANDIDATES) for e in self.entries
+        }
+        self._support = count_support(self.candidates, catalogue.keys)
+        self.matches: dict[Entry, Match] = {}
+        for _ in range(2):  # The second pass knows what each row and column is mostly made of.
+            picks = {entry: self._pick(entry) for entry in self.entries}
+            self.matches = {entry: match for entry, match in picks.items() if match}
+        self.predictions: dict[Entry, list[tuple[int, int]]] = {}
+        for _ in range(3):
+            self._spread_out()
+
+    def _scores(self, entry: Entry) -> Scores:
+        """A value with a ± is a mean, so one seed's value that happens to equal it is no match."""
+        scores = self._names.scores(entry)
+        return scores - 2 * self._catalogue.is_repeat if entry.spread else scores
+
+    def support(self, entry: Entry, match: Match) -> float:
+        return self._support.get((entry, match.position), 0.0)
+
+    def is_unlikely(self, entry: Entry, match: Match) -> bool:
+        return self.comparers[entry].chance(match, self._scores(entry)) < UNLIKELY
+
+    def _pick(self, entry: Entry) -> Match | None:
+        shared = self.shared_names(entry)
+
+        def merit(match: Match) -> float:
+            names = self._catalogue.facts[match.position].names
+            likeness = sum(shared.get(name, 0) for name in names)
+            return (
+                self._names.score(entry, match.position)
+                + 3 * self.support(entry, match)
+                + 0.3 * likeness
+                + 0.1 * entry.number.rounds_from(match.value)
+            )
+
+        ranked = sorted(self.candidates[entry], key=merit, reverse=True)
+        return next((match for match in ranked[:3] if self._is_credible(entry, match, shared)), None)
+
+    def _is_credible(self, entry: Entry, match: Match, shared: dict[str, float]) -> bool:
+        position, support = match.position, self.support(entry, match)
+        if entry.spread and self._catalogue.is_repeat[position] and support < STRONG_SUPPORT:
+            return False
+        is_telling = entry.number.digits > 2
+        if support >= STRONG_SUPPORT and (
+            is_telling
+            or self._names.coverage(entry.column, position)
+            or self._names.coverage(entry.row, position)
+        ):
+            return True
+        if self._names.better_named(entry, position) is not None:
+            return self.is_unlikely(entry, match) and self._names.rightly_named(entry, position) is None
+        if self._names.is_named(entry, position):
+            return True
+        if self._catalogue.is_setting[position] and not entry.is_setting:
+            return False
+        is_like_its_neighbours = shared.get(self._catalogue.facts[position].metric, 0) >= 0.5
+        chance = self.comparers[entry].chance(match, self._scores(entry))
+        return is_telling and chance < UNLIKELY * (1 + 3 * is_like_its_neighbours + 3 * (support > 0.2))
+
+    def shared_names(self, entry: Entry) -> dict[str, float]:
+        """For each name, the larger share of the entry's row or column whose facts have it."""
+        shares: dict[str, float] = {}
+        for line in (entry.row, entry.column):
+            facts = [
+                self._catalogue.facts[m.position]
+                for e, m in self.matches.items()
+                if e is not entry and line in (e.row, e.column)
+            ]
+            counts = Counter(name for fact in facts for name in dict.fromkeys(fact.names))
+            for name, count in counts.items():
+                shares[name] = max(shares.get(name, 0), count / max(len(facts), 2))
+        return shares
+
+    def likeness(self, entry: Entry) -> Scores:
+        """How much each fact's names resemble those of the entry's row and column."""
+        likeness = np.zeros(len(self._catalogue))
+        for name, share in self.shared_names(entry).items():
+            likeness[self._catalogue.holders[name]] += share
+        return likeness
+
+    def _spread_out(self) -> None:
+        """Predict every cell from the anchored ones, and anchor those whose value is as predicted."""
+        catalogue = self._catalogue
+        known = {entry: catalogue.keys[match.position] for entry, match in self.matches.items()}
+        for entry, votes in predict(self.entries, known).items():
+            ranked = [
+                (count, position)
+                for key, count in votes.items()
+                for position in catalogue.by_key.get(key, ())
+            ]
+            best = max((self._names.score(entry, position) for _, position in ranked), default=0)
+            # Where labels and votes disagree, the labels say what the cell is about.
+            ranked = [
+                item
+                for item in ranked
+                if self._names.score(entry, item[1]) > best - 2 * MARGIN or item[0] > votes.total() * 0.7
+            ]
+            ranked.sort(key=lambda item: (-item[0], -self._names.score(entry, item[1])))
+            self.predictions[entry] = ranked
+            plausible = (position for count, position in ranked if 2 * count >= ranked[0][0])
+            if match := next(filter(None, map(self.comparers[entry].match, plausible)), None):
+                self.matches[entry] = match
+
+    def is_as_predicted(self, entry: Entry) -> bool:
+        position = self.matches[entry].position
+        return any(position == predicted for _, predicted in self.predictions[entry])

@@ -1,0 +1,168 @@
+"""Rows and columns that are computed from the others: means, totals, differences and ratios."""
+
+import statistics
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from holdsup.audit.binding import arithmetic
+from holdsup.audit.binding.outcome import Binding, Outcome
+from holdsup.audit.claims.grid import Entry, Grid, Line
+from holdsup.audit.vocabulary import COMPUTED
+from holdsup.audit.words import meaning_of
+
+#: Only this many nearest lines are tried as operands.
+NEAREST = 12
+_PAIRWISE = (
+    arithmetic.DIFFERENCE,
+    arithmetic.RELATIVE,
+    arithmetic.RATIO,
+    arithmetic.POINTS,
+    arithmetic.SHARE,
+    arithmetic.FRACTION,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class _Recipe:
+    #: The same for every cell of a line that is computed in the same way.
+    identity: Hashable
+    operands: tuple[Entry, ...]
+    compute: Callable[[Sequence[float]], float]
+    show: Callable[[Sequence[float]], str]
+
+
+def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Binding]:
+    """Bindings for the lines with no logged source, where one recipe explains most of a line."""
+    known, derived = dict(values), {}
+    cells = {(entry.row, entry.column): entry for entry in grid.entries}
+    for line in (*grid.columns, *grid.rows):
+        entries = [e for e in grid.entries if line in (e.row, e.column) and not e.is_setting]
+        open_entries = [entry for entry in entries if not known[entry].agrees]
+        is_labelled = any(meaning_of(label) & COMPUTED for label in line.labels) or any(
+            e.is_aside or e.number.is_signed or e.number.unit == "x" for e in entries
+        )
+        if 2 * len(open_entries) <= len(entries) or not (is_labelled or line in grid.columns):
+            continue
+        recipes = {
+            entry: {r.identity: r for r in _recipes(entry, line, grid, cells)} for entry in entries[:NEAREST]
+        }
+        votes: dict[Hashable, int] = {}
+        for entry, options in recipes.items():
+            for identity, recipe in options.items():
+                votes[identity] = votes.get(identity, 0) + (
+                    entry.number.digits > 1 and _explains(recipe, entry, known)
+                )
+        best = max(votes, key=votes.__getitem__, default=None)
+        telling = sum(entry.number.digits > 1 for entry in recipes)
+        if (
+            best is None
+            or votes[best] < max(1 if is_labelled else 3, telling * 0.5)
+            or (votes[best] == 1 and telling > 1)
+        ):
+            continue
+        for entry in open_entries:
+            if chosen := next((r for r in _recipes(entry, line, grid, cells) if r.identity == best), None):
+                known[entry] = derived[entry] = _judge(entry, chosen, known, grid, is_sure=votes[best] > 1)
+    return derived
+
+
+def _recipes(
+    entry: Entry, line: Line, grid: Grid, cells: dict[tuple[Line, Line], Entry]
+) -> Iterator[_Recipe]:
+    def across(other: Entry) -> Line:
+        return other.column if line is entry.column else other.row
+
+    crossing = entry.row if line is entry.column else entry.column
+    others = [
+        e for e in grid.entries if crossing in (e.row, e.column) and e is not entry and not e.is_setting
+    ]
+    others = sorted(others, key=lambda e: abs(across(e).position - line.position))
+    before = [other for other in others if across(other).position < line.position and not other.is_aside]
+    for count in range(2, len(before) + 1):
+        for stride in (1, 2) if count <= NEAREST else (1,):
+            operands = tuple(before[stride - 1 :: stride][:count])
+            identity = tuple(map(across, operands))
+            yield _Recipe(
+                ("mean", identity), operands, statistics.fmean, lambda v: f"the mean of {len(v)} cells"
+            )
+            yield _Recipe(("sum", identity), operands, sum, lambda v: f"the sum of {len(v)} cells")
+    for a, b in permutations(others[:NEAREST], 2):
+        yield from _pairwise((across(a), across(b)), a, b)
+    if (
+        line is entry.column
+    ):  # Against a reference row: the first of the table or of the block, or the one above.
+        block = [row for row in grid.rows if row.block == entry.row.block]
+        references = {
+            "first of block": block[0],
+            "last of block": block[-1],
+            "above": grid.rows[entry.row.position - 1],
+        }
+        for name, row in (*references.items(), *enumerate(grid.rows[:NEAREST]), ("last", grid.rows[-1])):
+            for a in others[:4]:
+                if b := cells.get((row, a.column)):
+                    yield from _pairwise((a.column, name), a, b)
+                    yield from _pairwise((name, a.column), b, a)
+
+
+def _pairwise(identity: Hashable, a: Entry, b: Entry) -> Iterator[_Recipe]:
+    for formula in _PAIRWISE:
+        for sign in (1, -1) if formula in (arithmetic.RELATIVE, arithmetic.FRACTION) else (1,):
+            yield _Recipe(
+                (identity, formula, sign),
+                (a, b),
+                lambda v, f=formula, s=sign: s * f(*v),  # type: ignore[misc]
+                lambda v, f=formula: f.show(*v),  # type: ignore[misc]
+            )
+
+
+def _operand_values(recipe: _Recipe, known: dict[Entry, Binding]) -> list[float]:
+    expected = [known[operand].expected for operand in recipe.operands]
+    return [
+        operand.number.value if value is None else value
+        for operand, value in zip(recipe.operands, expected, strict=True)
+    ]
+
+
+def _explains(recipe: _Recipe, entry: Entry, known: dict[Entry, Binding]) -> bool:
+    printed = [operand.number.value for operand in recipe.operands]
+    return entry.number.admits(recipe.compute(printed)) or entry.number.admits(
+        recipe.compute(_operand_values(recipe, known))
+    )
+
+
+def _within_rounding(recipe: _Recipe, entry: Entry) -> bool:
+    """Where the operands' true values are not known, any that round to the printed ones will do."""
+    printed = [operand.number.value for operand in recipe.operands]
+    centre = recipe.compute(printed)
+    slack = sum(
+        abs(recipe.compute([*printed[:n], printed[n] + operand.number.step / 2, *printed[n + 1 :]]) - centre)
+        for n, operand in enumerate(recipe.operands)
+    )
+    return abs(entry.number.value - centre) <= slack + entry.number.step
+
+
+def _judge(
+    entry: Entry, recipe: _Recipe, known: dict[Entry, Binding], grid: Grid, *, is_sure: bool
+) -> Binding:
+    operands = [known[operand] for operand in recipe.operands]
+    values = _operand_values(recipe, known)
+    expected, number = recipe.compute(values), entry.number
+    facts = tuple(fact for operand in operands for fact in operand.facts)
+    is_logged = all(operand.agrees for operand in operands)
+    cause = next((operand for operand in operands if operand.is_wrong), None)
+    reason = f"{recipe.show(values)} is {number.show(expected)}"
+    follows = _explains(recipe, entry, known) or (not is_logged and _within_rounding(recipe, entry))
+    if follows and (is_logged or (number.admits(expected) and all(operand.facts for operand in operands))):
+        return Binding(number, Outcome.AGREES, reason, "derived", facts, expected, entry=entry)
+    if follows and not cause:
+        return Binding(
+            number, Outcome.UNKNOWN, "it follows from cells that could not be checked", "derived", entry=entry
+        )
+    if follows and cause:
+        reason = f"it is computed from {cause.number}, which does not hold"
+        return Binding(number, cause.outcome, reason, "derived", facts, cause=cause, entry=entry)
+    reason = (
+        f'{grid.table.name} gives {number} for "{entry.row.name}" under "{entry.column.name}", but {reason}'
+    )
+    return Binding(number, Outcome.DIFFERS, reason, "derived", facts, expected, is_sure, entry=entry)

@@ -1,0 +1,104 @@
+"""How well a table's labels name each fact."""
+
+import re
+from functools import cache
+
+import numpy as np
+
+from holdsup.audit.binding.catalogue import Scores
+from holdsup.audit.binding.lexicon import EXACT, FAINT, LOOSE, Heard, Lexicon
+from holdsup.audit.claims.grid import Entry, Grid, Line
+from holdsup.audit.vocabulary import DECORATION
+
+CAPTION_WEIGHT = 0.3
+#: Scores closer than this are equal: the handicaps of `Catalogue.unlikeliness` stay under it.
+MARGIN = 0.19
+
+
+class TableNames:
+    def __init__(self, grid: Grid, lexicon: Lexicon, surroundings: str) -> None:
+        self._lexicon = lexicon
+        self._catalogue = lexicon.catalogue
+        lines = (*grid.rows, *grid.columns)
+        self._heard = {
+            line: [item for label in line.labels for item in lexicon.hear(label)] for line in lines
+        }
+        self._essential = {line: [_essential(label, lexicon) for label in line.labels] for line in lines}
+        in_labels = {
+            item.word.token for heard in self._heard.values() for item in heard if not item.word.is_number
+        }
+        self._caption = [
+            Heard(item.word, senses)
+            for item in lexicon.hear(f"{grid.caption} . {surroundings}")
+            if item.word.token not in in_labels and (senses := _firm(item))
+        ]
+        self._background = CAPTION_WEIGHT * lexicon.total_fit(self._caption) - self._catalogue.unlikeliness
+        self._line_fit = cache(lambda line: lexicon.total_fit(self._heard[line]))
+
+    def scores(self, entry: Entry) -> Scores:
+        scores: Scores = self._line_fit(entry.row) + self._line_fit(entry.column) + self._background
+        return scores
+
+    def score(self, entry: Entry, position: int) -> float:
+        fits = (self._line_fit(entry.row), self._line_fit(entry.column), self._background)
+        return float(sum(fit[position] for fit in fits))
+
+    def coverage(self, line: Line, position: int) -> float:
+        """The share of the line's innermost label that the fact's names account for; less if a number differs."""
+        labels = [heard for heard in self._essential[line] if heard]
+        known = [heard for heard in labels[:-1] if any(item.senses for item in heard)]
+        return min((self._share(heard, position) for heard in (*known, *labels[-1:])), default=0.0)
+
+    def _share(self, heard: list[Heard], position: int) -> float:
+        named = [bool(self._lexicon.fit(item)[position]) for item in heard]
+        decisive = [item.word.is_number or item.word.token == "no" for item in heard]
+        share = sum(named) / len(named)
+        return share / 2 if any(d and not n for d, n in zip(decisive, named, strict=True)) else share
+
+    def is_named(self, entry: Entry, position: int) -> bool:
+        """Both labels fit the fact. A label with no word that matters, such as "Value", fits any."""
+        lines = [line for line in (entry.row, entry.column) if any(self._essential[line])]
+        return bool(lines) and all(self.coverage(line, position) >= 0.5 for line in lines)
+
+    def better_named(self, entry: Entry, position: int) -> int | None:
+        """A fact one name away that fits every word that this one fits, and more."""
+        heard = (*self._heard[entry.row], *self._heard[entry.column], *self._caption)
+        fits = [self._lexicon.fit(item) for item in heard if item.senses]
+        siblings = np.array([sibling for _, _, sibling in self._catalogue.siblings(position)], dtype=int)
+        if not fits or not len(siblings):
+            return None
+        gains = np.array([fit[siblings] - fit[position] for fit in fits])
+        better = siblings[(gains.min(axis=0) > -FAINT) & (gains.max(axis=0) >= 0.6)].tolist()
+        return max(better, key=lambda sibling: self.score(entry, sibling), default=None)
+
+    def rightly_named(self, entry: Entry, position: int) -> int | None:
+        """A fact one name away that a label spells out in full, where that label hardly fits this one."""
+        labels = [heard for line in (entry.row, entry.column) for heard in self._essential[line] if heard]
+        missed = [heard for heard in labels if self._share(heard, position) < 0.5]
+        rivals = [
+            sibling
+            for _, _, sibling in (self._catalogue.siblings(position) if missed else ())
+            if any(all(self._lexicon.fit(item)[sibling] >= EXACT for item in heard) for heard in missed)
+            and all(self._share(heard, sibling) >= self._share(heard, position) for heard in labels)
+        ]
+        return max(rivals, key=lambda sibling: self.score(entry, sibling), default=None)
+
+    def peers(self, entry: Entry, position: int) -> list[int]:
+        """The same measure of other runs, where the labels fit those just as well."""
+        metric, own = self._catalogue.facts[position].metric, self.score(entry, position)
+        siblings = (sibling for name, _, sibling in self._catalogue.siblings(position) if name != metric)
+        return [sibling for sibling in siblings if abs(self.score(entry, sibling) - own) < MARGIN]
+
+
+def _essential(label: str, lexicon: Lexicon) -> list[Heard]:
+    """The words that a fact must have to be the one meant: not remarks in brackets, nor "ours"."""
+    heard = lexicon.hear(label)
+    remarks = [match.span() for match in re.finditer(r"\([^()]*\)|\^.*", label)]
+    outside = [item for item in heard if not any(start <= item.word.start < end for start, end in remarks)]
+    return [item for item in outside if item.word.token not in DECORATION] or [i for i in outside if i.senses]
+
+
+def _firm(heard: Heard) -> dict[str, float]:
+    """A caption has many words, so only its exact ones count."""
+    least = LOOSE if heard.word.is_number else EXACT
+    return {token: strength for token, strength in heard.senses.items() if strength >= least}

@@ -1,0 +1,252 @@
+"""Solve a table as a whole, and judge each cell."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from holdsup.audit.binding.lexicon import Lexicon
+from holdsup.audit.binding.matching import Match, distance, top
+from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
+from holdsup.audit.binding.spreads import bind_table_spreads
+from holdsup.audit.binding.table_anchors import Anchors
+from holdsup.audit.binding.table_formulas import derive_entries
+from holdsup.audit.binding.table_names import MARGIN, TableNames
+from holdsup.audit.claims.grid import Entry, Grid, Line
+from holdsup.audit.vocabulary import COMPUTED, GIVEN
+from holdsup.audit.words import meaning_of
+
+#: Beyond this ratio (as a logarithm), a value found by name alone is probably another quantity.
+SAME_KIND = 1.0
+
+
+def bind_table(grid: Grid, lexicon: Lexicon, surroundings: str = "") -> BoundTable:
+    return _Solver(grid, lexicon, surroundings).solve()
+
+
+class _Solver:
+    def __init__(self, grid: Grid, lexicon: Lexicon, surroundings: str) -> None:
+        self._grid = grid
+        self._catalogue = lexicon.catalogue
+        self._names = TableNames(grid, lexicon, surroundings)
+        self._anchors = Anchors(grid, lexicon.catalogue, self._names)
+
+    def solve(self) -> BoundTable:
+        values = {entry: self._judge(entry) for entry in self._grid.entries}
+        values |= derive_entries(self._grid, values)
+        for row in self._grid.rows:
+            if self._is_invented(row, values):
+                values |= {
+                    e: self._invented(e) for e in self._results(row) if self._is_logged(e.column, values)
+                }
+        spreads = bind_table_spreads(self._grid, values, self._catalogue)
+        explained = {binding.number for binding in spreads}
+        return BoundTable(self._grid, {e: b for e, b in values.items() if e.number not in explained}, spreads)
+
+    def _results(self, line: Line) -> list[Entry]:
+        return [
+            e
+            for e in self._anchors.entries
+            if line in (e.row, e.column) and not e.is_setting and not e.is_aside
+        ]
+
+    def _judge(self, entry: Entry) -> Binding:
+        if entry.number.bound:
+            return self._unknown(entry, "it gives a bound, not a value")
+        match, predictions = self._anchors.matches.get(entry), self._anchors.predictions[entry]
+        if match:
+            meant = self._meant_instead(entry, match)
+            return (
+                self._agrees(entry, match)
+                if meant is None
+                else self._differs(entry, meant, match, is_sure=True)
+            )
+        if entry.is_setting or entry.is_aside:
+            return self._unknown(entry, "no logged value has this name and value")
+        if predictions:
+            return self._differs(entry, predictions[0][1], self._misplaced(entry), is_sure=True)
+        named = self._by_name(entry)
+        if named is None:
+            return self._unknown(entry, "no logged value has the names of its row and column")
+        if found := self._anchors.comparers[entry].match(named):
+            return self._agrees(entry, found)
+        is_sure = all(
+            self._has_anchor(line) or self._names.coverage(line, named) == 1
+            for line in (entry.row, entry.column)
+        )
+        return self._differs(
+            entry, named, self._misplaced(entry), is_sure=is_sure and bool(self._anchors.matches)
+        )
+
+    def _meant_instead(self, entry: Entry, match: Match) -> int | None:
+        """The fact that the cell should hold, if the one that it does hold is the wrong one."""
+        anchors, names = self._anchors, self._names
+        rival = names.rightly_named(entry, match.position)
+        if rival is not None and not self._is_rightly_shown(rival, entry):
+            return None if anchors.comparers[entry].match(rival) else rival
+        if not anchors.predictions[entry] or anchors.is_as_predicted(entry):
+            return None
+        predicted = anchors.predictions[entry][0][1]
+        lead = names.score(entry, predicted) - names.score(entry, match.position)
+        is_borrowed = self._is_shown_elsewhere(match, entry) or not anchors.is_unlikely(entry, match)
+        stands_alone = anchors.support(entry, match) < 0.2
+        return predicted if lead > MARGIN or (lead > -MARGIN and is_borrowed and stands_alone) else None
+
+    def _is_rightly_shown(self, position: int, entry: Entry) -> bool:
+        """Another cell, whose labels fit it, holds this fact."""
+        keys = self._catalogue.keys
+        return any(
+            other is not entry
+            and keys[match.position] == keys[position]
+            and self._names.is_named(other, position)
+            for other, match in self._anchors.matches.items()
+        )
+
+    def _is_shown_elsewhere(self, match: Match, entry: Entry) -> bool:
+        return any(
+            other is not entry and m.position == match.position for other, m in self._anchors.matches.items()
+        )
+
+    def _misplaced(self, entry: Entry) -> Match | None:
+        """A fact that the printed value is, too exactly for luck."""
+        candidates = self._anchors.candidates[entry][:3]
+        shown = (m for m in candidates if entry.number.digits > 2 and self._is_shown_elsewhere(m, entry))
+        return next(shown, None) or next((m for m in candidates if self._anchors.is_unlikely(entry, m)), None)
+
+    def _has_anchor(self, line: Line) -> bool:
+        return any(line in (entry.row, entry.column) for entry in self._anchors.matches)
+
+    def _by_name(self, entry: Entry) -> int | None:
+        """The fact that the labels name, helped by what the rest of the row and column turned out to be."""
+        catalogue, anchors = self._catalogue, self._anchors
+        comparer = anchors.comparers[entry]
+        scores = self._names.scores(entry) + 0.25 * anchors.likeness(entry) - 0.5 * catalogue.is_repeat
+        scores = np.where(
+            catalogue.is_spread & ~np.bool_(comparer.wants_a_spread)
+            | catalogue.is_setting & entry.number.is_decimal & (entry.number.digits < 3),
+            -np.inf,
+            scores,
+        )
+        best = top(scores, 6)
+        for position in best:
+            fact = catalogue.facts[position]
+            lines = (entry.row, entry.column)
+            fits = [
+                self._names.coverage(line, position) >= 0.6 or self._continues(line, entry, position)
+                for line in lines
+            ]
+            is_computed = any(
+                meaning_of(line.labels[-1]) & COMPUTED - meaning_of(" ".join(fact.names))
+                for line in lines
+                if line.labels and not self._has_anchor(line)
+            )
+            is_near = distance(comparer.nearest(position).value, entry.number.value) < SAME_KIND
+            if (
+                scores[position] > scores[best[0]] - MARGIN
+                and all(fits)
+                and not is_computed
+                and not entry.row.cites
+                and (is_near or all(map(self._has_anchor, lines)))
+            ):
+                return position
+        return None
+
+    def _continues(self, line: Line, entry: Entry, position: int) -> bool:
+        """The fact has the names that set this line's anchored cells apart from the rest of the table."""
+        facts = self._catalogue.facts
+        inside, outside = [], set[str]()
+        for other, match in self._anchors.matches.items():
+            if line in (other.row, other.column):
+                inside.append(set(facts[match.position].names))
+            else:
+                outside |= set(facts[match.position].names)
+        own = set.intersection(*inside) - outside if inside else set()
+        return bool(own) and own <= set(facts[position].names)
+
+    def _is_logged(self, column: Line, values: dict[Entry, Binding]) -> bool:
+        return any(values[entry].agrees for entry in self._results(column))
+
+    def _is_invented(self, row: Line, values: dict[Entry, Binding]) -> bool:
+        """No run has its name, and no run has most of its values, though other rows are in the logs."""
+        entries = [
+            entry
+            for entry in self._results(row)
+            if any(values[other].agrees for other in self._results(entry.column) if other is not entry)
+        ]
+        bound = [values[entry] for entry in entries]
+        telling = [b for b in bound if b.number.digits > 1]
+        is_explained = 2 * sum(b.agrees for b in telling) > len(telling)
+        is_named = any(
+            b.facts and self._names.coverage(row, self._catalogue.positions[b.facts[0]]) >= 0.6
+            for b in bound
+            if b.kind == "number"
+        )
+        is_other_kind = (
+            row.cites
+            or any(meaning_of(label) & GIVEN for label in row.labels[-1:])
+            or any(meaning_of(label) <= COMPUTED for label in row.labels[-1:])
+            or any(b.kind == "derived" for b in bound)
+        )
+        return (
+            bool(telling)
+            and not is_explained
+            and not is_named
+            and not is_other_kind
+            and self._rows_are_runs(values)
+        )
+
+    def _rows_are_runs(self, values: dict[Entry, Binding]) -> bool:
+        """In a table of "metric, value" rows, a row with no log is one more measure, not one more run."""
+        metrics = {
+            (e.column, b.facts[0].metric) for e, b in values.items() if b.agrees and b.kind == "number"
+        }
+        columns = {column for column, _ in metrics}
+        return len(columns) > 1 or len(metrics) < 2 or len(self._grid.columns) > 1
+
+    def _about(self, entry: Entry) -> str:
+        return (
+            f'{self._grid.table.name} gives {entry.number} for "{entry.row.name}" under "{entry.column.name}"'
+        )
+
+    def _binding(self, entry: Entry, outcome: Outcome, reason: str) -> Binding:
+        return Binding(
+            entry.number, outcome, reason, "setting" if entry.is_setting else "number", entry=entry
+        )
+
+    def _unknown(self, entry: Entry, reason: str) -> Binding:
+        return self._binding(entry, Outcome.UNKNOWN, reason)
+
+    def _invented(self, entry: Entry) -> Binding:
+        reason = f'no run is named like "{entry.row.name}", and none has the values of its row'
+        return replace(self._binding(entry, Outcome.NO_SOURCE, reason), is_sure=True)
+
+    def _agrees(self, entry: Entry, match: Match) -> Binding:
+        fact = self._catalogue.facts[match.position]
+        peers = tuple(self._catalogue.facts[peer] for peer in self._names.peers(entry, match.position))
+        reason = (
+            f"{fact.place} is {entry.number.show(match.value)}"
+            if not match.summary
+            else f"the {match.summary} behind {fact.place} is {entry.number.show(match.value)}"
+        )
+        return replace(
+            self._binding(entry, Outcome.AGREES, reason), facts=(fact,), expected=match.value, peers=peers
+        )
+
+    def _differs(self, entry: Entry, position: int, actual: Match | None, *, is_sure: bool) -> Binding:
+        facts = self._catalogue.facts
+        neighbour = next(
+            (
+                m
+                for e, m in self._anchors.matches.items()
+                if e.column is entry.column
+                and e is not entry
+                and facts[m.position].metric == facts[position].metric
+            ),
+            None,
+        )
+        expected = self._anchors.comparers[entry].nearest(position, neighbour).value
+        reason = f"{self._about(entry)}; {facts[position].place} is {entry.number.show(expected)}"
+        source = facts[actual.position] if actual else None
+        if source:
+            reason += f" ({entry.number} is {source.place})"
+        binding = self._binding(entry, Outcome.MISPLACED if source else Outcome.DIFFERS, reason)
+        return replace(binding, facts=(facts[position],), expected=expected, is_sure=is_sure, source=source)

@@ -1,0 +1,179 @@
+"""The role of each number in its sentence."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import pairwise
+
+from holdsup.audit.claims.numbers import Number, find_numbers
+from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.paper.text import MATHS
+from holdsup.audit.results.facts import names_a_setting
+from holdsup.audit.vocabulary import APPROXIMATELY, BETTER, DIFFERENCE, FALL, METRICS, RISE, WORSE
+from holdsup.audit.words import meaning_of
+
+_CHANGE = rf"{RISE}|{FALL}|{BETTER}|{WORSE}"
+_CHANGE_NOUN = (
+    r"improvements?|gains?|reductions?|increases?|decreases?|drops?|overheads?|speed-?ups?|slowdowns?|savings?"
+    r"|differences?|gaps?|margins?|delta|Δ|changes?|boosts?|degradations?|advantages?|lifts?|factor"
+)
+_HEDGE = rf"(?:(?:{APPROXIMATELY}|up to|only|just|over|more than|at least|an average of|an?|as much as)\s*)*"
+_CHANGE_BEFORE = re.compile(
+    rf"(?:\bby|(?<!\w)(?:{_CHANGE_NOUN})(?: (?!from|to)[\w-]+){{0,5}}? ?(?:of|is|was|are|were|=|:|\()|\badd(?:s|ing))\s*{_HEDGE}$",
+    re.IGNORECASE,
+)
+_CHANGE_AFTER = re.compile(
+    rf" (?:(?:absolute|relative) )?(?:{_CHANGE})\b(?! (?:for|on|at)\b)| (?:(?!and|with|to|for|on|in|at|but|while|vs)[\w-]+ ){{0,3}}(?:{_CHANGE_NOUN})\b",
+    re.IGNORECASE,
+)
+_ANY_CHANGE = re.compile(rf"(?<!\w)(?:{_CHANGE}|{DIFFERENCE})\b", re.IGNORECASE)
+_CONTRAST = re.compile(
+    r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from|instead of)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
+)
+_FROM_TO = re.compile(r"(?:[^,;:]{0,45}? )?to (?:[\w~≈]+ ?)?")
+_FORMULA_BEFORE = re.compile(r"(?:[(\[{,^_/*·×∈]|[\w)]\s?[+−-])\s?$")
+_FORMULA_AFTER = re.compile(r"\s?[/*·+^({\[]|\s?[^\W\d]")
+_NAME_BEFORE = re.compile(r"((?:[\w-]+ )?[\w-]+)\s?(?:of|is|was|to|at|=|:)?\s?\(?$")
+_NAME_AFTER = re.compile(
+    r"[ -]((?!and|or|with|for|on|in|at|to)\w+(?: (?!and|or|with|for|on|in|at|to|per)\w+)?)"
+)
+
+
+class Role(Enum):
+    #: A measured value: "an accuracy of 91.2%".
+    LEVEL = auto()
+    #: A difference, ratio or relative change: "3.1% faster".
+    CHANGE = auto()
+    #: How the experiment was set up: "200 epochs".
+    SETTING = auto()
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Mention:
+    number: Number
+    sentence: Sentence
+    role: Role
+    spread: Number | None = None
+    interval: tuple[Number, Number] | None = None
+    #: For a setting, the words that name it.
+    name: str = ""
+
+    @property
+    def stop(self) -> int:
+        return (self.interval[1] if self.interval else self.spread or self.number).stop
+
+    @property
+    def may_be_a_change(self) -> bool:
+        return bool(_ANY_CHANGE.search(self.sentence.text.string))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Contrast:
+    """Two values set against each other: "from 0.9 to 0.8", "0.8 vs. 0.9"."""
+
+    first: Mention
+    second: Mention
+    is_from_to: bool
+
+
+def find_mentions(sentence: Sentence) -> list[Mention]:
+    if not any(map(str.isdigit, sentence.text.string)):
+        return []
+    string = sentence.text.string
+    return [
+        Mention(
+            number,
+            sentence,
+            *_role(number, (interval[1] if interval else spread or number).stop, string, spread, interval),
+        )
+        for number, spread, interval in group_numbers(find_numbers(sentence.text), string)
+        if not _is_in_a_formula(number, sentence)
+    ]
+
+
+def group_numbers(
+    numbers: list[Number], string: str
+) -> list[tuple[Number, Number | None, tuple[Number, Number] | None]]:
+    """Each number with its ± value or its interval."""
+    groups, position = [], 0
+    while position < len(numbers):
+        number, *rest = numbers[position : position + 3]
+        gaps = [string[a.stop : b.start] for a, b in pairwise([number, *rest])]
+        spread, interval = None, None
+        if gaps and re.fullmatch(r"[\s(_^]*(?:±|\+/?-|\+/)\s*|\s?\((?:SD|SE|std)\W*", gaps[0]):
+            spread = rest[0].unsigned()
+        elif (
+            len(gaps) == 2
+            and re.fullmatch(r"\s?[\[(]\s?", gaps[0])
+            and re.fullmatch(r"[,;]\s?|\s?[–-]\s?| to ", gaps[1])
+            and rest[0].value <= number.value <= rest[1].value
+        ):
+            interval = (rest[0], rest[1])
+        groups.append((number, spread, interval))
+        position += 1 + bool(spread) + 2 * bool(interval)
+    return groups
+
+
+def _role(
+    number: Number, stop: int, string: str, spread: Number | None, interval: tuple[Number, Number] | None
+) -> tuple[Role, Number | None, tuple[Number, Number] | None, str]:
+    before, after = string[max(0, number.start - 70) : number.start], string[stop : stop + 60]
+    before = re.sub(r"[\d.]+%?\s?[–-]\s?$", "", before)
+    after = re.sub(r"^\s?[–-]\s?[\d.]+\s?(?:%|pp|×)?", "", after)
+    if (name := _setting_name(number, before, after)) is not None:
+        return Role.SETTING, spread, interval, name
+    is_level = re.search(r"\b(?:from|(?<!up )to)\s*$", before) and not re.search(
+        r"(?:rang|correspond|amount)\w+ \w+\s*$", before
+    )
+    is_change = (
+        number.text.string.startswith("+") or _CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after)
+    )
+    role = Role.CHANGE if number.unit in ("pp", "x") or (is_change and not is_level) else Role.LEVEL
+    return role, spread, interval, ""
+
+
+def _setting_name(number: Number, before: str, after: str) -> str | None:
+    following, preceding = _NAME_AFTER.match(after), _NAME_BEFORE.search(before)
+    if number.is_attribute and following:
+        return following[1]
+    if number.digits > 3 or (number.is_decimal and number.digits > 2 and number.unit not in ("k", "m", "b")):
+        return None
+    for words in (following, preceding):
+        if words and (names_a_setting(words[1]) or "parameter" in meaning_of(words[1])):
+            # "Accuracy at epoch 5" and "for 200 epochs" are settings; "converged in 200 steps" is a result.
+            return None if words is following and re.search(r"\b(?:in|after) $", before) else words[1]
+    is_assigned = (
+        preceding and "=" in preceding[0] and not meaning_of(preceding[1]) & (METRICS | {"r", "p", "d"})
+    )
+    return preceding[1] if preceding and is_assigned and number.digits < 3 else None
+
+
+def _is_in_a_formula(number: Number, sentence: Sentence) -> bool:
+    text = sentence.text
+    if not text.is_styled(MATHS, number.start):
+        return False
+    start, end = number.start, number.stop
+    while start and text.is_styled(MATHS, start - 1):
+        start -= 1
+    while end < len(text.string) and text.is_styled(MATHS, end):
+        end += 1
+    before, after = text.string[start : number.start], text.string[number.stop : end]
+    is_interval = re.fullmatch(r"[\d.,\s\[(−+%-]*", before) and number.digits > 1
+    return not is_interval and bool(_FORMULA_BEFORE.search(before) or _FORMULA_AFTER.match(after))
+
+
+def find_contrasts(mentions: list[Mention]) -> list[Contrast]:
+    contrasts = []
+    for first, second in pairwise(mention for mention in mentions if mention.role is Role.LEVEL):
+        string = first.sentence.text.string
+        between = string[first.stop : second.number.start]
+        alike = first.number.unit == second.number.unit or not (first.number.unit and second.number.unit)
+        follows_from = re.search(
+            rf"(?<!rang)(?<!ranges )(?<!ranging )\bfrom {_HEDGE}(?:an average of )?$",
+            string[: first.number.start],
+        )
+        if alike and follows_from and _FROM_TO.fullmatch(between):
+            contrasts.append(Contrast(first, second, is_from_to=True))
+        elif alike and _CONTRAST.fullmatch(between):
+            contrasts.append(Contrast(first, second, is_from_to="→" in between or "->" in between))
+    return contrasts

@@ -1,0 +1,185 @@
+"""Numbers as printed, and the true values that each could stand for."""
+
+import re
+from dataclasses import dataclass, replace
+
+from holdsup.audit.paper.text import THIN_SPACE, Text
+from holdsup.audit.report import Location
+from holdsup.audit.vocabulary import APPROXIMATELY, BYTE_POWERS, MULTIPLES, SECONDS, STRUCTURE
+
+#: A little over half a last digit, so that a value rounded twice (0.1246, 0.125, 0.13) passes.
+ROUNDING = 0.55
+APPROXIMATION = 0.05
+
+_SPELT_UNITS = "|".join(
+    sorted({*SECONDS, *BYTE_POWERS, "thousand", "million", "billion"}, key=len, reverse=True)
+)
+_NUMBER = re.compile(
+    r"(?<![\w.^@#\\])(?<![^\W\d][-/])(?<!\^[−-])(?P<sign>(?<!%)[+−-] ?|(?<=[ (])–)?[$€£]?"
+    rf"(?P<digits>[1-9]\d{{0,2}}(?:[,{THIN_SPACE}]\d{{3}})+(?!\d)(?:\.\d+)?|\d{{1,18}}(?:\.\d{{1,20}})?|\.\d{{1,20}})"
+    r"(?!\.?\d)"
+    rf"(?:[eE](?P<e>[+−-]?\d{{1,2}})\b|\s?[×x·]\s?10\^\(?(?P<ten>[+−-]?\d{{1,2}})|\^(?P<power>[−-]\d{{1,2}}))?"
+    r"(?P<unit>\s?(?:%[ -]?points?|percentage[ -]points?|pp\b|p\.p\.|pts?\b|points?\b|%|per ?cent\b|×(?!\s?\d)|x\b(?!\s?\d)"
+    rf"|times\b|-?fold\b|(?i:{_SPELT_UNITS})s?\b(?![/-]))|[kKMB]\b)?"
+)
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_RAISED_EXPONENT = re.compile(r"\s?[×x·]\s?10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
+_APPROXIMATE = re.compile(rf"(?:(?<!\w)(?:{APPROXIMATELY})|[~≈])\s*(?:an? )?$", re.IGNORECASE)
+_BOUNDS = {
+    "above": r"[>≥]|\b(?:more than|at least|greater than|above|exceed\w*|(?:by|of|to|is|was|with|ing|es|ed) over)",
+    "below": r"[<≤]|\b(?:less than|at most|below|under|within|fewer than)",
+    "up to": r"\b(?:up to|as much as|as high as|as large as)",
+}
+_BOUND_PATTERNS = {
+    name: re.compile(rf"(?:{words})\s*(?:an? )?$", re.IGNORECASE) for name, words in _BOUNDS.items()
+}
+_NUMBERS_A_PART = re.compile(
+    rf"(?<!\w)(?:{STRUCTURE})[ (-]*(?:\d+(?:\.\d+)?(?:, | and |, and |–|-))*$", re.IGNORECASE
+)
+_RANGE = re.compile(r"\s?[–—-]\s?| (?:to|and|or|vs\.?) |\s?±\s?|, (?:and |or )?")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Number:
+    text: Text
+    #: Where it stands in its sentence or cell. `stop` is past the unit.
+    start: int
+    stop: int
+    value: float
+    #: The worth of its last digit.
+    step: float
+    #: "%", "pp", "x", a unit of time or memory, a multiple such as "k", or nothing.
+    unit: str = ""
+    is_approximate: bool = False
+    #: "above", "below" or "up to".
+    bound: str = ""
+    #: It qualifies a noun, as in "5-epoch".
+    is_attribute: bool = False
+
+    @property
+    def location(self) -> Location:
+        return self.text.location
+
+    @property
+    def is_signed(self) -> bool:
+        return self.text.string[0] in "+−-–"
+
+    @property
+    def is_decimal(self) -> bool:
+        return self.step < 1
+
+    @property
+    def digits(self) -> int:
+        """How many significant digits it has. Zeros that end a whole number, or all of a fraction, are not."""
+        count = f"{abs(self.value) / self.step:.0f}"
+        is_round = not self.is_decimal or (self.value * 10).is_integer()
+        return max(1, len(count.rstrip("0"))) if is_round else len(count)
+
+    @property
+    def range(self) -> tuple[float, float]:
+        """The true values that round, or are cut off, to this number."""
+        size = abs(self.value)
+        low, high = size - ROUNDING * self.step, size + (0.999 if size else ROUNDING) * self.step
+        if self.is_approximate:
+            slack = max(
+                APPROXIMATION * size, min(0.5 * 10.0 ** (len(f"{size:.0f}") - self.digits), 0.15 * size)
+            )
+            low, high = min(low, size - slack), max(high, size + slack)
+        return (low, high) if self.value >= 0 else (-high, -low)
+
+    def admits(self, value: float) -> bool:
+        low, high = self.range
+        return low <= value <= high
+
+    def rounds_from(self, value: float) -> bool:
+        return abs(value - self.value) <= ROUNDING * self.step
+
+    def unsigned(self) -> "Number":
+        return replace(self, value=abs(self.value))
+
+    def show(self, value: float) -> str:
+        """Another value, with one digit more than this number has."""
+        places = len(f"{self.step:.12f}".rstrip("0").partition(".")[2]) + 1
+        shown = f"{value:.{places}f}" if places < 9 and self.step < 10 else f"{value:.4g}"
+        return shown.removesuffix("0").removesuffix(".") if "." in shown and "e" not in shown else shown
+
+    def __str__(self) -> str:
+        return self.text.string + {"%": "%", "pp": " points", "x": "×"}.get(self.unit, "")
+
+
+def find_numbers(text: Text) -> list[Number]:
+    """The quantities in a text, without the numbers in names, versions, dates and cross-references."""
+    numbers: list[Number] = []
+    for match in _NUMBER.finditer(text.string):
+        if match.start() >= (numbers[-1].stop if numbers else 0) and (number := _read(match, text)):
+            numbers.append(number)
+    return _share_units(numbers, text.string)
+
+
+def _read(match: re.Match[str], text: Text) -> Number | None:
+    string, start, end = text.string, match.start(), match.start("unit") if match["unit"] else match.end()
+    stop, sign = match.end(), (match["sign"] or "").strip()
+    # In "3 - 2" and "x + 1" the sign is an operator.
+    if sign and (match["sign"].endswith(" ") or sign == "–") and re.search(r"[\w%)]\s?$", string[:start]):
+        start, sign = match.start("digits"), ""
+    exponent = match["e"] or match["ten"] or match["power"] or "0"
+    if raised := _RAISED_EXPONENT.match(string, end):
+        exponent, end, stop = raised[1].translate(_SUPERSCRIPTS), raised.end(), raised.end()
+    before, after = string[max(0, start - 50) : start], string[stop : stop + 12]
+    digits = re.sub(f"[,{THIN_SPACE}]", "", match["digits"])
+    unit = "" if raised else _unit(match["unit"] or "")
+    is_whole = "." not in digits and not unit
+    if (
+        re.match(r"[^\W\d]|[:/]\d\d\b(?!\.\d)|-\d\d-\d" if is_whole else r"[^\W\d_]", after)
+        or (not unit and _NUMBERS_A_PART.search(before) and len(digits.partition(".")[2]) < 3)
+        or (is_whole and match["digits"].isdigit() and 1900 <= int(digits) <= 2100 and _dates(before, after))
+        or (
+            is_whole
+            and len(digits) < 3
+            and re.search(r"(?:^|[:;,.] |and )\(?$", before)
+            and after[:1] in (")", ".")
+        )
+        or (match["power"] and digits != "10")
+    ):
+        return None
+    scale = 10.0 ** int(exponent.replace("−", "-"))
+    value, step = (1.0, 1.0) if match["power"] else (float(digits), 10.0 ** -len(digits.partition(".")[2]))
+    return Number(
+        text=text.cut(start, end),
+        start=start,
+        stop=stop,
+        value=value * scale * (-1 if sign and sign != "+" else 1),
+        step=step * scale,
+        unit=unit,
+        is_approximate=bool(_APPROXIMATE.search(before)),
+        bound=next((name for name, pattern in _BOUND_PATTERNS.items() if pattern.search(before)), ""),
+        is_attribute=bool(re.match(r"-[^\W\d]", after)),
+    )
+
+
+def _dates(before: str, after: str) -> bool:
+    """A number that could be a year is one, unless a plural says what it counts."""
+    return not re.match(r" [a-z]+s\b", after) or bool(re.search(r"\b(?:in|since|the|for|of) $", before, re.I))
+
+
+def _unit(spelling: str) -> str:
+    unit = spelling.strip().lower().lstrip("-")
+    if "point" in unit or unit in ("pp", "p.p.", "pt", "pts"):
+        return "pp"
+    if unit in ("×", "x", "times", "fold"):
+        return "x"
+    if unit.startswith("per"):
+        return "%"
+    return unit if unit in SECONDS or unit in MULTIPLES or unit == "%" else unit.removesuffix("s")
+
+
+def _share_units(numbers: list[Number], string: str) -> list[Number]:
+    """In "2.6–3.9 pp" and "91.2 ± 0.3%" the unit belongs to both."""
+    shared = list(numbers)
+    for position in reversed(range(len(shared) - 1)):
+        number, following = shared[position], shared[position + 1]
+        joined = _RANGE.fullmatch(string, number.stop, following.start)
+        alike = joined and (joined[0].strip() in "–—-±" or number.step == following.step)
+        if alike and following.unit and not number.unit:
+            shared[position] = replace(number, unit=following.unit)
+    return shared

@@ -1,0 +1,68 @@
+"""Sentences, each with what a reader has in mind on reaching it."""
+
+import re
+from dataclasses import dataclass
+
+from holdsup.audit.paper.document import Paper, Passage
+from holdsup.audit.paper.text import CITATION, Text
+from holdsup.audit.vocabulary import HYPOTHETICAL
+
+LONGEST_SENTENCE = 1500
+_END = re.compile(r"[.!?][\"')*]*\s+(?=[^a-z])|\s+(?=[-•] [A-Z])")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:vs|e\.g|i\.e|al|cf|approx|resp|w\.r\.t|Figs?|Eqs?|Secs?|Tab|No|Avg|Std|Acc|Dr)|\b[A-Z]|^\d+)$"
+)
+_OTHERS_WORK = re.compile(
+    r"related|background|prior work|previous work|literature|references|bibliography", re.I
+)
+_NOT_YET_DONE = re.compile(r"^\W*[\d.]*\s*(?:future|expected|planned)\b", re.IGNORECASE)
+_HYPOTHETICAL = re.compile(rf"\b(?:{HYPOTHETICAL})(?!\w)", re.IGNORECASE)
+_FIRST_PERSON = re.compile(r"\b(?:we|our|ours)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sentence:
+    text: Text
+    passage: Passage
+    #: The sentences just before it, the lead-in of its list, and its heading.
+    context: str
+
+    @property
+    def is_ours(self) -> bool:
+        return bool(_FIRST_PERSON.search(self.text.string))
+
+    @property
+    def reports_own_work(self) -> bool:
+        """Not another paper's result, a hope or an example."""
+        headings = self.passage.headings
+        borrowed = CITATION in self.text.string or any(map(_OTHERS_WORK.search, headings[-2:]))
+        planned = any(map(_NOT_YET_DONE.search, headings)) or _HYPOTHETICAL.search(self.text.string)
+        return not planned and (self.is_ours or not borrowed)
+
+
+def split_sentences(paper: Paper) -> list[Sentence]:
+    sentences = []
+    for passage in paper.passages:
+        text, start, earlier = passage.text, 0, [passage.lead_in[-300:]]
+        for end in _ends(text.string):
+            if sentence := text.cut(start, end).strip():
+                context = " ".join([*passage.headings[-1:], *earlier[-2:]])
+                sentences.append(Sentence(sentence, passage, context))
+                earlier.append(sentence.string)
+            start = end
+    return sentences
+
+
+def _ends(string: str) -> list[int]:
+    ends = [0]
+    stops = (
+        m
+        for m in _END.finditer(string)
+        if not _ABBREVIATION.search(string[max(0, m.start() - 8) : m.start()])
+    )
+    for end in (*(match.end() for match in stops), len(string)):
+        while end - ends[-1] > LONGEST_SENTENCE:
+            space = string.rfind(" ", ends[-1] + 1, ends[-1] + LONGEST_SENTENCE)
+            ends.append(space if space > 0 else ends[-1] + LONGEST_SENTENCE)
+        ends.append(end)
+    return ends[1:]

@@ -1,0 +1,82 @@
+"""Read a package, bind its claims, apply the rules, and assemble the report."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
+
+from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.case import Case, build_case
+from holdsup.audit.folder import Folder
+from holdsup.audit.paper.search import find_paper, named_papers, read_paper
+from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report, Severity, SourceLine
+from holdsup.audit.results.collection import read_results
+from holdsup.core.errors import HoldsupError
+
+LONGEST_QUOTED_LINE = 4000
+
+
+class Rule(Protocol):
+    """A module of `holdsup.checks`. Its docstring is its manual page."""
+
+    NAME: str
+
+    def check(self, case: Case) -> Iterable[Claim | Finding]:
+        """Findings, and claims of its own. A claim replaces the binder's claim at the same place."""
+
+
+def run_audit(
+    path: Path, rules: Sequence[Rule], papers: Sequence[str | Path], results: Sequence[Path]
+) -> Report:
+    if not path.exists():
+        raise HoldsupError(f"no such folder: {path}")
+    root, papers = (path.parent, papers or [path.name]) if path.is_file() else (path, papers)
+    paths, passed_over = named_papers(root, papers), list[Path]()
+    elsewhere = [_results_path(root, place) for place in results]
+    folder = Folder(root, [*elsewhere, *(paper.parent for paper in paths)])
+    if not paths:
+        found, passed_over = find_paper(folder)
+        paths = [found]
+    documents = [read_paper(folder, paper) for paper in paths]
+    logged = read_results(folder, elsewhere)
+    catalogue = Catalogue(logged.facts)
+    claims: dict[Location, Claim] = {}
+    findings: dict[Finding, None] = {}
+    for paper in documents:
+        case = build_case(paper, logged, catalogue)
+        claims |= {binding.number.location: binding.claim for binding in case.bindings}
+        for item in (item for rule in rules for item in rule.check(case)):
+            if isinstance(item, Claim):
+                claims[item.location] = item
+            else:
+                findings[item] = None
+    not_checked = (
+        *(
+            NotChecked(folder.name_of(other), "it looks like a paper too; name it with --paper")
+            for other in passed_over
+        ),
+        *(item for paper in documents for item in paper.not_checked),
+        *logged.not_checked,
+    )
+    numbered = {place: replace(claims[place], id=f"c{n}") for n, place in enumerate(sorted(claims), 1)}
+    ordered = sorted(findings, key=lambda finding: (list(Severity).index(finding.severity), finding.location))
+    return Report(
+        papers=tuple(paper.file for paper in documents),
+        result_files=logged.files,
+        claims=tuple(numbered.values()),
+        findings=tuple(
+            replace(f, claim=numbered[f.location].id) if f.location in numbered else f for f in ordered
+        ),
+        not_checked=not_checked,
+        source_lines=tuple(
+            SourceLine(file, line, folder.line(file, line)[:LONGEST_QUOTED_LINE])
+            for file, line in sorted({(f.location.file, f.location.line) for f in ordered})
+        ),
+    )
+
+
+def _results_path(root: Path, place: Path) -> Path:
+    for candidate in (place, root / place):
+        if candidate.exists():
+            return candidate
+    raise HoldsupError(f"no such results folder: {place}")

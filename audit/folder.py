@@ -1,0 +1,104 @@
+"""The files of a package. Each is read once, and no link leads out of the folders that the user named."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from holdsup.audit.report import Location
+from holdsup.core.errors import DamagedFileError
+from holdsup.core.files import read_text
+
+LARGEST_FILE = 64 * 2**20
+_NEVER_RESULTS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages"})
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    name: str
+    text: str
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        starts = [0]
+        for line in self.text.split("\n"):
+            starts.append(starts[-1] + len(line) + 1)
+        return starts
+
+    def locate(self, start: int, end: int) -> Location:
+        first = bisect_right(self._line_starts, start)
+        last = bisect_right(self._line_starts, max(start, end - 1))
+        starts = self._line_starts
+        return Location(self.name, first, start - starts[first - 1] + 1, last, end - starts[last - 1] + 1)
+
+    def line(self, number: int) -> str:
+        starts = self._line_starts
+        return self.text[starts[number - 1] : starts[number] - 1] if 0 < number < len(starts) else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """A place where a file could not be read as intended."""
+
+    location: Location
+    message: str
+
+
+@dataclass(eq=False)
+class Folder:
+    root: Path
+    #: Files and folders outside the root that the user named.
+    elsewhere: Sequence[Path] = ()
+    _sources: dict[str, Source] = field(default_factory=dict)
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """Every file under the root, but for hidden folders and installed software."""
+        return list(self.walk(self.root))
+
+    def walk(self, top: Path) -> Iterator[Path]:
+        if top.is_file():
+            yield top
+        for parent, folders, names in os.walk(top):
+            folders[:] = sorted(name for name in folders if _may_hold_research(Path(parent, name)))
+            for name in sorted(names):
+                path = Path(parent, name)
+                if (
+                    not name.startswith(".")
+                    and path.is_file()
+                    and (not path.is_symlink() or self.holds(path))
+                ):
+                    yield path
+
+    def holds(self, path: Path) -> bool:
+        real = Path(os.path.realpath(path))
+        return any(real.is_relative_to(os.path.realpath(top)) for top in (self.root, *self.elsewhere))
+
+    def has_file(self, path: Path) -> bool:
+        """Whether a path that the paper spells is a file of the package. The spelling is untrusted."""
+        try:
+            return path.is_file() and self.holds(path)
+        except (OSError, ValueError):
+            return False
+
+    def name_of(self, path: Path) -> str:
+        return Path(os.path.relpath(path, self.root)).as_posix()
+
+    def read(self, path: Path) -> Source:
+        name = self.name_of(path)
+        if name not in self._sources:
+            if path.stat().st_size > LARGEST_FILE:
+                raise DamagedFileError(f"it is larger than {LARGEST_FILE >> 20} MiB")
+            self._sources[name] = Source(name, read_text(path))
+        return self._sources[name]
+
+    def line(self, name: str, number: int) -> str:
+        """A line of a file that was read, or an empty string."""
+        return self._sources[name].line(number) if name in self._sources else ""
+
+
+def _may_hold_research(folder: Path) -> bool:
+    hidden = folder.name.startswith(".") and folder.name != ".hydra"
+    return not (hidden or folder.name in _NEVER_RESULTS or os.path.lexists(folder / "pyvenv.cfg"))

@@ -1,0 +1,1 @@
+"""LaTeX: spliced, cleaned and repaired as text, then parsed by pylatexenc and rendered."""

@@ -1,0 +1,176 @@
+"""Flatten pylatexenc's tree into a stream of text and marks, expanding the paper's own macros."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pylatexenc import latexwalker
+
+from holdsup.audit.paper.latex import commands
+from holdsup.audit.paper.latex.macros import Macro
+from holdsup.audit.paper.latex.masking import HIDDEN
+from holdsup.audit.paper.latex.repair import MATHS_SHIFT, repair
+from holdsup.audit.paper.symbols import SYMBOLS
+from holdsup.audit.paper.text import CITATION, REFERENCE
+
+DEEPEST_EXPANSION = 8
+MOST_EXPANSIONS = 50_000
+
+Node = Any
+Span = tuple[int, int]
+
+_PIECES = re.compile(rf"#\d|---?|``|''|~|\n[ \t]*\n\s*|{MATHS_SHIFT}|{HIDDEN}+")
+_LIGATURES = {"--": "–", "---": "—", "``": '"', "''": '"', "~": " "}
+_MIDRULE = re.compile(r"\\cmidrule\s*(?:\[[^\]]*\])?\s*(?:\([^)]*\))?\s*\{[^{}]*\}")
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """Text (`kind` is "text") or a mark of structure, such as "row", "begin" or "heading"."""
+
+    kind: str
+    value: str
+    span: Span
+    #: Where the command that made it bold stands.
+    bold: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Scope:
+    bold: Span | None = None
+    #: Inside a macro's body: where the macro was used, and its arguments with their own scope.
+    use: Span | None = None
+    arguments: tuple[Node, ...] = ()
+    caller: "_Scope | None" = None
+    depth: int = 0
+
+
+class Tokeniser:
+    def __init__(self, macros: dict[str, Macro]) -> None:
+        known = {*commands.HEADINGS, *commands.CITATIONS, *commands.REFERENCES, *commands.RULES, "caption"}
+        self._macros = {name: macro for name, macro in macros.items() if name not in known}
+        self._context = commands.parser_context(self._macros)
+        self._bodies: dict[str, Sequence[Node]] = {}
+        self._expansions = 0
+        #: The first macro that was too deep or too prolific to expand.
+        self.runaway: Span | None = None
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        return self._nodes(self._parse(text), _Scope())
+
+    def _parse(self, text: str) -> Sequence[Node]:
+        # pylatexenc cannot express the round brackets of \cmidrule.
+        text = _MIDRULE.sub(lambda match: HIDDEN * len(match[0]), text)
+        walker = latexwalker.LatexWalker(text, latex_context=self._context, tolerant_parsing=True)
+        nodes: Sequence[Node] = walker.get_latex_nodes()[0]
+        return nodes
+
+    def _nodes(self, nodes: Sequence[Node], scope: _Scope) -> Iterator[Token]:
+        outer = scope
+        for node in filter(None, nodes):
+            span = scope.use or (node.pos, node.pos + node.len)
+            if isinstance(node, latexwalker.LatexCharsNode):
+                yield from self._characters(node, scope)
+            elif isinstance(node, latexwalker.LatexMacroNode):
+                if node.macroname in commands.BOLD_SWITCHES:
+                    scope = replace(scope, bold=span)
+                elif node.macroname == "\\":
+                    scope = outer
+                yield from self._command(node, span, scope)
+            elif isinstance(node, latexwalker.LatexSpecialsNode):
+                scope = outer
+                yield Token("cell", "", span)
+            elif isinstance(node, latexwalker.LatexEnvironmentNode):
+                yield Token("begin", node.environmentname, span)
+                yield from self._nodes(node.nodelist, scope)
+                yield Token("end", node.environmentname, span)
+            else:
+                yield from self._nodes(getattr(node, "nodelist", None) or (), scope)
+
+    def _characters(self, node: Node, scope: _Scope) -> Iterator[Token]:
+        def token(kind: str, value: str, start: int, end: int) -> Token:
+            return Token(kind, value, scope.use or (node.pos + start, node.pos + end), scope.bold)
+
+        position = 0
+        for match in _PIECES.finditer(node.chars):
+            yield token("text", node.chars[position : match.start()], position, match.start())
+            position, piece = match.end(), match[0]
+            if piece[0] == "#" and scope.caller:
+                number = int(piece[1])
+                caller = replace(scope.caller, bold=scope.bold or scope.caller.bold)
+                yield from self._nodes(scope.arguments[number - 1 : number], caller)
+            elif piece == MATHS_SHIFT:
+                yield token("maths", "", *match.span())
+            elif piece[0] == "\n":
+                yield token("break", "", *match.span())
+            elif piece[0] != HIDDEN:
+                yield token("text", _LIGATURES.get(piece, piece), *match.span())
+        yield token("text", node.chars[position:], position, len(node.chars))
+
+    def _command(self, node: Node, span: Span, scope: _Scope) -> Iterator[Token]:
+        name = node.macroname
+        arguments = node.nodeargd.argnlist if node.nodeargd else []
+        own_span = scope.use or (node.pos, node.pos + len(name) + 1)
+
+        def text(value: str, where: Span = own_span) -> Token:
+            return Token("text", value, where, scope.bold)
+
+        def argument(position: int) -> str:
+            tokens = self._nodes(arguments[position:][:1], scope)
+            return "".join(token.value for token in tokens if token.kind == "text").strip()
+
+        if name in self._macros:
+            yield from self._expand(name, arguments, span if arguments else own_span, scope)
+        elif name in SYMBOLS:
+            yield text(SYMBOLS[name])
+        elif name in commands.CITATIONS:
+            yield text(CITATION, span)
+        elif name in commands.REFERENCES:
+            yield Token("reference", argument(-1), span)
+            yield text(REFERENCE, span)
+        elif name in ("label", "includegraphics"):
+            yield Token(name, argument(-1), span)
+        elif name in commands.HEADINGS or name in ("caption", "captionof", "footnote", "abstract"):
+            yield Token("begin", name.removesuffix("of"), span)
+            yield from self._nodes(arguments[-1:], scope)
+            yield Token("end", name.removesuffix("of"), span)
+        elif name in commands.RULES:
+            yield Token("rule", name, span)
+        elif name in ("\\", "tabularnewline", "item", "par"):
+            yield Token({"item": "item", "par": "break"}.get(name, "row"), "", span)
+            yield from self._nodes(arguments if name == "item" else (), replace(scope, bold=span))
+        elif name in ("textsuperscript", "tnote", "textsubscript"):
+            yield text("_" if name == "textsubscript" else "^")
+            yield from self._nodes(arguments, scope)
+        elif name in ("frac", "tfrac", "dfrac", "nicefrac", "SI", "qty"):
+            yield from self._nodes(arguments[-2:-1], scope)
+            yield text("/" if "frac" in name else " ")
+            yield from self._nodes(arguments[-1:], scope)
+        elif name in commands.WRAPPERS:
+            if name in ("multicolumn", "multirow"):
+                yield Token(name, argument(0 if name == "multicolumn" else 1), span)
+            inner = replace(scope, bold=own_span) if name in commands.BOLD_COMMANDS else scope
+            for token in self._nodes(arguments[-1:], inner):
+                breaks_a_line = token.kind == "row" and name in (
+                    "makecell",
+                    "shortstack",
+                    "thead",
+                    "multirow",
+                )
+                yield text(" ") if breaks_a_line else token
+        if node.macro_post_space and not arguments and name != "\\":
+            yield text(" ")
+
+    def _expand(self, name: str, arguments: Sequence[Node], use: Span, scope: _Scope) -> Iterator[Token]:
+        self._expansions += 1
+        if scope.depth >= DEEPEST_EXPANSION or self._expansions > MOST_EXPANSIONS:
+            self.runaway = self.runaway or use
+            return
+        macro = self._macros[name]
+        if name not in self._bodies:
+            self._bodies[name] = self._parse(repair(macro.body)[0])
+        if arguments and arguments[0] is None and macro.default:
+            arguments = [latexwalker.LatexCharsNode(chars=macro.default, pos=use[0], len=0), *arguments[1:]]
+        inner = _Scope(scope.bold, use, tuple(arguments), scope, scope.depth + 1)
+        yield from self._nodes(self._bodies[name], inner)

@@ -1,0 +1,1 @@
+"""Result files of any layout, flattened into facts."""

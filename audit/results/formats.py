@@ -1,0 +1,118 @@
+"""Parse one result file."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import Any
+
+from holdsup.audit.results.flattening import Flattener
+from holdsup.audit.results.logs import read_log
+from holdsup.audit.results.naming import Naming
+from holdsup.core.errors import DamagedFileError
+from holdsup.core.tables import read_table
+
+#: A reader adds what it can to the flattener, and raises for the first place that it could not read.
+Reader = Callable[[str, Naming, Flattener], None]
+
+#: Formats that often hold results, and that the report lists as not read.
+UNREAD = frozenset({".pkl", ".pickle", ".npy", ".npz", ".parquet", ".xlsx", ".xls", ".h5", ".db", ".sqlite"})
+_LOG_NAMES = re.compile(r"log|out|result|metric|score|eval|train|test|bench|stat|summary|run", re.IGNORECASE)
+_NOT_LOGS = re.compile(
+    r"note|readme|requirements|licen[cs]e|review|prompt|idea|plan|vocab|merges", re.IGNORECASE
+)
+
+
+def reader_for(name: str) -> Reader | None:
+    path = PurePath(name)
+    suffix = path.suffix.lower()
+    if suffix == ".txt" or path.name in ("stdout", "stderr"):
+        return read_text_file if _LOG_NAMES.search(name) and not _NOT_LOGS.search(path.name) else None
+    return _READERS.get(suffix)
+
+
+def read_json(text: str, naming: Naming, into: Flattener) -> None:
+    try:
+        data = json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and error.colno == 1:
+            read_json_lines(text, naming, into)
+            return
+        raise DamagedFileError(f"it is not valid JSON ({error.msg})", error.lineno, error.colno) from error
+    except (RecursionError, ValueError) as error:
+        raise DamagedFileError("it nests too deep or holds too long a number") from error
+    into.walk(data, "", naming)
+
+
+def read_json_lines(text: str, naming: Naming, into: Flattener) -> None:
+    rows, broken = [], []
+    for number, line in enumerate(text.split("\n"), 1):
+        try:
+            data = json.loads(line, strict=False) if line.strip() else None
+        except (ValueError, RecursionError):
+            broken.append(number)
+        else:
+            if data is not None:
+                rows.append((f"/{number}", data if isinstance(data, Mapping) else {"value": data}))
+    if rows:
+        into.records(rows, naming)
+    _complain(broken, "is not valid JSON")
+
+
+def read_delimited(text: str, naming: Naming, into: Flattener) -> None:
+    table = read_table(text)
+    columns = [
+        name if name not in table.columns[:n] else f"{name} {n + 1}" for n, name in enumerate(table.columns)
+    ]
+    rows = [(f"/{record.line}", dict(zip(columns, record.values, strict=True))) for record in table.records]
+    if rows:
+        into.records(rows, naming)
+    _complain(list(table.ragged_lines), f"does not have the header's {len(columns)} fields")
+
+
+def read_text_file(text: str, naming: Naming, into: Flattener) -> None:
+    """A .txt file is a log, unless it is a table of tab-separated values."""
+    lines = [line for line in text.split("\n", 20)[:20] if line.strip()]
+    is_table = len(lines) > 1 and "\t" in lines[0] and len({line.count("\t") for line in lines}) == 1
+    (read_delimited if is_table and ":" not in lines[0] else read_log)(text, naming, into)
+
+
+def read_yaml(text: str, naming: Naming, into: Flattener) -> None:
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        """Reads the tags that `yaml.dump` writes for Python objects as plain data."""
+
+    def untagged(loader: Loader, _: str, node: yaml.Node) -> Any:
+        if isinstance(node, yaml.SequenceNode):
+            return loader.construct_sequence(node, deep=True)
+        return loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else node.value
+
+    Loader.add_multi_constructor("", untagged)  # type: ignore[no-untyped-call]
+    try:
+        documents = list(yaml.load_all(text, Loader))
+    except yaml.MarkedYAMLError as error:
+        line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
+        raise DamagedFileError(f"it is not valid YAML ({error.problem})", line + 1, column + 1) from error
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        raise DamagedFileError("it is not valid YAML") from error
+    into.walk(documents[0] if len(documents) == 1 else documents, "", naming)
+
+
+def _complain(lines: list[int], fault: str) -> None:
+    if lines:
+        others = f", like {len(lines) - 1} more" if len(lines) > 1 else ""
+        raise DamagedFileError(f"line {lines[0]} {fault}{others}", lines[0])
+
+
+_READERS: dict[str, Reader] = {
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+    ".csv": read_delimited,
+    ".tsv": read_delimited,
+    ".yaml": read_yaml,
+    ".yml": read_yaml,
+    ".log": read_log,
+    ".out": read_log,
+}

@@ -1,0 +1,53 @@
+"""Means that a paper may report although no file stores them."""
+
+import math
+import re
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from holdsup.audit.results.facts import Derivation, Fact, name_key
+
+LARGEST_POOL = 200
+
+
+def with_means(facts: Sequence[Fact]) -> list[Fact]:
+    facts = [*facts, *_over_repeats(facts)]
+    return [*facts, *_over_one_name(facts)]
+
+
+def _over_repeats(facts: Sequence[Fact]) -> Iterator[Fact]:
+    """Repeats belong together when their files' names differ only in numbers."""
+    groups: dict[tuple[int, str, Derivation], list[Fact]] = defaultdict(list)
+    patterns = {file: re.sub(r"\d+", "", file) for file in {fact.file for fact in facts}}
+    for fact in facts:
+        if fact.replicate and not fact.spread:
+            groups[fact.quantity, patterns[fact.file], fact.derivation].append(fact)
+    for (_, _, derivation), members in groups.items():
+        is_extreme = derivation in (Derivation.FINAL, Derivation.MAX, Derivation.MIN)
+        yield _mean(members, members[0].names, derivation if is_extreme else Derivation.MEAN)
+
+
+def _over_one_name(facts: Sequence[Fact]) -> Iterator[Fact]:
+    """Facts whose names differ in one place, such as the data set, are averaged over that place."""
+    groups: dict[tuple[int, int], dict[int, Fact]] = defaultdict(dict)
+    for fact in facts:
+        if not fact.replicate and not fact.spread and fact.derivation in (Derivation.LOGGED, Derivation.MEAN):
+            quantity, metric = fact.quantity, fact.metric
+            for position, name in enumerate(fact.names):
+                if name != metric and name[0] != "#":
+                    groups[quantity - name_key(name), position].setdefault(name_key(name), fact)
+    known = {(fact.quantity, round(fact.value, 9)) for fact in facts}
+    for (quantity, position), members in groups.items():
+        parts = list(members.values())
+        if 1 < len(parts) <= LARGEST_POOL:
+            mean = _mean(parts, parts[0].names[:position] + parts[0].names[position + 1 :], Derivation.POOLED)
+            if math.isfinite(mean.value) and (quantity, round(mean.value, 9)) not in known:
+                yield mean
+
+
+def _mean(parts: list[Fact], names: tuple[str, ...], derivation: Derivation) -> Fact:
+    first, samples = parts[0], tuple(part.value for part in parts)
+    shared = tuple(hint for hint in first.hints if all(hint in part.hints for part in parts))
+    value = statistics.fmean(samples)
+    return Fact(value, first.file, first.pointer, names, shared, "", "", derivation, samples, tuple(parts))

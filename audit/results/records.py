@@ -1,0 +1,138 @@
+"""Tell the fields that say which run a row is from the fields that are its results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from holdsup.audit.results.facts import Derivation, names_a_setting
+from holdsup.audit.vocabulary import METRICS, REPLICATES, STEPS
+from holdsup.audit.words import meaning_of, number_token
+from holdsup.core.tables import parse_number
+
+MOST_LEVELS = 200
+MOST_DESCRIPTORS = 6
+MOST_GROUPS = 400
+
+#: Each row with its pointer.
+Records = Sequence[tuple[str, Mapping[str, object]]]
+Group = tuple[tuple[str, ...], list[int], Derivation]
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    descriptors: tuple[str, ...]
+    #: The descriptors that hold words, which are not results as well.
+    words: frozenset[str]
+    measures: tuple[str, ...]
+    #: For each row: a name per descriptor, which repeat it is, and names that add nothing to those.
+    names: list[tuple[str, ...]]
+    repeats: list[str]
+    hints: list[tuple[str, ...]]
+
+    def groups(self, *, summarised_only: bool) -> Iterator[Group]:
+        """The rows that share some descriptors. Leaving out just one is done later, for every layout alike."""
+        every = tuple(range(len(self.descriptors)))
+        stepless = tuple(n for n in every if not meaning_of(self.descriptors[n]) & STEPS)
+        kept: dict[tuple[int, ...], Derivation] = {}
+        for size in range(min(len(every) - 1, 3)):
+            kept |= dict.fromkeys(combinations(stepless, size), Derivation.POOLED)
+        if summarised_only:
+            kept[every] = Derivation.MEAN
+        if stepless != every:
+            kept[stepless] = Derivation.FINAL
+        for positions, derivation in kept.items():
+            by_repeat = derivation is Derivation.FINAL
+            members: dict[tuple[str, ...], list[int]] = defaultdict(list)
+            for row, names in enumerate(self.names):
+                repeat = self.repeats[row] if by_repeat and not self.repeats[row].startswith("#") else ""
+                members[(*(names[n] for n in positions), repeat)].append(row)
+            if len(members) <= MOST_GROUPS:
+                yield from ((names, rows, derivation) for names, rows in members.items() if len(rows) > 1)
+
+
+def describe(rows: Records) -> Described:
+    fields = list(dict.fromkeys(key for _, row in rows[:200] for key in row))
+    columns = {key: [_spelling(row.get(key)) for _, row in rows] for key in fields}
+    worded = [key for key in fields if _holds_words(key, rows)]
+    numeric = [key for key in fields if key not in worded and any(columns[key])]
+    repeating = [key for key in fields if _numbers_repeats(key) and any(columns[key])]
+    descriptors: list[str] = []
+    redundant: list[str] = []
+
+    def distinct(keys: list[str]) -> int:
+        return len(set(zip(*(columns[key] for key in keys), strict=True))) if keys else 1
+
+    for key in [*worded, *(key for key in numeric if _may_be_varied(key, columns[key], key == fields[0]))]:
+        levels = len(set(columns[key]))
+        is_step = bool(meaning_of(key) & STEPS)
+        if key in repeating or (levels > MOST_LEVELS and not is_step):
+            continue
+        adds = distinct([*repeating, *descriptors, key]) > distinct([*repeating, *descriptors])
+        is_category = key in worded and 1 < levels <= len(rows) / 2
+        if (adds or is_category or (key in worded and not descriptors)) and len(
+            descriptors
+        ) < MOST_DESCRIPTORS:
+            descriptors.append(key)
+        elif key in worded:
+            redundant.append(key)
+
+    def name(key: str, row: int) -> str:
+        value = columns[key][row]
+        return f"{key} {value}" if value and (key not in worded or len(value) < 2) else value
+
+    names = [tuple(name(key, row) for key in descriptors) for row in range(len(rows))]
+    repeats = [
+        " ".join(f"seed {columns[k][row]}" for k in repeating if columns[k][row]) for row in range(len(rows))
+    ]
+    total, seen = Counter(zip(names, repeats, strict=True)), Counter[tuple[tuple[str, ...], str]]()
+    for row, identity in enumerate(zip(names, list(repeats), strict=True)):
+        if total[identity] > 1:
+            repeats[row] = f"#{seen[identity]} {repeats[row]}".strip()
+            seen[identity] += 1
+    hints = [tuple(filter(None, (columns[key][row] for key in redundant))) for row in range(len(rows))]
+    measures = tuple(key for key in numeric if key not in descriptors and key not in repeating)
+    words = frozenset(key for key in worded if key in descriptors)
+    return Described(tuple(descriptors), words, measures, names, repeats, hints)
+
+
+def _spelling(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return number_token(value) if abs(value) < 1e100 else ""
+    return value.strip() if isinstance(value, str) and len(value) <= 80 else ""
+
+
+def _holds_words(key: str, rows: Records) -> bool:
+    values = [value for _, row in rows[:200] if (value := row.get(key)) is not None]
+    words = [
+        value
+        for value in values
+        if isinstance(value, str)
+        and parse_number(value.split("±")[0].split("+/-")[0]) is None
+        and value.lower() not in ("true", "false", "yes", "no")
+    ]
+    is_message = key.lower() in ("error", "exception", "traceback", "status", "state")
+    return len(words) * 2 > len(values) and not is_message and all(len(word) <= 80 for word in words)
+
+
+def _numbers_repeats(key: str) -> bool:
+    meaning = meaning_of(key) - {"random", "id", "index", "idx", "model", "train", "data"}
+    return bool(meaning) and meaning <= REPLICATES
+
+
+def _may_be_varied(key: str, column: list[str], is_first: bool) -> bool:
+    """A setting that was swept: named like one, a switch, or round numbers that recur or lead the row."""
+    levels = set(column) - {""}
+    if meaning_of(key) & {"id", "index", "idx"} or not key:
+        return False
+    if levels <= {"true", "false"}:
+        return bool(meaning_of(key) & {"use", "enabl", "no"}) or key.lower().startswith(("use", "with"))
+    numbers = [parse_number(level) for level in levels]
+    is_round = all(n is not None and (n.is_integer() or float(f"{n:.3g}") == n) for n in numbers)
+    if not is_round or meaning_of(key) & (METRICS - {"step", "rate", "ratio"}):
+        return False
+    counts = Counter(column).values()
+    is_grid = len(levels) > 1 and min(counts) == max(counts) > 1
+    return names_a_setting(key) or is_grid or is_first

@@ -1,0 +1,66 @@
+"""The rules: one a file, each with its manual page as its docstring."""
+
+from holdsup.audit.engine import Rule
+from holdsup.checks.document import (
+    commented_out_claim,
+    damaged_file,
+    missing_figure,
+    self_contradiction,
+    undefined_reference,
+)
+from holdsup.checks.experiments import (
+    failed_run,
+    identical_results,
+    invented_row,
+    seed_count,
+    spliced_runs,
+    unrun_experiment,
+)
+from holdsup.checks.gains import (
+    best_of_many,
+    false_comparison,
+    gain_within_noise,
+    single_seed_gain,
+    unequal_budget,
+    unmeasured_baseline,
+    wrong_bold,
+)
+from holdsup.checks.numbers import (
+    derived_mismatch,
+    misplaced_number,
+    nothing_checked,
+    number_mismatch,
+    spread_mismatch,
+    unsourced_number,
+)
+from holdsup.checks.statistics import impossible_mean, p_value_mismatch
+
+#: Where two rules judge one claim, the later one's verdict stands.
+RULES: tuple[Rule, ...] = (
+    number_mismatch,
+    misplaced_number,
+    derived_mismatch,
+    spread_mismatch,
+    unsourced_number,
+    nothing_checked,
+    false_comparison,
+    wrong_bold,
+    unmeasured_baseline,
+    gain_within_noise,
+    single_seed_gain,
+    best_of_many,
+    unequal_budget,
+    invented_row,
+    failed_run,
+    unrun_experiment,
+    spliced_runs,
+    identical_results,
+    seed_count,
+    p_value_mismatch,
+    impossible_mean,
+    self_contradiction,
+    undefined_reference,
+    missing_figure,
+    commented_out_claim,
+    damaged_file,
+)

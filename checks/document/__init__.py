@@ -1,0 +1,1 @@
+"""The paper against itself, and files that could not be read."""

@@ -1,0 +1,1 @@
+"""Experiments that were not run, or not as reported."""

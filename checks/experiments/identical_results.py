@@ -1,0 +1,108 @@
+"""Different variants have exactly the same results.
+
+Example: {"full": 0.81234, "no_gate": 0.81234, "no_mix": 0.81234}, and the paper says that each part helps.
+
+Runs that differ do not agree to many digits. Usually the switch between the variants does nothing, or one
+result was copied. Results at a floor or ceiling (0, 1, chance) are not counted. If the paper points the
+equality out, the finding is a note.
+
+Remedy: check that each variant's setting reaches the code, and run it again.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from holdsup.audit.binding.outcome import Binding, BoundTable
+from holdsup.audit.case import Case
+from holdsup.audit.claims.grid import Line
+from holdsup.audit.paper.text import Text
+from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.results.facts import Fact
+from holdsup.audit.vocabulary import COSTS
+from holdsup.audit.words import meaning_of
+
+NAME = "identical-results"
+#: Significant digits from which an equality is no accident.
+TELLING_DIGITS = 5
+_ADMITTED = r"identical|indistinguishable|the same (?:result|value|score|performance|accuracy)|no (?:effect|difference)|collaps"
+_EACH_HELPS = re.compile(
+    r"\b(?:each|every|all|both)\b[^.]{0,40}?\b(?:helps?|contributes?|matters?|improves?|(?:is|are) (?:\w+ )?"
+    r"(?:essential|necessary|important|crucial|needed))\b",
+    re.IGNORECASE,
+)
+
+
+def check(case: Case) -> Iterator[Claim | Finding]:
+    severity = Severity.NOTE if case.says(_ADMITTED) else Severity.WARNING
+    twins = _identical_ablations(case)
+    praise = [
+        sentence.text.cut(*match.span())
+        for sentence in case.sentences
+        if twins and sentence.reports_own_work and (match := _EACH_HELPS.search(sentence.text.string))
+    ]
+    if praise:
+        names = ", ".join(f'"{name}"' for name, _ in twins)
+        reason = f"{names} all logged {twins[0][1].value:.8g}, so the logs show no part helping"
+        evidence = tuple(item for _, fact in twins for item in fact.evidence[:1])
+        yield from (
+            Claim("comparison", str(text), text.location, Verdict.UNSUPPORTED, reason, evidence)
+            for text in praise
+        )
+        related = tuple(Related(text.location, reason) for text in praise[1:])
+        yield Finding(NAME, Severity.WARNING, reason, praise[0].location, related, evidence)
+        return
+    for table in case.tables:
+        groups = [[row.label_text for row in rows if row.label_text] for rows in _identical_rows(table)]
+        if groups := [labels for labels in groups if len(labels) > 1]:
+            related = tuple(
+                Related(label.location, _same_as(labels[0])) for labels in groups for label in labels[1:]
+            )
+            message = (
+                f'in {table.grid.table.name}, "{groups[0][1]}" {_same_as(groups[0][0]).removeprefix("it ")}'
+            )
+            yield Finding(NAME, severity, message, groups[0][1].location, related[1:])
+
+
+def _same_as(label: Text) -> str:
+    return f'it has exactly the same logged results as "{label}"'
+
+
+def _digits(value: float) -> int:
+    """Digits that are not those of a simple fraction, such as a count of right answers out of a few dozen."""
+    if any(abs(value * n - round(value * n)) < 1e-6 for n in range(1, 101)):
+        return 1
+    return len(f"{abs(value):.9e}".split("e")[0].replace(".", "").rstrip("0"))
+
+
+def _identical_rows(table: BoundTable) -> Iterator[list[Line]]:
+    rows: dict[Line, list[Binding]] = defaultdict(list)
+    for entry, cell in table.values.items():
+        if cell.agrees and cell.kind == "number" and not meaning_of(cell.facts[0].metric) & COSTS:
+            rows[entry.row].append(cell)
+    alike: dict[tuple[float, ...], dict[int, Line]] = defaultdict(dict)
+    for row, cells in rows.items():
+        values = tuple(cell.facts[0].value for cell in cells)
+        if max(map(_digits, values)) >= TELLING_DIGITS and not re.search(r"default|\bfull\b.*\(", row.name):
+            alike[values].setdefault(cells[0].facts[0].key, row)
+    return (list(by_run.values()) for by_run in alike.values() if len(by_run) > 1)
+
+
+def _identical_ablations(case: Case) -> list[tuple[str, Fact]]:
+    """A run and the runs named as lacking a part of it, where they logged one value."""
+    catalogue = case.catalogue
+    ablated = [name for name in catalogue.holders if meaning_of(name) & {"no", "ablation", "ablat"}]
+    for name in ablated:
+        for position in catalogue.holders[name][:50].tolist():
+            fact = catalogue.facts[position]
+            if fact.replicate or fact.is_setting or _digits(fact.value) < TELLING_DIGITS - 1:
+                continue
+            siblings = [
+                (other, catalogue.facts[n]) for own, other, n in catalogue.siblings(position) if own == name
+            ]
+            twins = [(other, twin) for other, twin in siblings if twin.value == fact.value]
+            if twins and (
+                2 * len(twins) > len(siblings) or any("full" in meaning_of(other) for other, _ in twins)
+            ):
+                return [*twins, (name, fact)]
+    return []

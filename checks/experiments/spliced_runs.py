@@ -1,0 +1,121 @@
+"""Numbers given for one model come from several runs, each time the better.
+
+Example: "our model gains 30% on A and 6% on B", where the first is from run 4 and the second from run 3.
+On B, run 4 is worse than the baseline.
+
+No single run achieved what is reported.
+
+Remedy: report one run throughout, or say which run each number comes from.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from holdsup.audit.binding.duels import polarity
+from holdsup.audit.binding.outcome import Binding
+from holdsup.audit.case import Case
+from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.results.facts import Fact
+
+NAME = "spliced-runs"
+
+
+@dataclass(frozen=True, slots=True)
+class _Splice:
+    binding: Binding
+    own: Fact
+    #: What the run behind the neighbouring numbers has in its place.
+    other: Fact
+
+    @property
+    def reason(self) -> str:
+        return (
+            f"{self.binding.number} comes from {self.own.place} ({self.own.value:.4g}); the run behind the numbers "
+            f"beside it has {self.other.value:.4g} in {self.other.place}"
+        )
+
+
+def check(case: Case) -> Iterator[Claim | Finding]:
+    in_tables = []
+    for table in case.tables:
+        lines: dict[object, list[Binding]] = defaultdict(list)
+        for entry, cell in table.values.items():
+            if cell.agrees and cell.kind == "number":
+                lines[entry.column, entry.row.block].append(cell)
+                lines[entry.row].append(cell)
+        in_tables += list(
+            {s.binding: s for line in lines.values() for s in _against_the_majority(line)}.values()
+        )
+    if in_tables and (entry := in_tables[0].binding.entry):
+        place = entry.row.label_text or entry.number.text
+        related = tuple(Related(splice.binding.number.location, splice.reason) for splice in in_tables)
+        yield Finding(
+            NAME, Severity.WARNING, in_tables[0].reason, place.location, related, in_tables[0].other.evidence
+        )
+    yield from _in_prose(case)
+
+
+def _in_prose(case: Case) -> Iterator[Claim | Finding]:
+    tabled = {fact for table in case.tables for cell in table.values.values() for fact in cell.facts}
+    passages: dict[object, list[Binding]] = defaultdict(list)
+    for binding in case.prose:
+        if binding.agrees and binding.kind == "derived" and binding.mention and len(binding.facts) == 2:
+            passages[binding.mention.sentence.passage].append(binding)
+    splices = [
+        splice
+        for first, *later in passages.values()
+        for binding in later
+        if not set(binding.facts) <= tabled and (splice := _against_the_first(binding, first))
+    ]
+    for splice in splices:
+        yield replace(splice.binding.claim, verdict=Verdict.UNSUPPORTED, reason=splice.reason)
+    if splices:
+        related = tuple(Related(splice.binding.number.location, splice.reason) for splice in splices[1:])
+        yield Finding(
+            NAME,
+            Severity.WARNING,
+            splices[0].reason,
+            splices[0].binding.number.location,
+            related,
+            splices[0].other.evidence,
+        )
+
+
+def _against_the_majority(cells: Sequence[Binding]) -> Iterator[_Splice]:
+    counts = Counter(name for cell in cells for name in cell.facts[0].names)
+    for cell in cells:
+        own = cell.facts[0]
+        for peer in cell.peers:
+            mine, theirs = set(own.names) - set(peer.names), set(peer.names) - set(own.names)
+            is_outvoted = min((counts[name] for name in theirs), default=0) > max(
+                (counts[name] for name in mine), default=0
+            )
+            if is_outvoted and min(counts[name] for name in theirs) > 1 and _is_better(cell, own, peer):
+                yield _Splice(cell, own, peer)
+
+
+def _against_the_first(binding: Binding, first: Binding) -> _Splice | None:
+    """Both are changes against one reference run, but of different runs that the text does not tell apart."""
+    for own, reference in (binding.facts, binding.facts[::-1]):
+        run, reference_run = set(own.names) - set(reference.names), set(reference.names) - set(own.names)
+        for leader, leader_reference in (first.facts, first.facts[::-1]):
+            leading_run = set(leader.names) - set(leader_reference.names)
+            if (
+                reference_run == set(leader_reference.names) - set(leader.names)
+                and leading_run != run
+                and own.names != leader.names
+            ):
+                wanted = set(own.names) - run | leading_run
+                peer = next((p for p in binding.peers if set(p.names) == wanted and p is not leader), None)
+                if peer and _is_better(binding, own, peer):
+                    return _Splice(binding, own, peer)
+    return None
+
+
+def _is_better(binding: Binding, own: Fact, other: Fact) -> bool:
+    labels = binding.entry.column.labels if binding.entry else (own.metric,)
+    is_distinct = binding.kind == "derived" or not binding.number.admits(
+        (binding.expected or 0) * other.value / (own.value or 1)
+    )
+    return is_distinct and polarity(binding, labels) * (own.value - other.value) > 0

@@ -1,0 +1,1 @@
+"""Comparisons, and gains that the logs do not bear out."""

@@ -1,0 +1,123 @@
+"""The results go the other way from what the text says.
+
+Examples: "outperforms the baseline on all data sets", where it loses on one. "A 3% improvement, from 0.090
+to 0.093", where lower is better. "The fastest", where another row is faster.
+
+The two sides are found among the tables' labels, and their logged values are compared. Arrows in a header
+say which way is better; without them the measure's name does. The finding is an error when the sentence
+names both sides and the measure, and otherwise a warning. Hedged claims ("mostly", "comparable or better")
+are never contradicted.
+
+Remedy: say where the method wins and where it does not.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from holdsup.audit.binding.comparisons import Contest
+from holdsup.audit.binding.duels import polarity_of, true_value
+from holdsup.audit.binding.outcome import Binding
+from holdsup.audit.case import Case
+from holdsup.audit.claims.comparisons import Comparison, Direction
+from holdsup.audit.claims.mentions import find_contrasts
+from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+
+NAME = "false-comparison"
+
+
+def check(case: Case) -> Iterator[Claim | Finding]:
+    numbers: dict[Sentence, list[Binding]] = defaultdict(list)
+    for binding in case.prose:
+        if binding.mention and binding.kind == "number":
+            numbers[binding.mention.sentence].append(binding)
+    wrong: dict[object, list[tuple[Claim, bool]]] = defaultdict(list)
+    for comparison, contests in case.comparisons.items():
+        if own := _by_its_numbers(comparison, numbers[comparison.sentence]):
+            claim, is_sure = own, True
+        elif contests:
+            claim, is_sure = _by_the_tables(contests)
+        else:
+            continue
+        yield claim
+        if claim.verdict is Verdict.CONTRADICTED:
+            wrong[claim.reason.partition("; ")[2]].append((claim, is_sure))
+    for group in wrong.values():
+        (first, is_sure), *others = sorted(group, key=lambda item: not item[1])
+        related = tuple(Related(claim.location, claim.reason) for claim, _ in others)
+        yield Finding(
+            NAME,
+            Severity.ERROR if is_sure else Severity.WARNING,
+            first.reason,
+            first.location,
+            related,
+            first.evidence,
+        )
+
+
+def _by_the_tables(contests: list[Contest]) -> tuple[Claim, bool]:
+    """A table refutes the claim only if it does so for every variant that could be meant."""
+    cue = contests[0].comparison.cue
+    tables: dict[object, list[Contest]] = defaultdict(list)
+    for contest in contests:
+        tables[contest.table].append(contest)
+    holding = [contest for contest in contests if contest.holds]
+    for readings in tables.values():
+        duels = [contest.counterexample for contest in readings]
+        if all(duels) and (contests[0].comparison.is_universal or all(c.counterexample for c in contests)):
+            where = f"{readings[0].table.grid.table.name}, {duels[0]}"
+            claim = readings[0].claim(Verdict.CONTRADICTED, f'the text says "{cue}"; in {where}')
+            return claim, readings[0].is_explicit and len(contests) == 1
+    if backed := next(
+        (contest for contest in holding if all(d.own.facts and d.rival.facts for d in contest.duels)), None
+    ):
+        return backed.claim(Verdict.SUPPORTED, f"in {backed.table.grid.table.name}, {backed.duels[0]}"), False
+    reason = (
+        "the table agrees, but its values could not be checked"
+        if holding
+        else "the results are mixed, and the sentence does not say which it means"
+    )
+    return contests[0].claim(Verdict.UNCHECKED, reason), False
+
+
+def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | None:
+    """A comparison that goes on to give its values: "a reduction, from 0.9 to 0.8"."""
+    bound = {binding.mention: binding for binding in numbers if binding.mention}
+    string, cue = comparison.sentence.text.string, comparison.cue
+    position = comparison.sentence.text.starts.index(cue.starts[0]) + len(cue.string)
+    for contrast in find_contrasts(list(bound)):
+        before, after = bound[contrast.first], bound[contrast.second]
+        between = string[position : before.number.start]
+        is_joined = (
+            position <= before.number.start
+            and len(between) < 70
+            and not re.search(r"\b(?:and|while|but|with|at)\b|;|\d\.\d|ing\b", between)
+        )
+        if (
+            not (contrast.is_from_to and is_joined and before.facts and after.facts)
+            or comparison.is_superlative
+        ):
+            continue
+        better = polarity_of(after.facts[0].metric)
+        wanted = {
+            Direction.HIGHER: 1,
+            Direction.LOWER: -1,
+            Direction.BETTER: better,
+            Direction.WORSE: -better,
+        }[comparison.direction]
+        agreement = wanted * (true_value(after) - true_value(before))
+        if agreement > 0 or (agreement < 0 and wanted * (after.number.value - before.number.value) < 0):
+            values = f"{after.facts[0].metric} goes from {before.number.show(true_value(before))} to {after.number.show(true_value(after))}"
+            sense = f", and {'higher' if better > 0 else 'lower'} is better" * (
+                comparison.direction in (Direction.BETTER, Direction.WORSE)
+            )
+            verdict, reason = (
+                (Verdict.SUPPORTED, values)
+                if agreement > 0
+                else (Verdict.CONTRADICTED, f'the text says "{cue}"; {values}{sense}')
+            )
+            return Claim(
+                "comparison", cue.string, cue.location, verdict, reason, (*before.evidence, *after.evidence)
+            )
+    return None

@@ -1,0 +1,1 @@
+"""Printed numbers against logged ones."""

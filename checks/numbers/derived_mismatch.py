@@ -1,0 +1,27 @@
+"""A difference, relative change, ratio, mean or total does not follow from its operands.
+
+Example: "a 25% reduction, from 0.40 to 0.34", where the reduction is 15%.
+
+The change may be computed from the logged values or from the rounded ones that the paper prints. A
+percentage is accepted as a relative change or as a difference in points.
+
+Remedy: recompute it.
+"""
+
+from collections.abc import Iterator
+
+from holdsup.audit.binding.outcome import Outcome
+from holdsup.audit.case import Case
+from holdsup.audit.report import Finding
+from holdsup.checks.grouping import first_faults, grouped_findings
+
+NAME = "derived-mismatch"
+
+
+def check(case: Case) -> Iterator[Finding]:
+    faults = (
+        b
+        for b in first_faults(case)
+        if b.outcome is Outcome.DIFFERS and b.kind == "derived" and not b.is_internal
+    )
+    return grouped_findings(NAME, case, faults)

@@ -1,0 +1,1 @@
+"""Reported statistics against arithmetic."""

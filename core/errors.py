@@ -1,0 +1,14 @@
+"""The errors that holdsup raises on purpose."""
+
+
+class HoldsupError(Exception):
+    """The command could not run. The message is one line that names the cause."""
+
+
+class DamagedFileError(HoldsupError):
+    """A file's content cannot be read as what its name says it is."""
+
+    def __init__(self, message: str, line: int = 1, column: int = 1) -> None:
+        super().__init__(message)
+        self.line = line
+        self.column = column

@@ -1,0 +1,62 @@
+"""Reading text however it was saved, and writing it without risk to what was there."""
+
+import codecs
+import os
+from pathlib import Path
+
+from holdsup.core.errors import DamagedFileError, HoldsupError
+
+_MARKED_ENCODINGS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with every line ending as a line feed. Lines and columns keep their numbers."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise DamagedFileError(f"it cannot be opened ({error.strerror})") from error
+    text = _decode(data)
+    if "\0" in text.strip("\0"):
+        raise DamagedFileError("it is not a text file")
+    return text.strip("\0").replace("\r\n", "\n").replace("\r", "\n" if "\n" not in text else " ")
+
+
+def _decode(data: bytes) -> str:
+    for mark, encoding in _MARKED_ENCODINGS:
+        if data.startswith(mark):
+            return data.decode(encoding, "replace")
+    head = data[:400]
+    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
+        if len(head) >= 4 and head.count(0) < 0.6 * len(head) and high_bytes.count(0) > 0.4 * len(head):
+            return data.decode(encoding, "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        lenient = data.decode("utf-8", "replace")
+    # A few broken bytes among good multi-byte characters are damage, not another encoding.
+    broken = lenient.count("\ufffd")
+    return lenient if sum(c > "\x7f" for c in lenient) > 2 * broken else data.decode("cp1252", "replace")
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace the file in one step, so that a failure leaves the earlier file whole."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+            path.write_text(text, encoding="utf-8", errors="replace")
+            return
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            draft.write_text(text, encoding="utf-8", errors="replace")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise HoldsupError(f"cannot write {path}: {error.strerror}") from error

@@ -1,0 +1,130 @@
+"""Delimited text as people and spreadsheets save it."""
+
+import csv
+import io
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from holdsup.core.errors import DamagedFileError
+
+Value = float | str | None
+
+_DELIMITERS = "\t;,|"
+_MISSING = frozenset({"", "-", "--", "—", "–", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"})
+_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?")
+_DECIMAL_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+([eE][+-]?\d+)?")
+_POINT_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
+_SPELLING = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
+
+
+@dataclass(frozen=True, slots=True)
+class Record:
+    line: int
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DataTable:
+    columns: tuple[str, ...]
+    records: tuple[Record, ...]
+    #: Lines with too many or too few fields. Their values are left out rather than misplaced.
+    ragged_lines: tuple[int, ...]
+
+
+def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
+    """The finite number that the text spells. A percent or currency sign is dropped: `60%` is 60."""
+    bare = text.translate(_SPELLING).strip().lstrip("'").strip("$€£% ").replace("-$", "-")
+    if bare.startswith("(") and bare.endswith(")"):  # An accountant's minus.
+        bare = "-" + bare[1:-1].strip("$€£ ")
+    if decimal_comma and (_DECIMAL_COMMA.fullmatch(bare) or _POINT_GROUPED.fullmatch(bare)):
+        bare = re.sub(r"[. ]", "", bare).replace(",", ".")
+    elif _GROUPED.fullmatch(bare):
+        bare = re.sub(r"[, '’]", "", bare)
+    if not _PLAIN.fullmatch(bare):
+        return None
+    return value if math.isfinite(value := float(bare)) else None
+
+
+def read_table(text: str) -> DataTable:
+    """Find the delimiter, the header (below any title) and the decimal mark, then type each cell."""
+    delimiter = _delimiter(text)
+    rows = _rows(text, delimiter)
+    if not rows:
+        return DataTable((), (), ())
+    start = _header_position(rows)
+    header = rows[start][1]
+    body = [(line, cells) for line, cells in rows[start + 1 :] if cells != header]
+    if all(parse_number(cell) is not None for cell in header) and any("." in cell for cell in header):
+        header, body = [f"column {n + 1}" for n in range(len(header))], rows[start:]
+    if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
+        header = ["", *header]  # R writes row names without a heading.
+    width = len(header)
+    cut_short = not text.endswith("\n") and len(body) > 1 and len(body[-1][1]) < len(body[-2][1])
+    ragged = [line for line, cells in body if any(cells[width:])] + ([body[-1][0]] if cut_short else [])
+    decimal_comma = _uses_decimal_comma([cell for _, cells in body[:2000] for cell in cells], delimiter)
+    left_out = set(ragged)
+    records = tuple(
+        Record(line, tuple(_value(cell, decimal_comma) for cell in (cells + [""] * width)[:width]))
+        for line, cells in body
+        if line not in left_out
+    )
+    return DataTable(tuple(header), records, tuple(ragged))
+
+
+def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            stripped = [cell.strip() for cell in cells]
+            is_comment = bool(stripped) and stripped[0].startswith(("#", "sep=")) and not any(stripped[1:])
+            if any(stripped) and not is_comment:
+                rows.append((line, stripped))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise DamagedFileError(str(error), line) from error
+    return rows
+
+
+def _delimiter(text: str) -> str:
+    """The one that cuts most lines into the same number of fields; a comma may be a decimal mark."""
+    sample = "\n".join(text.split("\n", 60)[:60])
+
+    def regular_lines(delimiter: str) -> int:
+        widths = Counter(len(cells) for _, cells in _rows(sample, delimiter) if len(cells) > 1)
+        return max(widths.values(), default=0)
+
+    best = max(_DELIMITERS, key=regular_lines)
+    return best if regular_lines(best) else ","
+
+
+def _header_position(rows: list[tuple[int, list[str]]]) -> int:
+    """The first row about as full as the rows of data. Titles and notes above it are emptier."""
+    filled = [sum(map(bool, cells)) for _, cells in rows[:40]]
+    usual = max(Counter(filled).items(), key=lambda item: (item[1], item[0]))[0]
+    least = min(usual, 2) if usual <= 3 else usual - 1
+    for position, (_, cells) in enumerate(rows[:40]):
+        if filled[position] >= least or (not cells[0] and filled[position] == usual - 1):
+            return position
+    return 0
+
+
+def _uses_decimal_comma(cells: list[str], delimiter: str) -> bool:
+    bare = [cell.translate(_SPELLING).strip("$€£% ") for cell in cells]
+    with_comma = [cell for cell in bare if _DECIMAL_COMMA.fullmatch(cell)]
+    if any(not _GROUPED.fullmatch(cell) for cell in with_comma):
+        return True
+    has_point = any("." in cell and _PLAIN.fullmatch(cell) for cell in bare)
+    return bool(with_comma) and delimiter == ";" and not has_point
+
+
+def _value(cell: str, decimal_comma: bool) -> Value:
+    if cell.lower() in _MISSING:
+        # "None" often names a variant, as in "augmentation: none", so it stays a word.
+        return cell if cell.lower() == "none" else None
+    number = parse_number(cell, decimal_comma=decimal_comma)
+    return cell if number is None else number

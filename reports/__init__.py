@@ -1,0 +1,1 @@
+"""One output format a file. None of them computes a verdict."""
