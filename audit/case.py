@@ -13,7 +13,7 @@ from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
 from holdsup.audit.binding.prose import ProseBinder
 from holdsup.audit.binding.shown import Shown, aliases_from_prose, aliases_from_tables, merged
-from holdsup.audit.binding.tables import bind_table
+from holdsup.audit.binding.tables import bind_table, with_repeated_faults
 from holdsup.audit.claims.comparisons import Comparison
 from holdsup.audit.claims.grid import read_grid
 from holdsup.audit.claims.mentions import Mention, Role, find_mentions
@@ -57,7 +57,9 @@ def build_case(paper: Paper, results: Results, catalogue: Catalogue) -> Case:
     lexicon = Lexicon(catalogue, aliases)
     # In a repository of reports, each one's folder and name say which results are its own.
     surroundings = str(PurePosixPath(paper.file).with_suffix(""))
-    tables = tuple(bind_table(read_grid(table), lexicon, surroundings) for table in paper.tables)
+    tables = tuple(
+        with_repeated_faults([bind_table(read_grid(table), lexicon, surroundings) for table in paper.tables])
+    )
     lexicon = Lexicon(catalogue, merged(aliases, aliases_from_tables(tables)))
     prose = tuple(_bind_prose(sentences, tables, lexicon))
     return Case(paper, results, lexicon, tuple(sentences), tables, prose)

@@ -45,7 +45,30 @@ SYNONYMS = _meanings(
 GREEK = dict(
     zip(
         "αβγδεζηθκλμνξπρστφχψωΔ",
-        ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "phi", "chi", "psi", "omega", "delta"],
+        [
+            "alpha",
+            "beta",
+            "gamma",
+            "delta",
+            "epsilon",
+            "zeta",
+            "eta",
+            "theta",
+            "kappa",
+            "lambda",
+            "mu",
+            "nu",
+            "xi",
+            "pi",
+            "rho",
+            "sigma",
+            "tau",
+            "phi",
+            "chi",
+            "psi",
+            "omega",
+            "delta",
+        ],
         strict=True,
     )
 )
@@ -106,6 +129,7 @@ HIGHER_IS_BETTER = _words(
 )
 #: Measures of what a result costs, which "outperforms" does not speak of.
 COSTS = _words("time latency cost overhead memory flop parameter throughput speed second size")
+NEVER_SHARES = _words("time latency second throughput speed step epoch divergence perplexity fid distance")
 SPEEDS = _words("time latency throughput speed step")
 #: Words that name a measure without spelling it.
 IMPLIED_MEASURES = {
@@ -139,7 +163,21 @@ MULTIPLES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bil
 NUMBER_WORDS = {
     word: value
     for value, word in enumerate(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+        [
+            "zero",
+            "one",
+            "two",
+            "three",
+            "four",
+            "five",
+            "six",
+            "seven",
+            "eight",
+            "nine",
+            "ten",
+            "eleven",
+            "twelve",
+        ]
     )
 }
 

@@ -14,7 +14,7 @@ def failed_rows(case: Case, table: BoundTable) -> dict[Line, Failure]:
     for row in table.grid.rows:
         cells = [cell for entry, cell in table.values.items() if entry.row is row and not entry.is_setting]
         words = meaning_of(" ".join(row.labels[-1:])) - DECORATION
-        if cells and words and not any(cell.agrees for cell in cells):
+        if cells and words and not any(cell.facts for cell in cells):
             named = (f for f in case.results.failures if words <= meaning_of(" ".join(f.names)))
             if failure := next(named, None):
                 failed[row] = failure

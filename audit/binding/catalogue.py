@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from holdsup.audit.binding.statistics import summary_of
 from holdsup.audit.results.facts import Derivation, Fact, name_key
-from holdsup.audit.vocabulary import METRICS
+from holdsup.audit.vocabulary import METRICS, NEVER_SHARES
 from holdsup.audit.words import meaning_of
 
 #: One number for each fact.
@@ -57,14 +57,17 @@ class Catalogue:
     @cached_property
     def is_repeat(self) -> NDArray[np.bool_]:
         """One seed among several, or one item of a list."""
-        members = {
-            part
-            for fact in self.facts
-            if fact.derivation and len(fact.parts) > 1
-            for part in fact.parts
-            if fact.derivation is not Derivation.POOLED
-        }
-        return np.array([fact in members for fact in self.facts], dtype=bool)
+        is_item = (bool(fact.names) and fact.names[-1][0] == "#" and not fact.parts for fact in self.facts)
+        return np.array(
+            [bool(fact.replicate) or item for fact, item in zip(self.facts, is_item, strict=True)], dtype=bool
+        )
+
+    @cached_property
+    def may_be_a_share(self) -> NDArray[np.bool_]:
+        """Times, sizes and losses are not turned into percentages."""
+        return np.array(
+            [abs(f.value) <= 100 and not meaning_of(f.metric) & NEVER_SHARES for f in self.facts], dtype=bool
+        )
 
     @cached_property
     def is_setting(self) -> NDArray[np.bool_]:
@@ -73,7 +76,7 @@ class Catalogue:
     @cached_property
     def unlikeliness(self) -> Scores:
         """A small handicap that settles ties: for long names, single seeds and means that no file holds."""
-        lengths = [sum(len(meaning_of(name)) for name in fact.names) for fact in self.facts]
+        lengths = [sum(len(meaning_of(name) - {"mean"}) for name in fact.names) for fact in self.facts]
         indirect = [fact.derivation not in (Derivation.LOGGED, Derivation.MEAN) for fact in self.facts]
         handicap: Scores = 0.005 * np.array(lengths) + 0.06 * np.array(indirect) + 0.04 * self.is_repeat
         return handicap
@@ -102,13 +105,18 @@ class Catalogue:
 
     def repeats_of(self, fact: Fact) -> tuple[float, ...]:
         """The values over seeds that a fact is the mean of, or is one of."""
-        if fact.derivation is not Derivation.LOGGED and not fact.replicate:
+        if fact.samples and not fact.replicate:
             return fact.samples
         sets = [
             other.samples
             for other in self.companions(fact)
-            if other.derivation is Derivation.MEAN
-            and (fact in other.parts or abs(other.value - fact.value) <= 1e-3 * abs(fact.value))
+            if other.derivation is not Derivation.POOLED
+            and not other.replicate
+            and (
+                fact.value in other.samples
+                if fact.replicate
+                else abs(other.value - fact.value) <= 2e-3 * abs(fact.value)
+            )
         ]
         return max(sets, key=len, default=())
 

@@ -8,16 +8,18 @@ from itertools import combinations
 
 import numpy as np
 
-from holdsup.audit.binding import arithmetic
 from holdsup.audit.binding.arithmetic import Formula, could_give, formulas_for
 from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.binding.matching import coincidence, distance, top
 from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.binding.pairs import Pair, Working, distinct, sibling_pairs, workings
-from holdsup.audit.binding.scope import SENTENCE, SHOWN_BONUS, Scope
+from holdsup.audit.binding.scope import SENTENCE, Scope
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.claims.mentions import Contrast
 from holdsup.audit.claims.numbers import Number
+from holdsup.audit.results.facts import Fact
+from holdsup.audit.vocabulary import BASELINES
+from holdsup.audit.words import meaning_of
 
 #: How many of the best-named facts are paired with their siblings, and how many pairs are computed.
 MOST_FACTS, MOST_PAIRS = 24, 400
@@ -106,6 +108,32 @@ def against_operands(scope: Scope, a: Binding, b: Binding) -> Binding:
     )
 
 
+def odd_one_out(change: Binding, a: Binding, b: Binding) -> Binding | None:
+    """The change holds between one operand and a third value, so the other operand should be that value."""
+    keys = [fact.key for fact in change.facts]
+    for right, wrong in ((a, b), (b, a)):
+        if (
+            len(keys) == 2
+            and right.facts
+            and right.facts[0].key in keys
+            and wrong.agrees
+            and wrong.facts[0].key not in keys
+        ):
+            meant = change.facts[1 - keys.index(right.facts[0].key)]
+            expected = meant.value * (right.expected or 0) / (right.facts[0].value or 1)
+            reason = f"the text gives {wrong.number}, but its {change.number} is measured with {meant.place}, which is {wrong.number.show(expected)}"
+            if not wrong.number.admits(expected):
+                return replace(
+                    wrong,
+                    outcome=Outcome.MISPLACED,
+                    reason=reason,
+                    facts=(meant,),
+                    expected=expected,
+                    source=wrong.facts[0],
+                )
+    return None
+
+
 class Change:
     """A change whose operands the sentence names, or leaves to the tables."""
 
@@ -116,35 +144,45 @@ class Change:
             catalogue.is_spread | catalogue.is_setting, -np.inf, scope.scores - catalogue.is_repeat
         )
         pairs = distinct([*reported, *sibling_pairs(top(named, MOST_FACTS), catalogue)])
-        self._options = list(self._rank(pairs, set(reported))) if pairs else []
+        self._options = sorted(self._rank(pairs, set(reported)), key=lambda o: -o.score) if pairs else []
 
     def _rank(self, pairs: list[Pair], reported: set[Pair]) -> Iterator[_Option]:
+        catalogue, scope = self._catalogue, self._scope
         a, b = np.array(pairs).T
-        is_shown = np.array([pair in reported for pair in pairs])
-        scores = (
-            2 * SHOWN_BONUS * is_shown - self._catalogue.unlikeliness[a] - self._catalogue.unlikeliness[b]
+        own = (
+            self._shown.prominence
+            + scope.measure_bonus
+            - 2 * catalogue.unlikeliness
+            - 0.5 * catalogue.is_repeat
         )
-        for weight, fit in self._scope.weighted_fits:
-            scores += weight * np.maximum(fit[a], fit[b])
+        scores = (own[a] + own[b]) / 2
+        for weight, fit in scope.weighted_fits:
+            # A word that fits both sides counts for more: data sets are named to say where, not to be compared.
+            scores += weight * (0.65 * np.maximum(fit[a], fit[b]) + 0.35 * np.minimum(fit[a], fit[b]))
         for n in top(scores, MOST_PAIRS):
-            for formula in formulas_for(self._number):
-                if self._suits(formula, pairs[n]):
-                    for working in workings(pairs[n], formula, self._shown, self._catalogue):
-                        if math.isfinite(working.value):
-                            yield _Option(pairs[n], working, float(scores[n]), bool(is_shown[n]))
+            first, second = (catalogue.facts[position] for position in pairs[n])
+            score = (
+                float(scores[n])
+                + 0.3 * self._is_a_contest(first, second)
+                - 0.6 * (first.metric != second.metric)
+            )
+            for working in workings(pairs[n], self._number, self._shown, catalogue):
+                if math.isfinite(working.value):
+                    yield _Option(pairs[n], working, score, pairs[n] in reported)
 
-    def _suits(self, formula: Formula, pair: Pair) -> bool:
-        """Only fractions are multiplied into points."""
-        return formula is not arithmetic.POINTS or all(abs(self._catalogue.facts[p].value) <= 1 for p in pair)
+    def _is_a_contest(self, first: Fact, second: Fact) -> bool:
+        """One side is the paper's method or its baseline."""
+        spellings = (s for name in {*first.names} ^ {*second.names} for s in self._scope.spellings(name))
+        return any(meaning_of(spelling) & (BASELINES | {"our"}) for spelling in spellings)
 
     def _is_allowed(self, option: _Option) -> bool:
         """The words may speak against what tells the two apart, since one side is often left unsaid."""
         first, second = (self._catalogue.facts[position].names for position in option.pair)
-        conflicts = (
-            self._scope.conflict(option.pair[0], second),
-            self._scope.conflict(option.pair[1], first),
-        )
-        return not any(c and (c.own in first) == (c.own in second) for c in conflicts)
+        keys = [self._catalogue.keys[position] for position in option.pair]
+        conflicts = [
+            conflict for position in option.pair if (conflict := self._scope.conflict(position, keys))
+        ]
+        return not any(conflict.own in first and conflict.own in second for conflict in conflicts)
 
     def _measure(self, option: _Option) -> float:
         return float(max(self._scope.names_the_measure[position] for position in option.pair))
@@ -152,15 +190,19 @@ class Change:
     def explain(self) -> Binding | None:
         matching = [o for o in self._options if self._number.admits(abs(o.working.value))]
         allowed = [option for option in matching[:40] if self._is_allowed(option)]
-        for option in sorted(allowed, key=lambda o: (-round(o.score), bool(o.working.fault))):
-            rivals = np.array([abs(o.working.value) for o in self._options if o.score >= option.score - 0.15])
+        for option in sorted(allowed, key=lambda o: (-round(o.score * 2), bool(o.working.fault))):
+            rivals = np.array([abs(o.working.value) for o in self._options if o.score >= option.score - 0.1])
             chance = coincidence(self._number, rivals)
-            is_best = option.score >= self._options[0].score - 0.5
-            if (
-                chance < UNLIKELY
-                or (is_best and (option.is_shown or self._measure(option) >= SENTENCE))
-                or (option.is_shown and chance < 0.5)
-            ):
+            shortfall = self._options[0].score - option.score
+            is_named = shortfall < 0.7 and self._measure(option) >= SENTENCE
+            limit = (
+                1.0
+                if option.is_shown and (shortfall < 0.4 or is_named)
+                else 0.4
+                if option.is_shown or is_named
+                else UNLIKELY
+            )
+            if chance < limit:
                 return self._binding(option)
         return None
 

@@ -28,6 +28,8 @@ class Contest:
     #: The sentence names both sides and the measure.
     is_explicit: bool
     names_the_measure: bool
+    #: The sentence does not say whose result it is, and the paper's own method was assumed.
+    is_assumed: bool
 
     def outcome(self, duel: Duel) -> int:
         """1 if the duel goes as claimed, -1 if it goes the other way, 0 if tied or not known."""
@@ -61,7 +63,7 @@ class Contest:
         lost = {
             key: duels for key, duels in conditions.items() if all(self.outcome(duel) < 0 for duel in duels)
         }
-        if comparison.is_hedged or not lost:
+        if comparison.is_hedged or self.is_assumed or not lost:
             return None
         for rival in dict.fromkeys(duel.rival_label for duel in self.duels):
             against = [duel for duel in self.duels if duel.rival_label == rival]
@@ -108,11 +110,8 @@ def bind_comparisons(
 def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], title: str) -> Iterator[Contest]:
     labels = list(dict.fromkeys(duel.label for duel in duels))
     named = _named(labels, comparison.subject.rpartition(" that ")[2])
-    ours = (
-        own_labels(labels, title)
-        if _OURSELVES.search(comparison.subject) or _is_subjectless(comparison)
-        else []
-    )
+    ours = own_labels(labels, title)
+    is_assumed = not named and not _OURSELVES.search(comparison.subject) and not _is_subjectless(comparison)
     contenders = [label for label in named if _contends(label, duels, title)] or [
         x for x in ours if _contends(x, duels, title)
     ]
@@ -132,7 +131,12 @@ def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], titl
         )
         if chosen:
             yield Contest(
-                comparison, table, tuple(chosen), is_explicit and names_the_measure, names_the_measure
+                comparison,
+                table,
+                tuple(chosen),
+                is_explicit and names_the_measure,
+                names_the_measure,
+                is_assumed,
             )
 
 
@@ -188,32 +192,38 @@ def _is_a_measure(label: str, duel: Duel) -> bool:
 
 def _spoken_of(comparison: Comparison, duels: list[Duel]) -> tuple[list[Duel], bool]:
     """The duels whose measure and conditions the clause names best, and whether it names a measure."""
-    implied = IMPLIED_MEASURES.get(comparison.cue.string.lower(), frozenset())
-    near = (
-        meaning_of(comparison.complement) & METRICS
-        or meaning_of(" ".join(comparison.subject.split()[-4:])) & METRICS
-    )
-    measures = (
-        near - {"score", "rate"} - ({"step"} if numbered_tokens(comparison.clause) else set()) or implied
-    ) - {"efficiency"}
+    measures = _measures_named(comparison, duels)
     if measures:
         duels = [duel for duel in duels if _measure_words(duel) & measures]
-    elif comparison.direction in (Direction.BETTER, Direction.WORSE):
-        duels = [duel for duel in duels if duel.polarity and not _measure_words(duel) & COSTS]
     else:
+        is_about_merit = comparison.direction in (Direction.BETTER, Direction.WORSE)
         duels = [
-            duel
-            for duel in duels
-            if any(
-                _words(x) and _words(x) <= meaning_of(comparison.complement)
-                for x in duel.shared
-                if _is_a_measure(x, duel)
-            )
+            duel for duel in duels if is_about_merit and duel.polarity and not _measure_words(duel) & COSTS
         ]
-        measures = meaning_of(comparison.complement)
-    said = meaning_of(comparison.clause).union(numbered_tokens(comparison.clause))
-    heard = [frozenset(t for t in _measure_words(duel) & said if not t[0].isdigit()) for duel in duels]
+    said = meaning_of(comparison.clause).union(numbered_tokens(comparison.clause)) - {"final"}
+    heard = [
+        frozenset(token for token in _measure_words(duel) & said if not token[0].isdigit()) for duel in duels
+    ]
     kinds = set(heard)
-    return [
+    best = [
         duel for duel, words in zip(duels, heard, strict=True) if not any(words < other for other in kinds)
-    ], bool(measures)
+    ]
+    return best, bool(measures)
+
+
+def _measures_named(comparison: Comparison, duels: list[Duel]) -> frozenset[str]:
+    """Words for a measure: those after the cue, else those just before it, else those further on."""
+    if implied := IMPLIED_MEASURES.get(comparison.cue.string.lower()):
+        return implied
+    own = {
+        words
+        for duel in duels
+        for label in duel.shared
+        if _is_a_measure(label, duel) and (words := _words(label))
+    }
+    vague = {"score", "rate", "efficiency"} | ({"step"} if numbered_tokens(comparison.clause) else set())
+    for text in (comparison.complement, " ".join(comparison.subject.split()[-4:]), comparison.reference):
+        said = meaning_of(text)
+        if found := (said & METRICS - vague) or frozenset().union(*(words for words in own if words <= said)):
+            return found
+    return frozenset()

@@ -56,7 +56,16 @@ class Level:
                     )
         return sorted(found, key=lambda candidate: -self._scores[candidate.match.position])
 
-    def acceptable(self, excused: Collection[str] = ()) -> list[Candidate]:
+    @property
+    def keys(self) -> set[int]:
+        return {self._catalogue.keys[candidate.match.position] for candidate in self.candidates}
+
+    def unopposed(self, excused: Collection[int]) -> list[Candidate]:
+        return [
+            c for c in self.candidates if not c.printed and not self.scope.conflict(c.match.position, excused)
+        ]
+
+    def acceptable(self, excused: Collection[int] = ()) -> list[Candidate]:
         """The candidates that the words do not speak against, and that luck does not explain."""
         found = [
             c
@@ -128,7 +137,7 @@ class Level:
             peers=self.scope.peers(candidate.match.position),
         )
 
-    def disagree(self, partner: int | None = None, excused: Collection[str] = ()) -> Binding:
+    def disagree(self, partner: int | None = None, excused: Collection[int] = ()) -> Binding:
         """The number matches nothing that the words could mean. Say what they do mean, if that is clear."""
         number, scope = self._number, self.scope
         misplaced = next(
@@ -200,7 +209,7 @@ class Level:
             is_possible[conflict.rival] = True
         is_possible &= ~catalogue.is_spread & ~catalogue.is_setting
         ranked = top(np.where(is_possible, scores, -np.inf), 8)
-        excused = catalogue.facts[partner].names if partner is not None else ()
+        excused = [catalogue.keys[partner]] if partner is not None else []
         return next(
             (position for position in ranked if not scope.conflict(position, excused)),
             conflict.rival if conflict else None,

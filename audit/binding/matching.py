@@ -8,7 +8,7 @@ import numpy as np
 from holdsup.audit.binding.catalogue import Catalogue, Positions, Scores
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.results.facts import Fact
-from holdsup.audit.vocabulary import BYTE_POWERS, MULTIPLES, SECONDS, SUMMARIES
+from holdsup.audit.vocabulary import BYTE_POWERS, CHANGES, MULTIPLES, SECONDS, SUMMARIES
 from holdsup.audit.words import meaning_of, split_words
 
 
@@ -62,9 +62,18 @@ class Comparer:
 
     def distances(self) -> Scores:
         """How far each fact is from the number, as the logarithm of their ratio in the kindest unit."""
-        sizes = np.log(np.abs(self._catalogue.values()) + 1e-12) - math.log(abs(self._number.value) + 1e-12)
-        distances: Scores = np.min([np.abs(sizes + math.log(scale)) for scale in self._scales], axis=0)
+        catalogue = self._catalogue
+        sizes = np.log(np.abs(catalogue.values()) + 1e-12) - math.log(abs(self._number.value) + 1e-12)
+        distances = np.full(len(catalogue), np.inf)
+        for scale in self._scales:
+            is_possible = catalogue.may_be_a_share | (not self._is_to_percent(scale))
+            distances = np.where(
+                is_possible, np.minimum(distances, np.abs(sizes + math.log(scale))), distances
+            )
         return distances
+
+    def _is_to_percent(self, scale: float) -> bool:
+        return scale in (100.0, 0.01) and self._unit in ("", "%", "pp")
 
     def chance(self, match: Match, scores: Scores) -> float:
         """How many facts named at least as well would match a made-up number like this one."""
@@ -86,6 +95,11 @@ class Comparer:
 
     def _converts(self, fact: Fact, scale: float) -> bool:
         """A time whose name gives its unit converts in one way only. Without one, it may be in seconds."""
+        if self._is_to_percent(scale):
+            return bool(
+                self._catalogue.may_be_a_share[self._catalogue.positions[fact]]
+                or meaning_of(fact.metric) & CHANGES
+            )
         if self._unit not in SECONDS:
             return True
         spelt = [word.spelling.lower() for word in split_words(fact.metric)]

@@ -4,13 +4,15 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, product
 
-from holdsup.audit.binding.arithmetic import RATIO, RELATIVE, Formula
+from holdsup.audit.binding.arithmetic import DIFFERENCE, RATIO, RELATIVE, Formula
 from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.matching import distance
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.claims.grid import Line
+from holdsup.audit.claims.numbers import Number
 from holdsup.audit.results.facts import Derivation, Fact
 
 #: A column longer than this is paired by names alone.
@@ -52,7 +54,8 @@ def sibling_pairs(positions: Iterable[int], catalogue: Catalogue) -> Iterator[Pa
     for position in positions:
         metric = catalogue.facts[position].metric
         for own, other, sibling in catalogue.siblings(position):
-            if own != metric or catalogue.measure_alike(own, other):
+            is_near = distance(catalogue.facts[position].value, catalogue.facts[sibling].value) < 2
+            if own != metric or (is_near and catalogue.measure_alike(own, other)):
                 yield position, sibling
 
 
@@ -60,20 +63,38 @@ def distinct(pairs: Iterable[Pair]) -> list[Pair]:
     return list(dict.fromkeys((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]))
 
 
-def workings(pair: Pair, formula: Formula, shown: Shown, catalogue: Catalogue) -> Iterator[Working]:
+def workings(pair: Pair, number: Number, shown: Shown, catalogue: Catalogue) -> Iterator[Working]:
     """From the logged values, as a mean of changes, and from the values as printed; each way round."""
-    for a, b in (pair, pair[::-1]) if formula in (RELATIVE, RATIO) else (pair,):
-        first, second = catalogue.facts[a], catalogue.facts[b]
-        yield Working(formula(first.value, second.value), formula.show(first.value, second.value))
-        if formula in (RELATIVE, RATIO) and _are_aligned(first, second):
-            mean = statistics.fmean(formula(x, y) for x, y in zip(first.samples, second.samples, strict=True))
-            yield Working(mean, f"the mean of {len(first.samples)} changes")
-        for x in shown.printed.get(a, ()):
-            for y in shown.printed.get(b, ()):
-                if x.scale and y.scale and abs(x.scale / y.scale - 1) < 0.01:
-                    yield Working(
-                        formula(x.value, y.value), formula.show(x.value, y.value), x.fault or y.fault
-                    )
+    if number.unit in ("%", "x"):
+        formula = RELATIVE if number.unit == "%" else RATIO
+        for a, b in (pair, pair[::-1]):
+            yield from _workings(a, b, formula, None, shown, catalogue)
+    if number.unit in ("%", "pp") and all(catalogue.may_be_a_share[position] for position in pair):
+        are_fractions = all(abs(catalogue.facts[position].value) <= 1 for position in pair)
+        yield from _workings(*pair, DIFFERENCE, 100.0 if are_fractions else 1.0, shown, catalogue)
+    if number.unit not in ("%", "x"):
+        yield from _workings(*pair, DIFFERENCE, None, shown, catalogue)
+
+
+def _workings(
+    a: int, b: int, formula: Formula, scale: float | None, shown: Shown, catalogue: Catalogue
+) -> Iterator[Working]:
+    """`scale` takes logged values to the unit of the change. Without one, a table's unit is used."""
+    first, second = catalogue.facts[a], catalogue.facts[b]
+    scale = scale or next(
+        (form.scale for position in (a, b) for form in shown.printed.get(position, ())), 1.0
+    )
+
+    def working(x: float, y: float, fault: Binding | None = None) -> Working:
+        return Working(formula(x * scale, y * scale), formula.show(x * scale, y * scale), fault)
+
+    yield working(first.value, second.value)
+    if formula is not DIFFERENCE and _are_aligned(first, second):
+        mean = statistics.fmean(formula(x, y) for x, y in zip(first.samples, second.samples, strict=True))
+        yield Working(mean, f"the mean of {len(first.samples)} changes")
+    for x, y in product(shown.printed.get(a, ())[:2], shown.printed.get(b, ())[:2]):
+        if x.scale and y.scale:
+            yield working(x.value / x.scale, y.value / y.scale, x.fault or y.fault)
 
 
 def _are_aligned(a: Fact, b: Fact) -> bool:

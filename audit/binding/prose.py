@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from holdsup.audit.binding.changes import Change, against_operands, from_operands
-from holdsup.audit.binding.levels import Level
+from holdsup.audit.binding.changes import Change, against_operands, from_operands, odd_one_out
+from holdsup.audit.binding.levels import Candidate, Level
 from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.outcome import Binding, Outcome
-from holdsup.audit.binding.pairs import shown_pairs
+from holdsup.audit.binding.pairs import shown_pairs, sibling_pairs
 from holdsup.audit.binding.scope import Scope, SentenceScope
 from holdsup.audit.binding.settings import bind_setting
 from holdsup.audit.binding.shown import Shown
@@ -31,29 +31,35 @@ class ProseBinder:
         scopes = {
             mention: Scope(mention, around, opens_a_contrast=mention in openers) for mention in mentions
         }
-        levels = {m: Level(scopes[m], self._catalogue, self._shown) for m in mentions if m.role is Role.LEVEL}
+        bound = self._levels(
+            [scopes[mention] for mention in mentions if mention.role is Role.LEVEL], contrasts
+        )
+        operands = list(bound.values())
+        contrasted = openers | {contrast.second for contrast in contrasts}
+        for mention in mentions:
+            if mention.role is Role.SETTING:
+                bound[mention] = bind_setting(scopes[mention], self._lexicon)
+            elif mention.role is Role.CHANGE:
+                bound |= self._change(scopes[mention], operands, contrasts)
+            elif (
+                not (bound[mention].agrees or bound[mention].cause or mention in contrasted)
+                and mention.may_be_a_change
+            ):
+                others = [operand for operand in operands if operand.mention is not mention]
+                bound[mention] = self._explain(scopes[mention], others, contrasts) or bound[mention]
+        return {mention: _tempered(bound[mention], mention) for mention in mentions}
+
+    def _levels(self, scopes: Sequence[Scope], contrasts: Sequence[Contrast]) -> dict[Mention, Binding]:
+        levels = {scope.mention: Level(scope, self._catalogue, self._shown) for scope in scopes}
         bound: dict[Mention, Binding] = {}
         for contrast in contrasts:
             bound = self._contrast(levels[contrast.first], levels[contrast.second]) | bound
         for mention, level in levels.items():
             if mention not in bound:
-                found = level.acceptable()
-                bound[mention] = level.agree(found[0]) if found else level.disagree()
-        operands = [bound[mention] for mention in levels]
-        for mention in mentions:
-            if mention.role is Role.SETTING:
-                bound[mention] = bind_setting(scopes[mention], self._lexicon)
-            elif mention.role is Role.CHANGE:
-                bound[mention] = self._change(scopes[mention], operands, contrasts)
-            elif (
-                not bound[mention].agrees
-                and not bound[mention].cause
-                and mention.may_be_a_change
-                and not any(mention in (c.first, c.second) for c in contrasts)
-            ):
-                others = [operand for operand in operands if operand.mention is not mention]
-                bound[mention] = self._explain(scopes[mention], others, contrasts) or bound[mention]
-        return {mention: _tempered(bound[mention], mention) for mention in mentions}
+                excused = {key for other in levels.values() if other is not level for key in other.keys}
+                found = level.acceptable(excused)
+                bound[mention] = level.agree(found[0]) if found else level.disagree(excused=excused)
+        return {mention: bound[mention] for mention in levels}
 
     def spreads(self, centre: Binding) -> list[Binding]:
         mention = centre.mention
@@ -65,47 +71,52 @@ class ProseBinder:
 
     def _contrast(self, first: Level, second: Level) -> dict[Mention, Binding]:
         """Two values set against each other measure one thing, and one side may go unnamed."""
-        facts = self._catalogue.facts
-        sides = (first, second)
-        runs = [
-            {
-                n
-                for c in side.candidates
-                for n in facts[c.match.position].names
-                if n != facts[c.match.position].metric
-            }
-            for side in sides
-        ]
-        options = product(first.acceptable(runs[1]), second.acceptable(runs[0]))
-        alike = [
-            (a, b) for a, b in options if self._are_comparable(first, a.match.position, b.match.position)
-        ]
-        if alike:
-            a, b = min(
-                alike,
-                key=lambda pair: (
-                    len({*facts[pair[0].match.position].names} ^ {*facts[pair[1].match.position].names}) > 2
-                ),
+        if pair := self._matching_pair(first, second):
+            return {first.scope.mention: first.agree(pair[0]), second.scope.mention: second.agree(pair[1])}
+        # Otherwise the side that the words fit better is right, and says what the other should be.
+        sides = ((first, first.acceptable(second.keys)), (second, second.acceptable(first.keys)))
+        fits = [
+            (
+                side.scope.names_the_measure[found[0].match.position],
+                round(side.scope.scores[found[0].match.position] * 2),
             )
-            return {first.scope.mention: first.agree(a), second.scope.mention: second.agree(b)}
-        # Otherwise the side whose measure the sentence names is right, and says what the other should be.
-        found = [side.acceptable(runs[1 - n]) for n, side in enumerate(sides)]
-        named = [
-            (side.scope.names_the_measure[c[0].match.position], side.scope.scores[c[0].match.position])
-            if c
+            if found
             else (-1, 0)
-            for side, c in zip(sides, found, strict=True)
+            for side, found in sides
         ]
-        if not any(found):
-            return {side.scope.mention: side.disagree() for side in sides}
-        if all(found) and abs(named[0][1] - named[1][1]) < 0.3 and named[0][0] == named[1][0]:
-            return {side.scope.mention: side.agree(c[0]) for side, c in zip(sides, found, strict=True)}
-        right = named.index(max(named))
-        anchor, wrong = found[right][0], sides[1 - right]
+        if fits[0] == fits[1]:
+            return {
+                side.scope.mention: side.agree(found[0]) if found else side.disagree()
+                for side, found in sides
+            }
+        (right, found), (wrong, _) = sides if fits[0] > fits[1] else sides[::-1]
+        anchor = found[0].match.position
         return {
-            sides[right].scope.mention: sides[right].agree(anchor),
-            wrong.scope.mention: wrong.disagree(anchor.match.position, facts[anchor.match.position].names),
+            right.scope.mention: right.agree(found[0]),
+            wrong.scope.mention: wrong.disagree(anchor, [self._catalogue.keys[anchor]]),
         }
+
+    def _matching_pair(self, first: Level, second: Level) -> tuple[Candidate, Candidate] | None:
+        def are_siblings(pair: tuple[Candidate, Candidate]) -> bool:
+            return any(
+                b == pair[1].match.position
+                for _, b in sibling_pairs([pair[0].match.position], self._catalogue)
+            )
+
+        accepted = product(first.acceptable(second.keys), second.acceptable(first.keys))
+        alike = [
+            (a, b) for a, b in accepted if self._are_comparable(first, a.match.position, b.match.position)
+        ]
+        # Two values that luck could explain one by one are no accident as one measure of two runs.
+        is_telling = first.scope.mention.number.digits + second.scope.mention.number.digits > 4
+        unopposed = (
+            product(first.unopposed(second.keys), second.unopposed(first.keys)) if is_telling else iter(())
+        )
+        return (
+            next(filter(are_siblings, alike), None)
+            or next(iter(alike), None)
+            or next(filter(are_siblings, unopposed), None)
+        )
 
     def _are_comparable(self, level: Level, a: int, b: int) -> bool:
         first, second = self._catalogue.facts[a], self._catalogue.facts[b]
@@ -122,17 +133,28 @@ class ProseBinder:
             or Change(scope, self._catalogue, self._shown, self._pairs).explain()
         )
 
-    def _change(self, scope: Scope, operands: Sequence[Binding], contrasts: Sequence[Contrast]) -> Binding:
+    def _change(
+        self, scope: Scope, operands: Sequence[Binding], contrasts: Sequence[Contrast]
+    ) -> dict[Mention, Binding]:
+        """The change's binding; and an operand's, if the change shows that operand to be the wrong one."""
+        mention = scope.mention
         if found := from_operands(scope, operands, contrasts):
-            return found
+            return {mention: found}
         change = Change(scope, self._catalogue, self._shown, self._pairs)
         explained, logged = change.explain(), self._logged_change(scope)
-        if best := next((b for b in (explained, logged) if b and b.agrees), explained or logged):
-            return best
-        if beside := _contrast_beside(scope.mention, contrasts):
-            a, b = (next(o for o in operands if o.mention is side) for side in (beside.first, beside.second))
-            return against_operands(scope, a, b)
-        return change.refute()
+        best = next(
+            (binding for binding in (explained, logged) if binding and binding.agrees), explained or logged
+        )
+        beside = _contrast_beside(mention, contrasts)
+        if not beside:
+            return {mention: best or change.refute()}
+        a, b = (next(o for o in operands if o.mention is side) for side in (beside.first, beside.second))
+        if best and best is explained and (odd := odd_one_out(best, a, b)) and odd.mention:
+            return {mention: best, odd.mention: odd}
+        is_settled = best and (
+            not (a.agrees and b.agrees) or mention.number.digits > 2 or best is not explained
+        )
+        return {mention: best if best and is_settled else against_operands(scope, a, b)}
 
     def _logged_change(self, scope: Scope) -> Binding | None:
         """The run may have logged the change itself, with either sign; or the number may be a plain value."""

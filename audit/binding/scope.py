@@ -18,7 +18,6 @@ from holdsup.audit.words import meaning_of
 
 #: Closeness: words tied to the number by grammar, the rest of its sentence, and what came before.
 ATTACHED, SENTENCE, CONTEXT = 2.0, 1.0, 0.4
-SHOWN_BONUS = 0.5
 
 _AGAINST = re.compile(rf"\b(?:{AGAINST}|unlike|as well as|like)\s", re.IGNORECASE)
 _PHRASE_END = re.compile(
@@ -71,7 +70,7 @@ class SentenceScope:
     def scores(self) -> Scores:
         lexicon = self.lexicon
         scores: Scores = SENTENCE * lexicon.total_fit(self.heard) + CONTEXT * lexicon.total_fit(self.context)
-        return scores + SHOWN_BONUS * self.shown.mask - lexicon.catalogue.unlikeliness
+        return scores + self.shown.prominence - lexicon.catalogue.unlikeliness
 
 
 class Scope:
@@ -97,6 +96,7 @@ class Scope:
                     is_firm = strength >= EXACT or (item.word.is_number and strength >= LOOSE)
                     if is_firm and (closeness == ATTACHED or (closeness == SENTENCE and not is_aside)):
                         self._asserted[token] = closeness
+        self._is_a_reference = any(start <= number.start <= end + 2 for start, end in around.references)
         self._conflicts: dict[tuple[str, str], float] = {}
 
     def _attached_spans(self, opens_a_contrast: bool) -> list[tuple[int, int]]:
@@ -130,8 +130,14 @@ class Scope:
 
     @cached_property
     def scores(self) -> Scores:
-        scores: Scores = self._around.scores + (ATTACHED - SENTENCE) * self._lexicon.total_fit(self.attached)
+        attached = (ATTACHED - SENTENCE) * self._lexicon.total_fit(self.attached)
+        scores: Scores = self._around.scores + attached + self.measure_bonus
         return scores
+
+    @cached_property
+    def measure_bonus(self) -> Scores:
+        """The measure named beside a number outweighs the words that the sentence spends on other measures."""
+        return np.where(self.names_the_measure == ATTACHED, ATTACHED, 0.0)
 
     @cached_property
     def weighted_fits(self) -> list[tuple[float, Scores]]:
@@ -190,9 +196,13 @@ class Scope:
         tokens = _essence(label) or meaning_of(label)
         return len(tokens & words) > 0.6 * len(tokens)
 
-    def conflict(self, position: int, excused: Collection[str] = ()) -> Conflict | None:
-        """The firmest way in which the words speak of a sibling of this fact rather than of the fact."""
+    def conflict(self, position: int, excused: Collection[int] = ()) -> Conflict | None:
+        """The firmest way in which the words speak of a sibling of this fact rather than of the fact.
+
+        `excused` holds the keys of the sentence's other values, whose names are bound to be in it.
+        """
         catalogue, shown = self._lexicon.catalogue, self._around.shown
+        metric = catalogue.facts[position].metric
         found = []
         for own, other, rival in catalogue.siblings(position):
             # A stale or abandoned run is no rival to one that the tables report.
@@ -201,7 +211,11 @@ class Scope:
             if (own, other) not in self._conflicts:
                 self._conflicts[own, other] = self._prefers(other, own)
             closeness = self._conflicts[own, other]
-            if closeness == ATTACHED or (closeness and other not in excused):
+            if closeness == ATTACHED or (
+                closeness
+                and catalogue.keys[rival] not in excused
+                and not (self._is_a_reference and own != metric)
+            ):
                 found.append(Conflict(own, other, rival, closeness))
         return max(
             found, key=lambda conflict: (conflict.closeness, self.scores[conflict.rival]), default=None

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.catalogue import Catalogue, Scores
 from holdsup.audit.binding.outcome import Binding, BoundTable
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.results.aliases import Aliases
@@ -57,6 +57,11 @@ class Shown:
         self.mask = np.zeros(len(catalogue), dtype=bool)
         self.mask[list(self.printed)] = True
         self.names = {name for position in self.printed for name in catalogue.facts[position].names}
+        is_of_a_reported_run = [
+            all(n in self.names or n == f.metric or n[0] == "#" for n in f.names) for f in catalogue.facts
+        ]
+        #: Prose most often repeats a table, and next speaks of the runs that the tables report.
+        self.prominence: Scores = 0.3 * self.mask + 0.25 * np.array(is_of_a_reported_run, dtype=float)
 
 
 def aliases_from_tables(tables: Sequence[BoundTable]) -> Aliases:

@@ -9,6 +9,7 @@ from holdsup.audit.binding.matching import Comparer, Match
 from holdsup.audit.binding.table_names import MARGIN, TableNames
 from holdsup.audit.binding.table_votes import count_support, predict
 from holdsup.audit.claims.grid import Entry, Grid
+from holdsup.audit.results.facts import Derivation
 
 MOST_CANDIDATES = 8
 #: A match that luck would give less often than this is evidence by itself.
@@ -52,12 +53,14 @@ class Anchors:
         shared = self.shared_names(entry)
 
         def merit(match: Match) -> float:
-            names = self._catalogue.facts[match.position].names
-            likeness = sum(shared.get(name, 0) for name in names)
+            likeness = sum(shared.get(name, 0) for name in self._catalogue.facts[match.position].names)
+            support = self.support(entry, match)
+            is_one_seed = bool(entry.spread and self._catalogue.is_repeat[match.position])
+            named = self._names.score(entry, match.position) - 2 * is_one_seed
             return (
-                self._names.score(entry, match.position)
-                + 3 * self.support(entry, match)
-                + 0.3 * likeness
+                named
+                + support * (3 if support >= STRONG_SUPPORT else 1)
+                + 0.2 * likeness
                 + 0.1 * entry.number.rounds_from(match.value)
             )
 
@@ -77,7 +80,13 @@ class Anchors:
             return True
         if self._names.better_named(entry, position) is not None:
             return self.is_unlikely(entry, match) and self._names.rightly_named(entry, position) is None
-        if self._names.is_named(entry, position):
+        is_direct = (
+            not self._catalogue.is_repeat[position]
+            and self._catalogue.facts[position].derivation is not Derivation.POOLED
+        )
+        if self._names.is_named(entry, position) and (
+            is_direct or self._scores(entry)[position] >= self._scores(entry).max() - 0.01
+        ):
             return True
         if self._catalogue.is_setting[position] and not entry.is_setting:
             return False

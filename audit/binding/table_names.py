@@ -8,7 +8,9 @@ import numpy as np
 from holdsup.audit.binding.catalogue import Scores
 from holdsup.audit.binding.lexicon import EXACT, FAINT, LOOSE, Heard, Lexicon
 from holdsup.audit.claims.grid import Entry, Grid, Line
+from holdsup.audit.results.facts import Derivation
 from holdsup.audit.vocabulary import DECORATION
+from holdsup.audit.words import meaning_of
 
 CAPTION_WEIGHT = 0.3
 #: Scores closer than this are equal: the handicaps of `Catalogue.unlikeliness` stay under it.
@@ -64,7 +66,10 @@ class TableNames:
         """A fact one name away that fits every word that this one fits, and more."""
         heard = (*self._heard[entry.row], *self._heard[entry.column], *self._caption)
         fits = [self._lexicon.fit(item) for item in heard if item.senses]
-        siblings = np.array([sibling for _, _, sibling in self._catalogue.siblings(position)], dtype=int)
+        catalogue = self._catalogue
+        parts = [n for part in catalogue.facts[position].parts for n in catalogue.by_key.get(part.key, ())]
+        is_pooled = catalogue.facts[position].derivation is Derivation.POOLED
+        siblings = np.array([*(n for _, _, n in catalogue.siblings(position)), *parts * is_pooled], dtype=int)
         if not fits or not len(siblings):
             return None
         gains = np.array([fit[siblings] - fit[position] for fit in fits])
@@ -83,6 +88,20 @@ class TableNames:
         ]
         return max(rivals, key=lambda sibling: self.score(entry, sibling), default=None)
 
+    def named_by_caption(self, entry: Entry, position: int) -> list[tuple[str, int]]:
+        """Names that the caption spells out, in place of a name of this fact's that nothing mentions."""
+        captioned = {token for item in self._caption for token in item.senses}
+        labelled = {
+            token for line in (entry.row, entry.column) for item in self._heard[line] for token in item.senses
+        }
+        return [
+            (other, sibling)
+            for own, other, sibling in self._catalogue.siblings(position)
+            if meaning_of(other) <= captioned
+            and not (self._lexicon.tokens_of(own) - meaning_of(other)) & (captioned | labelled)
+            and own != self._catalogue.facts[position].metric
+        ]
+
     def peers(self, entry: Entry, position: int) -> list[int]:
         """The same measure of other runs, where the labels fit those just as well."""
         metric, own = self._catalogue.facts[position].metric, self.score(entry, position)
@@ -93,7 +112,7 @@ class TableNames:
 def _essential(label: str, lexicon: Lexicon) -> list[Heard]:
     """The words that a fact must have to be the one meant: not remarks in brackets, nor "ours"."""
     heard = lexicon.hear(label)
-    remarks = [match.span() for match in re.finditer(r"\([^()]*\)|\^.*", label)]
+    remarks = [match.span() for match in re.finditer(r"\([^()]*\)|\^.*|^[^:]*:(?= \W?\d)", label)]
     outside = [item for item in heard if not any(start <= item.word.start < end for start, end in remarks)]
     return [item for item in outside if item.word.token not in DECORATION] or [i for i in outside if i.senses]
 

@@ -1,5 +1,6 @@
 """Solve a table as a whole, and judge each cell."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -62,9 +63,9 @@ class _Solver:
             )
         if entry.is_setting or entry.is_aside:
             return self._unknown(entry, "no logged value has this name and value")
-        if predictions:
-            return self._differs(entry, predictions[0][1], self._misplaced(entry), is_sure=True)
         named = self._by_name(entry)
+        if predictions and not self._outnames(entry, named, predictions[0]):
+            return self._differs(entry, predictions[0][1], self._misplaced(entry), is_sure=True)
         if named is None:
             return self._unknown(entry, "no logged value has the names of its row and column")
         if found := self._anchors.comparers[entry].match(named):
@@ -77,12 +78,28 @@ class _Solver:
             entry, named, self._misplaced(entry), is_sure=is_sure and bool(self._anchors.matches)
         )
 
+    def _outnames(self, entry: Entry, named: int | None, prediction: tuple[int, int]) -> bool:
+        """Labels that fit a fact better outweigh a prediction that few rectangles vote for."""
+        votes, predicted = prediction
+        return (
+            named is not None
+            and votes < 4
+            and self._names.score(entry, named) > self._names.score(entry, predicted) + MARGIN
+        )
+
     def _meant_instead(self, entry: Entry, match: Match) -> int | None:
         """The fact that the cell should hold, if the one that it does hold is the wrong one."""
         anchors, names = self._anchors, self._names
         rival = names.rightly_named(entry, match.position)
         if rival is not None and not self._is_rightly_shown(rival, entry):
             return None if anchors.comparers[entry].match(rival) else rival
+        facts = self._catalogue.facts
+        for name, rival in (
+            names.named_by_caption(entry, match.position) if anchors.support(entry, match) < 0.5 else ()
+        ):
+            is_the_subject = any(name in facts[m.position].names for m in anchors.matches.values())
+            if is_the_subject and all(m.position != rival for m in anchors.matches.values()):
+                return None if anchors.comparers[entry].match(rival) else rival
         if not anchors.predictions[entry] or anchors.is_as_predicted(entry):
             return None
         predicted = anchors.predictions[entry][0][1]
@@ -250,3 +267,23 @@ class _Solver:
             reason += f" ({entry.number} is {source.place})"
         binding = self._binding(entry, Outcome.MISPLACED if source else Outcome.DIFFERS, reason)
         return replace(binding, facts=(facts[position],), expected=expected, is_sure=is_sure, source=source)
+
+
+def with_repeated_faults(tables: Sequence[BoundTable]) -> Iterator[BoundTable]:
+    """A value that one table gives under the wrong name is no truer when another repeats it under no name."""
+    misplaced = {
+        (c.number.value, c.source.key): c for t in tables for c in t.values.values() if c.source and c.is_sure
+    }
+    for table in tables:
+        values = dict(table.values)
+        for entry, cell in table.values.items():
+            fault = misplaced.get((cell.number.value, cell.facts[0].key)) if cell.agrees else None
+            if fault and fault.entry not in table.values and fault.facts[0] in cell.peers:
+                values[entry] = replace(
+                    fault,
+                    number=cell.number,
+                    entry=entry,
+                    cause=fault,
+                    reason=f"it repeats a wrong value: {fault.reason}",
+                )
+        yield replace(table, values=values)

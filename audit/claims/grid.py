@@ -204,14 +204,14 @@ def _heading_of(cells: list[Cell | None]) -> str | None:
 
 def _is_label(body: Matrix, column: int, header: tuple[str, ...]) -> bool:
     cells = [cell for row in body if (cell := row[column]) and not _BLANK.fullmatch(cell.text.string)]
-    if sum(map(_is_value, cells)) * 2 < len(cells):
+    values, measured = sum(map(_is_value, cells)), sum(_is_value(cell, strictly=True) for cell in cells)
+    if values * 2 < len(cells):
         return True
     if column == 0:
-        return names_a_setting(" ".join(header)) or sum(
-            _is_value(c, strictly=True) for c in cells
-        ) * 2 <= len(cells)
-    precedes_a_label = column == 1 and len(body[0] if body else ()) > 3 and _is_label(body, 2, ())
-    return precedes_a_label and not any(_is_value(cell, strictly=True) for cell in cells)
+        return names_a_setting(" ".join(header)) or measured * 2 <= len(cells)
+    # A second column of round numbers labels the rows if it also has words, or if more labels follow.
+    is_followed = column == 1 and len(body[0] if body else ()) > 2
+    return is_followed and not measured and (values < len(cells) - 1 or _is_label(body, 2, ()))
 
 
 def _is_setting(body: Matrix, column: int, header: tuple[str, ...]) -> bool:
@@ -227,7 +227,7 @@ def _label(cell: Cell | None, header: tuple[str, ...]) -> str:
         return name if text in "✓✔" else f"no {name}"
     if _BLANK.fullmatch(text):
         return ""
-    return f"({name}) {text}" if _is_value(cell) and name else re.sub(r"^[−–-]\s*(?=\D)", "without ", text)
+    return f"{name}: {text}" if _is_value(cell) and name else re.sub(r"^[−–-]\s*(?=\D)", "without ", text)
 
 
 def _row_labels(cells: list[Cell | None], above: list[str], headers: list[tuple[str, ...]]) -> list[str]:

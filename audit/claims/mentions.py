@@ -1,7 +1,7 @@
 """The role of each number in its sentence."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -9,7 +9,17 @@ from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.text import MATHS
 from holdsup.audit.results.facts import names_a_setting
-from holdsup.audit.vocabulary import APPROXIMATELY, BETTER, DIFFERENCE, FALL, METRICS, RISE, WORSE
+from holdsup.audit.vocabulary import (
+    APPROXIMATELY,
+    BETTER,
+    DIFFERENCE,
+    FALL,
+    METRICS,
+    MULTIPLES,
+    RISE,
+    SECONDS,
+    WORSE,
+)
 from holdsup.audit.words import meaning_of
 
 _CHANGE = rf"{RISE}|{FALL}|{BETTER}|{WORSE}"
@@ -28,8 +38,9 @@ _CHANGE_AFTER = re.compile(
 )
 _ANY_CHANGE = re.compile(rf"(?<!\w)(?:{_CHANGE}|{DIFFERENCE})\b", re.IGNORECASE)
 _CONTRAST = re.compile(
-    r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from|instead of)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
+    r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from|instead of|than)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
 )
+_LIST_JOINT = re.compile(r"(?: (?:for|on|in|at) [^,;:()]{1,30}?| \([^()\d]{1,30}\))?(?:, |,? and (?:by )?)")
 _FROM_TO = re.compile(r"(?:[^,;:]{0,45}? )?to (?:[\w~≈]+ ?)?")
 _FORMULA_BEFORE = re.compile(r"(?:[(\[{,^_/*·×∈]|[\w)]\s?[+−-])\s?$")
 _FORMULA_AFTER = re.compile(r"\s?[/*·+^({\[]|\s?[^\W\d]")
@@ -77,18 +88,27 @@ class Contrast:
 
 
 def find_mentions(sentence: Sentence) -> list[Mention]:
-    if not any(map(str.isdigit, sentence.text.string)):
-        return []
     string = sentence.text.string
-    return [
-        Mention(
-            number,
-            sentence,
-            *_role(number, (interval[1] if interval else spread or number).stop, string, spread, interval),
-        )
-        for number, spread, interval in group_numbers(find_numbers(sentence.text), string)
-        if not _is_in_a_formula(number, sentence)
-    ]
+    if not any(map(str.isdigit, string)):
+        return []
+    mentions: list[Mention] = []
+    for number, spread, interval in group_numbers(find_numbers(sentence.text), string):
+        if not _is_in_a_formula(number, sentence):
+            mention = _with_role(Mention(number, sentence, Role.LEVEL, spread, interval))
+            is_next_in_a_list = mentions and _continues(mentions[-1], mention)
+            mentions.append(replace(mention, role=Role.CHANGE) if is_next_in_a_list else mention)
+    return mentions
+
+
+def _continues(earlier: Mention, mention: Mention) -> bool:
+    """In "gains of 6% on A and 3% on B", the second number is a gain too."""
+    between = mention.sentence.text.string[earlier.stop : mention.number.start]
+    is_alike = (earlier.role, mention.role, earlier.number.unit) == (
+        Role.CHANGE,
+        Role.LEVEL,
+        mention.number.unit,
+    )
+    return is_alike and bool(_LIST_JOINT.fullmatch(between))
 
 
 def group_numbers(
@@ -114,38 +134,46 @@ def group_numbers(
     return groups
 
 
-def _role(
-    number: Number, stop: int, string: str, spread: Number | None, interval: tuple[Number, Number] | None
-) -> tuple[Role, Number | None, tuple[Number, Number] | None, str]:
-    before, after = string[max(0, number.start - 70) : number.start], string[stop : stop + 60]
-    before = re.sub(r"[\d.]+%?\s?[–-]\s?$", "", before)
-    after = re.sub(r"^\s?[–-]\s?[\d.]+\s?(?:%|pp|×)?", "", after)
-    if (name := _setting_name(number, before, after)) is not None:
-        return Role.SETTING, spread, interval, name
+def _with_role(mention: Mention) -> Mention:
+    number, string = mention.number, mention.sentence.text.string
+    before = re.sub(r"[\d.]+%?\s?[–-]\s?$", "", string[max(0, number.start - 70) : number.start])
+    after = re.sub(r"^\s?[–-]\s?[\d.]+\s?(?:%|pp|×)?", "", string[mention.stop : mention.stop + 60])
     is_level = re.search(r"\b(?:from|(?<!up )to)\s*$", before) and not re.search(
         r"(?:rang|correspond|amount)\w+ \w+\s*$", before
     )
     is_change = (
         number.text.string.startswith("+") or _CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after)
     )
-    role = Role.CHANGE if number.unit in ("pp", "x") or (is_change and not is_level) else Role.LEVEL
-    return role, spread, interval, ""
+    name = _setting_name(number, before, after)
+    if number.unit in ("pp", "x") or (
+        is_change and not is_level and (name is None or number.unit or number.is_signed)
+    ):
+        return replace(mention, role=Role.CHANGE)
+    return mention if name is None else replace(mention, role=Role.SETTING, name=name)
 
 
 def _setting_name(number: Number, before: str, after: str) -> str | None:
     following, preceding = _NAME_AFTER.match(after), _NAME_BEFORE.search(before)
     if number.is_attribute and following:
         return following[1]
-    if number.digits > 3 or (number.is_decimal and number.digits > 2 and number.unit not in ("k", "m", "b")):
+    if number.unit in SECONDS or (number.is_decimal and number.digits > 3):
         return None
-    for words in (following, preceding):
-        if words and (names_a_setting(words[1]) or "parameter" in meaning_of(words[1])):
-            # "Accuracy at epoch 5" and "for 200 epochs" are settings; "converged in 200 steps" is a result.
-            return None if words is following and re.search(r"\b(?:in|after) $", before) else words[1]
-    is_assigned = (
-        preceding and "=" in preceding[0] and not meaning_of(preceding[1]) & (METRICS | {"r", "p", "d"})
-    )
-    return preceding[1] if preceding and is_assigned and number.digits < 3 else None
+    # "For 200 epochs" is a setting; "converged in 200 steps" is a result.
+    is_reached = re.search(r"\b(?:in|after|to|vs\.?) $", before) and not re.search(r"up to $", before)
+    if (
+        following
+        and not is_reached
+        and (number.digits < 3 or not number.is_decimal or number.unit in MULTIPLES)
+    ):
+        if names_a_setting(following[1]) or "parameter" in meaning_of(following[1]):
+            return following[1]
+    if not preceding or preceding[1].startswith("per "):
+        return None
+    last = preceding[1].split()[-1]
+    if names_a_setting(preceding[1]) and (names_a_setting(last) or meaning_of(last) <= {"rate", "weight"}):
+        return preceding[1] if number.digits < 3 or not number.unit else None
+    is_assigned = "=" in preceding[0] and not meaning_of(preceding[1]) & (METRICS | {"r", "p", "d", "m"})
+    return preceding[1] if is_assigned and number.digits < 3 else None
 
 
 def _is_in_a_formula(number: Number, sentence: Sentence) -> bool:

@@ -159,7 +159,9 @@ def _read(match: re.Match[str], text: Text) -> Number | None:
 
 def _dates(before: str, after: str) -> bool:
     """A number that could be a year is one, unless a plural says what it counts."""
-    return not re.match(r" [a-z]+s\b", after) or bool(re.search(r"\b(?:in|since|the|for|of) $", before, re.I))
+    return not re.match(r" [a-z]+s\b", after) or bool(
+        re.search(r"\b(?:the|our|their) $", before, re.IGNORECASE)
+    )
 
 
 def _unit(spelling: str) -> str:

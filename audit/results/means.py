@@ -5,6 +5,7 @@ import re
 import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from holdsup.audit.results.facts import Derivation, Fact, name_key
 
@@ -12,20 +13,54 @@ LARGEST_POOL = 200
 
 
 def with_means(facts: Sequence[Fact]) -> list[Fact]:
-    facts = [*facts, *_over_repeats(facts)]
+    facts = _without_echoes(list(_over_repeats(facts)))
     return [*facts, *_over_one_name(facts)]
 
 
 def _over_repeats(facts: Sequence[Fact]) -> Iterator[Fact]:
-    """Repeats belong together when their files' names differ only in numbers."""
+    """The facts, and the mean of each set of repeats: those whose files' names differ only in numbers."""
     groups: dict[tuple[int, str, Derivation], list[Fact]] = defaultdict(list)
     patterns = {file: re.sub(r"\d+", "", file) for file in {fact.file for fact in facts}}
     for fact in facts:
         if fact.replicate and not fact.spread:
             groups[fact.quantity, patterns[fact.file], fact.derivation].append(fact)
+        else:
+            yield fact
     for (_, _, derivation), members in groups.items():
-        is_extreme = derivation in (Derivation.FINAL, Derivation.MAX, Derivation.MIN)
-        yield _mean(members, members[0].names, derivation if is_extreme else Derivation.MEAN)
+        first = members[0]
+        if len(members) == 1:  # A lone seed is the run's result.
+            yield replace(
+                first,
+                replicate="",
+                hints=(*first.hints, first.replicate),
+                samples=first.samples or (first.value,),
+            )
+        else:
+            yield from members
+            is_extreme = derivation in (Derivation.FINAL, Derivation.MAX, Derivation.MIN)
+            yield _mean(members, first.names, derivation if is_extreme else Derivation.MEAN)
+
+
+def _without_echoes(facts: list[Fact]) -> list[Fact]:
+    """Where a run logged the mean of its own repeats, keep the logged value and give it those repeats."""
+    logged: dict[int, list[Fact]] = defaultdict(list)
+    for fact in facts:
+        if not (fact.samples or fact.replicate or fact.spread):
+            logged[fact.quantity].append(fact)
+    repeats: dict[Fact, tuple[float, ...]] = {}
+    kept = []
+    for fact in facts:
+        is_mean = (
+            fact.samples and not fact.replicate and fact.derivation in (Derivation.LOGGED, Derivation.MEAN)
+        )
+        twins = (
+            [f for f in logged.get(fact.quantity, ()) if math.isclose(f.value, fact.value, rel_tol=1e-6)]
+            if is_mean
+            else []
+        )
+        repeats |= dict.fromkeys(twins, fact.samples)
+        kept += [] if twins else [fact]
+    return [replace(fact, samples=repeats[fact]) if fact in repeats else fact for fact in kept]
 
 
 def _over_one_name(facts: Sequence[Fact]) -> Iterator[Fact]:

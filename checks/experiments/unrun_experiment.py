@@ -81,6 +81,14 @@ def _lists(case: Case) -> Iterator[list[Text]]:
 
 def _has_results(case: Case, name: str) -> bool:
     """Under its name, the name before a remark in brackets, or the short name in those brackets."""
+    rows = [
+        (row, table)
+        for table in case.tables
+        for row in table.grid.rows
+        if row.labels and meaning_of(row.labels[0]) == meaning_of(name) and table.values
+    ]
+    if rows and not any(e.row is row and not e.is_setting for row, table in rows for e in table.values):
+        return False
     short = re.search(r"\((\S+)\)", name)
     for spelling in (name, *((short[1], name[: short.start()]) if short else ())):
         words = meaning_of(spelling) - DECORATION - {"baseline"}

@@ -3,19 +3,17 @@
 Example: seeds 1 to 5 were run, and the table gives seed 3, the highest, without saying so.
 
 The best of many runs is higher than the method's true level. A value is reported when it is the best of
-at least three seeds, or of four unreported runs that its labels fit equally, and the other cells of its row
-are not simply those of a first seed. A paper that says it reports the best is taken at its word.
+at least three seeds, or of four unreported runs that its labels fit equally, and the same holds for
+at least half of such cells in its table. A paper that says it reports the best is taken at its word.
 
 Remedy: report the mean and spread of all runs, or say how the run was chosen.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from holdsup.audit.binding.duels import is_baseline, polarity
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
-from holdsup.audit.claims.grid import Line
 from holdsup.audit.report import Finding, Related, Severity
 from holdsup.audit.results.facts import Fact
 from holdsup.audit.vocabulary import COSTS
@@ -31,32 +29,29 @@ def check(case: Case) -> Iterator[Finding]:
     reported = {fact.key for binding in case.bindings for fact in binding.facts}
     found = []
     for table in case.tables:
-        rows: dict[Line, list[tuple[Binding, int]]] = defaultdict(list)
+        chosen: list[tuple[Binding, int]] = []
         for entry, cell in table.values.items():
             direction = polarity(cell, entry.column.labels)
-            if (
+            is_a_merit = (
                 cell.agrees
                 and cell.kind == "number"
                 and direction
                 and not meaning_of(cell.facts[0].metric) & COSTS
-            ):
-                others = (
-                    []
-                    if _names_its_seed(case, cell.facts[0], entry.labels)
-                    else _left_out(case, cell, reported)
-                )
-                is_best = all(direction * (cell.facts[0].value - other) > 0 for other in others)
-                rows[entry.row].append((cell, len(others) * is_best))
-        for row, cells in rows.items():
-            cell, beaten = cells[0]
+            )
             if (
-                beaten
-                and 2 * sum(bool(n) for _, n in cells) >= len(cells)
-                and row.label_text
-                and not is_baseline(row.name)
+                is_a_merit
+                and not is_baseline(entry.labels)
+                and not _names_its_seed(case, cell.facts[0], entry.labels)
             ):
-                message = f'{cell.number} for "{row.name}" is the best of {beaten + 1} runs ({cell.facts[0].place}); the others are not reported'
-                found.append(Related(row.label_text.location, message))
+                if others := _left_out(case, cell, reported):
+                    is_best = all(direction * (cell.facts[0].value - other) > 0 for other in others)
+                    chosen.append((cell, len(others) * is_best))
+        # Among many cells, some are the best of their runs by luck.
+        best = [(cell, beaten) for cell, beaten in chosen if beaten]
+        for cell, beaten in best if 2 * len(best) >= len(chosen) else ():
+            if (own := cell.entry) and own.row.label_text:
+                message = f'{cell.number} for "{own.row.name}" is the best of {beaten + 1} runs ({cell.facts[0].place}); the others are not reported'
+                found.append(Related(own.row.label_text.location, message))
     if found:
         yield Finding(NAME, Severity.WARNING, found[0].message, found[0].location, tuple(found[1:]))
 

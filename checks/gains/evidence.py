@@ -50,7 +50,11 @@ def seed_spread(case: Case, cell: Binding) -> float | None:
 def usual_spread(case: Case, cell: Binding) -> float | None:
     """The median deviation over seeds of the same measure in runs one name away."""
     catalogue, fact = case.catalogue, cell.facts[0]
-    means = [other for other in catalogue.companions(fact) if other.derivation is Derivation.MEAN] or [fact]
+    means = [
+        other
+        for other in catalogue.companions(fact)
+        if fact.replicate and not other.replicate and not other.spread
+    ] or [fact]
     siblings = (
         catalogue.facts[n]
         for own, _, n in catalogue.siblings(catalogue.positions[means[0]])
@@ -59,7 +63,7 @@ def usual_spread(case: Case, cell: Binding) -> float | None:
     near = [
         other
         for other in siblings
-        if other.derivation is Derivation.MEAN and abs(other.value - fact.value) < 0.1 * abs(fact.value)
+        if other.derivation is not Derivation.POOLED and abs(other.value - fact.value) < 0.1 * abs(fact.value)
     ]
     spreads = [deviation(other.samples) for other in near if len(other.samples) > 1]
     return statistics.median(spreads) * _scale(cell) if spreads else None

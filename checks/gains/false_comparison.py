@@ -62,7 +62,8 @@ def _by_the_tables(contests: list[Contest]) -> tuple[Claim, bool]:
     tables: dict[object, list[Contest]] = defaultdict(list)
     for contest in contests:
         tables[contest.table].append(contest)
-    holding = [contest for contest in contests if contest.holds]
+    is_agreed = all(any(contest.holds for contest in readings) for readings in tables.values())
+    holding = [contest for contest in contests if contest.holds and (is_agreed or contest.is_explicit)]
     for readings in tables.values():
         duels = [contest.counterexample for contest in readings]
         if all(duels) and (contests[0].comparison.is_universal or all(c.counterexample for c in contests)):

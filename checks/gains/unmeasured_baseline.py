@@ -15,7 +15,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.claims.comparisons import Direction
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
-from holdsup.audit.vocabulary import COMPUTED
+from holdsup.audit.vocabulary import COMPUTED, METRICS
 from holdsup.audit.words import meaning_of
 
 NAME = "unmeasured-baseline"
@@ -32,12 +32,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 if comparison.direction is Direction.BETTER
                 and not comparison.is_superlative
                 and not any(c.names_the_measure for c in contests)
-                and meaning_of(name)
-                <= meaning_of(
-                    comparison.complement
-                    if meaning_of(comparison.complement) & meaning_of(name)
-                    else comparison.clause
-                )
+                and meaning_of(name) <= meaning_of(comparison.clause)
+                and not meaning_of(comparison.complement) & METRICS - meaning_of(name)
             ]
             yield from (
                 Claim("comparison", cue.string, cue.location, Verdict.UNSUPPORTED, reason) for cue in cues
