@@ -11,7 +11,7 @@ from holdsup.audit.binding.comparisons import Contest, bind_comparisons
 from holdsup.audit.binding.internal import InternalBinder
 from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
-from holdsup.audit.binding.prose import ProseBinder
+from holdsup.audit.binding.prose import ProseBinder, with_restatements
 from holdsup.audit.binding.shown import Shown, aliases_from_prose, aliases_from_tables, merged
 from holdsup.audit.binding.tables import bind_table, with_repeated_faults
 from holdsup.audit.claims.comparisons import Comparison
@@ -61,25 +61,27 @@ def build_case(paper: Paper, results: Results, catalogue: Catalogue) -> Case:
         with_repeated_faults([bind_table(read_grid(table), lexicon, surroundings) for table in paper.tables])
     )
     lexicon = Lexicon(catalogue, merged(aliases, aliases_from_tables(tables)))
-    prose = tuple(_bind_prose(sentences, tables, lexicon))
+    prose = tuple(_bind_prose(sentences, tables, lexicon, paper.title))
     return Case(paper, results, lexicon, tuple(sentences), tables, prose)
 
 
 def _bind_prose(
-    sentences: list[Sentence], tables: tuple[BoundTable, ...], lexicon: Lexicon
+    sentences: list[Sentence], tables: tuple[BoundTable, ...], lexicon: Lexicon, title: str
 ) -> Iterator[Binding]:
-    binder, internal = ProseBinder(lexicon, Shown(tables, lexicon.catalogue)), InternalBinder(tables)
+    binder, internal = ProseBinder(lexicon, Shown(tables, lexicon.catalogue, title)), InternalBinder(tables)
+    bound: dict[Mention, Binding] = {}
     for mentions in filter(None, map(find_mentions, sentences)):
-        for mention, binding in internal.revise(binder.bind(mentions)).items():
-            if binding.outcome is not Outcome.UNKNOWN or _is_a_claim(mention):
-                yield binding
-                yield from binder.spreads(binding)
+        bound |= internal.revise(binder.bind(mentions))
+    for mention, binding in with_restatements(bound).items():
+        if binding.outcome is not Outcome.UNKNOWN or _is_a_claim(mention):
+            yield binding
+            yield from binder.spreads(binding)
 
 
 def _is_a_claim(mention: Mention) -> bool:
     """Whether a number that could not be bound is worth listing as unchecked."""
     number, sentence = mention.number, mention.sentence
-    if not sentence.reports_own_work:
+    if not mention.is_own_result or number.is_attribute:
         return False
     if mention.role is not Role.LEVEL or (number.digits > 2 and number.is_decimal):
         return True

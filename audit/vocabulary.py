@@ -89,7 +89,7 @@ STEPS = _words("epoch step iteration round episode generation")
 BUDGETS = _words("epoch step iteration episode timestep")
 SETTINGS = (
     REPLICATES
-    | STEPS
+    | BUDGETS
     | frozenset(GREEK.values()) - {"rho", "delta"}
     | _words(
         "lr batch size dim dimension layer head depth width dropout decay momentum temperature warmup k n "
@@ -206,7 +206,7 @@ HEDGED = (
     r"|almost|most|some|several|except|among|may|can|potential\w*|likely|negligible|marginal\w*|or"
 )
 HYPOTHETICAL = (
-    r"would|could|might|should|will|expect\w*|anticipat\w+|hypothes\w+|targets?|goal|criteri\w+|threshold"
+    r"would|could|might|should|will|expect\w*|anticipat\w+|hypothes\w+|target|goal|success criteri\w+|threshold|requir\w+|predicted"
     r"|future|plann\w+|aims?|if|suppose|e\.g\.|assum\w+|typical\w*|prior work|literature|state-of-the-art|chance"
 )
 NEGATION = r"not|no|never|neither|nor|cannot|fails?|failed|without|whether|\w+n't"

@@ -37,6 +37,7 @@ class Catalogue:
             for name in names_of(fact):
                 holders[name].append(position)
             measuring[fact.metric].append(position)
+        self.names = list(dict.fromkeys(name for fact in facts for name in fact.names))
         self.holders = {name: np.array(positions) for name, positions in holders.items()}
         self.measuring = {name: np.array(positions) for name, positions in measuring.items()}
         self._values = {"": np.array([fact.value for fact in facts], dtype=float)}

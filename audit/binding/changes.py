@@ -1,32 +1,40 @@
-"""Recompute a difference, a relative change or a ratio in prose."""
+"""A change whose two values the sentence only names, or leaves to the tables."""
 
 import math
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
+from enum import IntEnum
 
 import numpy as np
 
-from holdsup.audit.binding.arithmetic import Formula, could_give, formulas_for
 from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.duels import polarity_of
 from holdsup.audit.binding.matching import coincidence, distance, top
+from holdsup.audit.binding.operands import SAME_KIND
 from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.binding.pairs import Pair, Working, distinct, sibling_pairs, workings
-from holdsup.audit.binding.scope import SENTENCE, Scope
+from holdsup.audit.binding.scope import ATTACHED, SENTENCE, Scope
 from holdsup.audit.binding.shown import Shown
-from holdsup.audit.claims.mentions import Contrast
-from holdsup.audit.claims.numbers import Number
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.claims.comparisons import Direction
 from holdsup.audit.vocabulary import BASELINES
 from holdsup.audit.words import meaning_of
 
 #: How many of the best-named facts are paired with their siblings, and how many pairs are computed.
-MOST_FACTS, MOST_PAIRS = 24, 400
-UNLIKELY = 0.15
-#: As the logarithm of a ratio: how near a computed change must be to be taken for the one meant.
-SAME_KIND = 0.45
-_BY_SPEED = re.compile(r"faster|slower|speed", re.IGNORECASE)
+MOST_FACTS, MOST_PAIRS = 30, 300
+
+
+class _Tier(IntEnum):
+    """How natural it is for the paper to compare two values."""
+
+    ANY = 0
+    #: Both are of runs that the tables report, or there are no tables.
+    REPORTED = 1
+    #: Both are in the tables, and they are rivals there.
+    TABLED = 2
+
+
+#: A match counts when fewer than this many equally good pairs would match by luck.
+_LUCK_ALLOWED = {_Tier.ANY: 0.2, _Tier.REPORTED: 0.4, _Tier.TABLED: 0.8}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,146 +42,81 @@ class _Option:
     pair: Pair
     working: Working
     score: float
-    is_shown: bool
+    tier: _Tier
+    #: How closely the sentence names what the pair measures.
+    measure: float
 
-
-def from_operands(scope: Scope, levels: Sequence[Binding], contrasts: Sequence[Contrast]) -> Binding | None:
-    """A change between two values of its own sentence."""
-    number = scope.mention.number
-    ordered = {(c.first.number, c.second.number) for c in contrasts if c.is_from_to}
-    for first, second in combinations(levels, 2):
-        is_ordered = (first.number, second.number) in ordered and not _BY_SPEED.search(
-            scope.mention.sentence.text.string
-        )
-        for a, b in [(second, first)] if is_ordered else [(first, second), (second, first)]:
-            for formula in formulas_for(number):
-                if binding := _follows(scope, formula, a, b):
-                    return binding
-    return None
-
-
-def _follows(scope: Scope, formula: Formula, a: Binding, b: Binding) -> Binding | None:
-    number = scope.mention.number.unsigned()
-    true = [x.number.value if x.expected is None else x.expected for x in (a, b)]
-    expected = abs(formula(*true))
-    as_printed = number.admits(abs(formula(a.number.value, b.number.value)))
-    is_logged = a.expected is not None and b.expected is not None
-    binding = Binding(
-        scope.mention.number,
-        Outcome.AGREES,
-        f"{formula.show(*true)} is {number.show(expected)}",
-        "derived",
-        (*a.facts, *b.facts),
-        expected,
-        mention=scope.mention,
-    )
-    if is_logged and (number.admits(expected) or (as_printed and a.agrees and b.agrees)):
-        return binding
-    if not as_printed and (is_logged or not could_give(number, formula, a.number, b.number)):
-        return None
-    if cause := next((x for x in (a, b) if x.is_wrong), None):
-        reason = f"it is computed from {cause.number}, which does not hold"
-        return replace(binding, outcome=cause.outcome, reason=reason, cause=cause.cause or cause)
-    return replace(
-        binding,
-        outcome=Outcome.UNKNOWN,
-        reason="it follows from values that could not be checked",
-        facts=(),
-        expected=None,
-    )
-
-
-def against_operands(scope: Scope, a: Binding, b: Binding) -> Binding:
-    """The change does not follow from the two values that it stands beside."""
-    number = scope.mention.number
-    orders = ((b.number.value, a.number.value), (a.number.value, b.number.value))
-    options = [(abs(f(*values)), f.show(*values)) for f in formulas_for(number) for values in orders]
-    expected, spelling = min(
-        options,
-        key=lambda option: distance(option[0], number.value) if math.isfinite(option[0]) else math.inf,
-    )
-    reason = f"the text gives {number}, but {spelling} is {number.show(expected)}"
-    cause = next((x.cause or x for x in (a, b) if x.is_wrong), None)
-    is_sure = distance(expected, number.value) < SAME_KIND
-    return Binding(
-        number,
-        Outcome.DIFFERS,
-        reason,
-        "derived",
-        (*a.facts, *b.facts),
-        expected,
-        is_sure,
-        cause,
-        mention=scope.mention,
-    )
-
-
-def odd_one_out(change: Binding, a: Binding, b: Binding) -> Binding | None:
-    """The change holds between one operand and a third value, so the other operand should be that value."""
-    keys = [fact.key for fact in change.facts]
-    for right, wrong in ((a, b), (b, a)):
-        if (
-            len(keys) == 2
-            and right.facts
-            and right.facts[0].key in keys
-            and wrong.agrees
-            and wrong.facts[0].key not in keys
-        ):
-            meant = change.facts[1 - keys.index(right.facts[0].key)]
-            expected = meant.value * (right.expected or 0) / (right.facts[0].value or 1)
-            reason = f"the text gives {wrong.number}, but its {change.number} is measured with {meant.place}, which is {wrong.number.show(expected)}"
-            if not wrong.number.admits(expected):
-                return replace(
-                    wrong,
-                    outcome=Outcome.MISPLACED,
-                    reason=reason,
-                    facts=(meant,),
-                    expected=expected,
-                    source=wrong.facts[0],
-                )
-    return None
+    @property
+    def size(self) -> float:
+        return abs(self.working.value)
 
 
 class Change:
-    """A change whose operands the sentence names, or leaves to the tables."""
-
-    def __init__(self, scope: Scope, catalogue: Catalogue, shown: Shown, reported: Sequence[Pair]) -> None:
+    def __init__(self, scope: Scope, catalogue: Catalogue, shown: Shown, tabled: Sequence[Pair]) -> None:
         self._scope, self._catalogue, self._shown = scope, catalogue, shown
-        self._number: Number = scope.mention.number.unsigned()
-        named = np.where(
-            catalogue.is_spread | catalogue.is_setting, -np.inf, scope.scores - catalogue.is_repeat
-        )
-        pairs = distinct([*reported, *sibling_pairs(top(named, MOST_FACTS), catalogue)])
-        self._options = sorted(self._rank(pairs, set(reported)), key=lambda o: -o.score) if pairs else []
+        self._number = scope.mention.number.unsigned()
+        named = scope.scores - catalogue.is_repeat + 2 * shown.prominence
+        named = np.where(catalogue.is_spread | catalogue.is_setting, -np.inf, named)
+        pairs = distinct([*tabled, *sibling_pairs(top(named, MOST_FACTS), catalogue)])
+        options = list(self._rank(pairs, set(tabled))) if pairs else []
+        if any(option.measure == ATTACHED for option in options):
+            options = [option for option in options if option.measure == ATTACHED]
+        self._options = sorted(options, key=lambda option: -option.score)
 
-    def _rank(self, pairs: list[Pair], reported: set[Pair]) -> Iterator[_Option]:
+    def _rank(self, pairs: list[Pair], tabled: set[Pair]) -> Iterator[_Option]:
         catalogue, scope = self._catalogue, self._scope
         a, b = np.array(pairs).T
         own = (
-            self._shown.prominence
+            3 * self._shown.prominence
             + scope.measure_bonus
             - 2 * catalogue.unlikeliness
-            - 0.5 * catalogue.is_repeat
+            - catalogue.is_repeat
         )
-        scores = (own[a] + own[b]) / 2
+        scores = np.minimum(own[a], own[b])
         for weight, fit in scope.weighted_fits:
             # A word that fits both sides counts for more: data sets are named to say where, not to be compared.
             scores += weight * (0.65 * np.maximum(fit[a], fit[b]) + 0.35 * np.minimum(fit[a], fit[b]))
         for n in top(scores, MOST_PAIRS):
-            first, second = (catalogue.facts[position] for position in pairs[n])
-            score = (
-                float(scores[n])
-                + 0.3 * self._is_a_contest(first, second)
-                - 0.6 * (first.metric != second.metric)
+            rivalry = self._rivalry(pairs[n])
+            is_reported = all(self._shown.prominence[p] for p in pairs[n]) or not self._shown.printed
+            tier = (
+                _Tier.TABLED if pairs[n] in tabled and rivalry >= 0 else _Tier(is_reported and rivalry >= 0)
             )
+            measure = float(min(scope.names_the_measure[position] for position in pairs[n]))
             for working in workings(pairs[n], self._number, self._shown, catalogue):
-                if math.isfinite(working.value):
-                    yield _Option(pairs[n], working, score, pairs[n] in reported)
+                if math.isfinite(working.value) and self._has_the_right_base(working, pairs[n]):
+                    yield _Option(pairs[n], working, float(scores[n]) + rivalry, tier, measure)
 
-    def _is_a_contest(self, first: Fact, second: Fact) -> bool:
-        """One side is the paper's method or its baseline."""
-        spellings = (s for name in {*first.names} ^ {*second.names} for s in self._scope.spellings(name))
-        return any(meaning_of(spelling) & (BASELINES | {"our"}) for spelling in spellings)
+    def _rivalry(self, pair: Pair) -> float:
+        """Positive when one side is the paper's method or its baseline; negative when the two do not compete."""
+        first, second = (self._catalogue.facts[position] for position in pair)
+        difference = frozenset(first.names) ^ frozenset(second.names)
+        rivalries = self._shown.rivalries
+        spellings = (spelling for name in difference for spelling in self._scope.spellings(name))
+        if rivalries.get(difference) or (
+            first.metric == second.metric
+            and difference not in rivalries
+            and sum(bool(meaning_of(s) & BASELINES) for s in spellings)
+            and len(difference) == 2
+        ):
+            return 0.8
+        is_named = all(self._scope.mentions(name) >= SENTENCE for name in difference)
+        is_apart = (
+            difference <= self._shown.names and any(rivalries.values()) or first.metric != second.metric
+        )
+        return -1.0 if is_apart and difference not in rivalries and not is_named else 0.0
+
+    def _has_the_right_base(self, working: Working, pair: Pair) -> bool:
+        """A reduction is a share of the larger value, and a rise of the smaller."""
+        better = polarity_of(self._catalogue.facts[pair[0]].metric)
+        signs = {
+            Direction.HIGHER: 1,
+            Direction.LOWER: -1,
+            Direction.BETTER: better,
+            Direction.WORSE: -better,
+            None: 0,
+        }
+        return not working.is_relative or signs[self._scope.mention.direction] * working.value >= 0
 
     def _is_allowed(self, option: _Option) -> bool:
         """The words may speak against what tells the two apart, since one side is often left unsaid."""
@@ -184,32 +127,26 @@ class Change:
         ]
         return not any(conflict.own in first and conflict.own in second for conflict in conflicts)
 
-    def _measure(self, option: _Option) -> float:
-        return float(max(self._scope.names_the_measure[position] for position in option.pair))
+    def _matching(self) -> list[_Option]:
+        matching = [option for option in self._options if self._number.admits(option.size)]
+        return [option for option in matching[:40] if self._is_allowed(option)]
 
     def explain(self) -> Binding | None:
-        matching = [o for o in self._options if self._number.admits(abs(o.working.value))]
-        allowed = [option for option in matching[:40] if self._is_allowed(option)]
-        for option in sorted(allowed, key=lambda o: (-round(o.score * 2), bool(o.working.fault))):
-            rivals = np.array([abs(o.working.value) for o in self._options if o.score >= option.score - 0.1])
-            chance = coincidence(self._number, rivals)
-            shortfall = self._options[0].score - option.score
-            is_named = shortfall < 0.7 and self._measure(option) >= SENTENCE
-            limit = (
-                1.0
-                if option.is_shown and (shortfall < 0.4 or is_named)
-                else 0.4
-                if option.is_shown or is_named
-                else UNLIKELY
-            )
-            if chance < limit:
+        for option in sorted(
+            self._matching(), key=lambda o: (-o.tier, -round(o.score), bool(o.working.fault))
+        ):
+            rivals = [
+                o.size for o in self._options if o.tier >= option.tier and o.score >= option.score - 0.1
+            ]
+            is_first_choice = option.tier and option.measure and option.score > self._options[0].score - 0.4
+            if is_first_choice or coincidence(self._number, np.array(rivals)) < _LUCK_ALLOWED[option.tier]:
                 return self._binding(option)
         return None
 
     def _binding(self, option: _Option) -> Binding:
-        mention, working = self._scope.mention, option.working
+        mention, fault = self._scope.mention, option.working.fault
         facts = tuple(self._catalogue.facts[position] for position in option.pair)
-        reason = f"{working.spelling} is {self._number.show(abs(working.value))}"
+        reason = f"{option.working.spelling} is {self._number.show(option.size)}"
         peers = tuple(peer for position in option.pair for peer in self._scope.peers(position))
         binding = Binding(
             mention.number,
@@ -217,40 +154,42 @@ class Change:
             reason,
             "derived",
             facts,
-            abs(working.value),
+            option.size,
             peers=peers,
             mention=mention,
         )
-        if fault := working.fault:
-            if (
-                fault.source
-                and fault.entry
-                and not any(map(self._scope.says, fault.entry.row.labels[:1]))
-                and fault.entry.row.labels[:1] != fault.entry.row.labels
-            ):
-                # The cell is in the wrong row, but the sentence does not name that row.
-                return replace(
-                    binding, facts=tuple(fault.source if f is fault.facts[0] else f for f in facts)
-                )
-            reason = f"it is computed from {fault.number}, which does not hold"
-            return replace(binding, outcome=fault.outcome, reason=reason, cause=fault, expected=None)
-        return binding
+        if not fault:
+            return binding
+        if fault.source and not self._scope.repeats(fault):
+            return replace(
+                binding, facts=tuple(fault.source if fact is fault.facts[0] else fact for fact in facts)
+            )
+        reason = f"it is computed from {fault.number}, which does not hold"
+        return replace(binding, outcome=fault.outcome, reason=reason, cause=fault, expected=None)
 
     def refute(self) -> Binding:
         """No pair gives the number. Say what the likeliest pair gives, if one is likely."""
         mention, number = self._scope.mention, self._number
-        best = self._options[0].score if self._options else 0
+        natural = [option for option in self._options if option.tier and not option.working.fault]
         likely = [
-            o
-            for o in self._options
-            if o.score > best - 1.2
-            and not o.working.fault
-            and distance(o.working.value, number.value) < SAME_KIND
+            option
+            for option in natural
+            if option.score > natural[0].score - 1.5
+            and (option.tier is _Tier.TABLED or option.measure >= SENTENCE)
+            and (
+                distance(option.size, number.value) < SAME_KIND
+                or (option.measure == ATTACHED and option.tier is _Tier.TABLED and number.is_decimal)
+            )
         ]
-        likely = [o for o in likely if (o.is_shown or self._measure(o) >= SENTENCE) and self._is_allowed(o)]
-        is_lucky = any(
-            o.score > best - 1.2 and number.admits(abs(o.working.value)) and self._is_allowed(o)
-            for o in self._options
+        likely = [option for option in likely[:60] if self._is_allowed(option)]
+        is_lucky = (
+            any(
+                o.tier
+                or (o.measure >= SENTENCE and number.bound != "up to" and o.score > natural[0].score - 1)
+                for o in self._matching()
+            )
+            if natural
+            else False
         )
         if not likely or is_lucky:
             return Binding(
@@ -260,8 +199,9 @@ class Change:
                 "derived",
                 mention=mention,
             )
-        option = min(likely, key=lambda o: (-round(o.score), distance(o.working.value, number.value)))
+        option = min(likely, key=lambda o: (-round(o.score), distance(o.size, number.value)))
         facts = tuple(self._catalogue.facts[position] for position in option.pair)
-        expected = abs(option.working.value)
-        reason = f"no two logged values give {mention.number}; the likeliest, {facts[0].place} and {facts[1].place}, give {number.show(expected)}"
-        return Binding(mention.number, Outcome.NO_SOURCE, reason, "derived", facts, expected, mention=mention)
+        reason = f"no two logged values give {mention.number}; the likeliest, {facts[0].place} and {facts[1].place}, give {number.show(option.size)}"
+        return Binding(
+            mention.number, Outcome.NO_SOURCE, reason, "derived", facts, option.size, mention=mention
+        )

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from holdsup.audit.binding.duels import Duel, find_duels, is_baseline, own_labels
+from holdsup.audit.binding.duels import Duel, contends, find_duels, is_baseline, own_labels
 from holdsup.audit.binding.outcome import BoundTable
 from holdsup.audit.claims.comparisons import Comparison, Direction, find_comparisons
 from holdsup.audit.claims.sentences import Sentence
@@ -112,8 +112,8 @@ def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], titl
     named = _named(labels, comparison.subject.rpartition(" that ")[2])
     ours = own_labels(labels, title)
     is_assumed = not named and not _OURSELVES.search(comparison.subject) and not _is_subjectless(comparison)
-    contenders = [label for label in named if _contends(label, duels, title)] or [
-        x for x in ours if _contends(x, duels, title)
+    contenders = [label for label in named if contends(label, duels, title)] or [
+        x for x in ours if contends(x, duels, title)
     ]
     for label in contenders:
         own = [duel for duel in duels if duel.label == label]
@@ -138,15 +138,6 @@ def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], titl
                 names_the_measure,
                 is_assumed,
             )
-
-
-def _contends(label: str, duels: list[Duel], title: str) -> bool:
-    """Data sets and settings differ from one another too, but they do not compete."""
-    field = [label, *(duel.rival_label for duel in duels if duel.label == label)]
-    if any(map(is_baseline, field)) or own_labels(field, title):
-        return True
-    others = [duel.label for duel in duels if duel.label not in field]
-    return not any(map(is_baseline, others)) and not own_labels(others, title) and not label.startswith("(")
 
 
 def _is_subjectless(comparison: Comparison) -> bool:

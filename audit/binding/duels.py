@@ -107,3 +107,12 @@ def own_labels(labels: list[str], title: str) -> list[str]:
     if marked:
         return marked
     return others if len(others) < len(labels) else titled
+
+
+def contends(label: str, duels: list[Duel], title: str) -> bool:
+    """Data sets and settings differ from one another too, but they do not compete."""
+    field = list(dict.fromkeys((label, *(duel.rival_label for duel in duels if duel.label == label))))
+    if own_labels(field, title):
+        return True
+    others = list(dict.fromkeys(duel.label for duel in duels if duel.label not in field))
+    return not own_labels(others, title)

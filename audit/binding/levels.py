@@ -40,8 +40,13 @@ class Level:
         nearby = mention.sentence.text.string[max(0, number.start - 40) : number.stop + 15]
         self._comparer = Comparer(catalogue, number, number.unit, nearby)
         self._scores = scope.scores
-        if not _SPEAKS_OF_REPEATS.search(mention.sentence.text.string):
+        self._speaks_of_repeats = bool(_SPEAKS_OF_REPEATS.search(mention.sentence.text.string))
+        if not self._speaks_of_repeats:
             self._scores = self._scores - 0.5 * catalogue.is_repeat
+        #: In "steps to 99% accuracy" and "at 50%", the number is part of what logs call a result.
+        self._is_a_name = (
+            not number.is_decimal and number.digits < 3 and not number.is_approximate and scope.is_in_a_name
+        )
         self.candidates = self._find_candidates()
 
     def _find_candidates(self) -> list[Candidate]:
@@ -61,9 +66,19 @@ class Level:
         return {self._catalogue.keys[candidate.match.position] for candidate in self.candidates}
 
     def unopposed(self, excused: Collection[int]) -> list[Candidate]:
+        """The candidates that the words do not speak against, even if luck could explain them."""
         return [
             c for c in self.candidates if not c.printed and not self.scope.conflict(c.match.position, excused)
         ]
+
+    def likeliest(self, excused: Collection[int]) -> list[Candidate]:
+        """The acceptable candidates; failing those, the ones from runs that the tables report."""
+        reported = (
+            c
+            for c in self.unopposed(excused)
+            if self._shown.prominence[c.match.position] and self._number.digits > 2
+        )
+        return self.acceptable(excused) or list(reported)
 
     def acceptable(self, excused: Collection[int] = ()) -> list[Candidate]:
         """The candidates that the words do not speak against, and that luck does not explain."""
@@ -73,7 +88,7 @@ class Level:
             if self._is_meant(c) and not self.scope.conflict(c.match.position, excused)
         ]
         # A value that a table gives under the name in this sentence stands or falls with that table.
-        repeats = [c for c in found if c.printed and c.printed.fault and self._repeats(c.printed.fault)]
+        repeats = [c for c in found if c.printed and c.printed.fault and self.scope.repeats(c.printed.fault)]
         unshown = [c for c in found if not self._shown.mask[c.match.position]]
         honest = [c for c in found if not (c.printed and c.printed.fault) and c not in unshown]
         best = self._scores[found[0].match.position] if found else 0
@@ -84,27 +99,25 @@ class Level:
             c for c in found if c not in first and (c in repeats or not (c.printed and c.printed.fault))
         ]
 
-    def _repeats(self, fault: Binding) -> bool:
-        """A number in the wrong cell is still true of its own run, unless the sentence names that cell's."""
-        if fault.source is None or fault.entry is None or not self._number.admits(fault.number.value):
-            return True
-        wrong_names = set(fault.facts[0].names) - set(fault.source.names)
-        labels = (*fault.entry.row.labels, *fault.entry.column.labels)
-        naming = [
-            label for label in labels if any(label in self.scope.spellings(name) for name in wrong_names)
-        ]
-        is_true_elsewhere = not self.scope.conflict(self._catalogue.positions[fault.source])
-        return not is_true_elsewhere or not naming or any(map(self.scope.says, naming))
-
     def _is_meant(self, candidate: Candidate) -> bool:
         position, digits = candidate.match.position, self._number.digits
         measure = self.scope.names_the_measure[position]
+        if self._is_a_name or (
+            digits < 2
+            and measure < ATTACHED
+            and not self._number.is_decimal
+            and not (self._number.unit and self._shown.mask[position])
+            and not self._number.is_approximate
+        ):
+            return False
         if self._shown.mask[position]:
-            return bool(measure) or digits > 2
+            names_another = measure < SENTENCE and self.scope.names_a_tabled_measure
+            return not names_another and (bool(measure) or digits > 2)
         if self._catalogue.is_setting[position] and not measure:
             return False
         is_best_named = self._scores[position] >= self._scores.max() - 0.7 - self._shown.mask.any() * 0.3
-        if measure >= SENTENCE and is_best_named:
+        is_one_seed = self._catalogue.facts[position].replicate and not self._speaks_of_repeats
+        if measure >= SENTENCE and is_best_named and not is_one_seed:
             return True
         is_named = measure or any(self.scope.mentions(name) for name in self._catalogue.facts[position].names)
         return (

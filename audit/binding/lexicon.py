@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from holdsup.audit.binding.catalogue import Catalogue, Scores
-from holdsup.audit.vocabulary import FILLER
+from holdsup.audit.vocabulary import FILLER, REPLICATES
 from holdsup.audit.words import Word, meaning_of, number_token, numbered_tokens, split_words
 
 EXACT = 1.0
@@ -17,6 +17,7 @@ LOOSE = 0.7
 #: A whole number on its own, which many names hold.
 FAINT = 0.4
 LONGEST_COMPOUND = 5
+_COUNTED = REPLICATES | {"run"}
 
 #: The tokens that a word could mean, each with how well it fits.
 Senses = dict[str, float]
@@ -124,7 +125,12 @@ class Lexicon:
             if form in self._names:
                 _offer(senses[position], [form], LOOSE if is_percent or "." in form else FAINT)
             for other in (position - 1, position + 1):
-                if 0 <= other < len(words) and not words[other].is_number:
+                # "3 runs" counts runs; it does not name run 3.
+                if (
+                    0 <= other < len(words)
+                    and not words[other].is_number
+                    and not (other > position and words[other].token in _COUNTED)
+                ):
                     pairs = {f"{token} {form}" for token in (words[other].token, *senses[other])}
                     if pairs := pairs & self._names.keys():
                         _offer(senses[position], pairs, EXACT)

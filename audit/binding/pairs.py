@@ -29,6 +29,7 @@ class Working:
     spelling: str
     #: The wrong table cell that it starts from.
     fault: Binding | None = None
+    is_relative: bool = False
 
 
 def shown_pairs(shown: Shown, catalogue: Catalogue) -> list[Pair]:
@@ -72,7 +73,9 @@ def workings(pair: Pair, number: Number, shown: Shown, catalogue: Catalogue) -> 
     if number.unit in ("%", "pp") and all(catalogue.may_be_a_share[position] for position in pair):
         are_fractions = all(abs(catalogue.facts[position].value) <= 1 for position in pair)
         yield from _workings(*pair, DIFFERENCE, 100.0 if are_fractions else 1.0, shown, catalogue)
-    if number.unit not in ("%", "x"):
+    if number.unit not in ("%", "x") and not (
+        number.unit == "pp" and all(abs(catalogue.facts[p].value) <= 1 for p in pair)
+    ):
         yield from _workings(*pair, DIFFERENCE, None, shown, catalogue)
 
 
@@ -86,12 +89,14 @@ def _workings(
     )
 
     def working(x: float, y: float, fault: Binding | None = None) -> Working:
-        return Working(formula(x * scale, y * scale), formula.show(x * scale, y * scale), fault)
+        return Working(
+            formula(x * scale, y * scale), formula.show(x * scale, y * scale), fault, formula is RELATIVE
+        )
 
     yield working(first.value, second.value)
     if formula is not DIFFERENCE and _are_aligned(first, second):
         mean = statistics.fmean(formula(x, y) for x, y in zip(first.samples, second.samples, strict=True))
-        yield Working(mean, f"the mean of {len(first.samples)} changes")
+        yield Working(mean, f"the mean of {len(first.samples)} changes", is_relative=formula is RELATIVE)
     for x, y in product(shown.printed.get(a, ())[:2], shown.printed.get(b, ())[:2]):
         if x.scale and y.scale:
             yield working(x.value / x.scale, y.value / y.scale, x.fault or y.fault)

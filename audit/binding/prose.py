@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
 
-from holdsup.audit.binding.changes import Change, against_operands, from_operands, odd_one_out
+from holdsup.audit.binding.changes import Change
 from holdsup.audit.binding.levels import Candidate, Level
 from holdsup.audit.binding.lexicon import Lexicon
+from holdsup.audit.binding.operands import against_operands, from_operands, odd_one_out
 from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.binding.pairs import shown_pairs, sibling_pairs
 from holdsup.audit.binding.scope import Scope, SentenceScope
@@ -14,6 +15,7 @@ from holdsup.audit.binding.settings import bind_setting
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.binding.spreads import KINDS, bind_interval, bind_spread
 from holdsup.audit.claims.mentions import Contrast, Mention, Role, find_contrasts
+from holdsup.audit.results.facts import Derivation
 from holdsup.audit.vocabulary import CHANGES
 from holdsup.audit.words import meaning_of
 
@@ -35,14 +37,19 @@ class ProseBinder:
             [scopes[mention] for mention in mentions if mention.role is Role.LEVEL], contrasts
         )
         operands = list(bound.values())
-        contrasted = openers | {contrast.second for contrast in contrasts}
+        anchored = {
+            m
+            for c in contrasts
+            for m in (c.first, c.second)
+            if bound[c.first].agrees or bound[c.second].agrees
+        }
         for mention in mentions:
             if mention.role is Role.SETTING:
                 bound[mention] = bind_setting(scopes[mention], self._lexicon)
             elif mention.role is Role.CHANGE:
                 bound |= self._change(scopes[mention], operands, contrasts)
             elif (
-                not (bound[mention].agrees or bound[mention].cause or mention in contrasted)
+                not (bound[mention].agrees or bound[mention].cause or mention in anchored)
                 and mention.may_be_a_change
             ):
                 others = [operand for operand in operands if operand.mention is not mention]
@@ -74,7 +81,7 @@ class ProseBinder:
         if pair := self._matching_pair(first, second):
             return {first.scope.mention: first.agree(pair[0]), second.scope.mention: second.agree(pair[1])}
         # Otherwise the side that the words fit better is right, and says what the other should be.
-        sides = ((first, first.acceptable(second.keys)), (second, second.acceptable(first.keys)))
+        sides = ((first, first.likeliest(second.keys)), (second, second.likeliest(first.keys)))
         fits = [
             (
                 side.scope.names_the_measure[found[0].match.position],
@@ -121,8 +128,13 @@ class ProseBinder:
     def _are_comparable(self, level: Level, a: int, b: int) -> bool:
         first, second = self._catalogue.facts[a], self._catalogue.facts[b]
         is_alike = first.metric == second.metric or self._catalogue.measure_alike(first.metric, second.metric)
-        return a != b and (
-            is_alike or all(level.scope.names_the_measure[position] >= 1 for position in (a, b))
+        is_of_one_kind = (first.derivation is Derivation.POOLED) == (
+            second.derivation is Derivation.POOLED
+        ) or all(self._shown.mask[[a, b]])
+        return (
+            a != b
+            and is_of_one_kind
+            and (is_alike or all(level.scope.names_the_measure[position] >= 1 for position in (a, b)))
         )
 
     def _explain(
@@ -164,10 +176,32 @@ class ProseBinder:
             for candidate in level.acceptable():
                 fact = self._catalogue.facts[candidate.match.position]
                 if meaning_of(" ".join(fact.names[-2:])) & CHANGES or (
-                    value == mention.number.value and mention.number.digits > 2
+                    value == mention.number.value
+                    and mention.number.digits > 2
+                    and scope.names_the_measure[candidate.match.position]
+                    and (not mention.number.unit or self._catalogue.may_be_a_share[candidate.match.position])
                 ):
                     return replace(level.agree(candidate), number=mention.number, kind="derived")
         return None
+
+
+def with_restatements(bound: dict[Mention, Binding]) -> dict[Mention, Binding]:
+    """An abstract restates a change with fewer words than the sentence that works it out."""
+    settled = {
+        (abs(b.number.value), b.number.unit): b
+        for b in bound.values()
+        if b.kind == "derived" and len(b.facts) == 2 and (b.agrees or b.cause) and b.is_sure
+    }
+    restated = {
+        mention: replace(first, number=mention.number, mention=mention, peers=(), is_sure=False)
+        for mention, binding in bound.items()
+        if binding.outcome is Outcome.UNKNOWN
+        and binding.kind == "derived"
+        and mention.is_own_result
+        and not mention.number.bound
+        and (first := settled.get((abs(mention.number.value), mention.number.unit)))
+    }
+    return bound | restated
 
 
 def _contrast_beside(mention: Mention, contrasts: Sequence[Contrast]) -> Contrast | None:
@@ -199,7 +233,7 @@ def _tempered(binding: Binding, mention: Mention) -> Binding:
         )
     if not binding.is_wrong or binding.cause:
         return binding
-    if not mention.sentence.reports_own_work:
+    if not mention.is_own_result:
         reason = "it may be a hope, an example or another paper's figure"
     elif (
         number.is_approximate

@@ -9,6 +9,7 @@ import numpy as np
 
 from holdsup.audit.binding.catalogue import Scores
 from holdsup.audit.binding.lexicon import EXACT, LOOSE, Heard, Lexicon
+from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.claims.sentences import Sentence
@@ -83,6 +84,9 @@ class Scope:
             for item in around.heard
             if not number.start <= item.word.start < number.stop or not item.word.is_number
         ]
+        self.is_in_a_name = any(
+            item.senses for item in around.heard if item not in heard and number.unit == "%"
+        )
         self.attached = [item for item in heard if _within(item, spans)]
         clause_end = _end_of(_CLAUSE_END, around.string, mention.stop)
         #: How closely each token is said at all; and how closely it is said firmly and about this number.
@@ -161,6 +165,13 @@ class Scope:
             closest[positions] = self._measure_closeness(name)
         return closest
 
+    @cached_property
+    def names_a_tabled_measure(self) -> bool:
+        """A word tied to the number is a measure that the tables report."""
+        shown = self._around.shown.mask
+        measures = (item for item in self.attached if item.word.token in METRICS - {"rate", "score", "step"})
+        return any((self._lexicon.fit(item, metric_only=True)[shown] >= EXACT).any() for item in measures)
+
     def _measure_closeness(self, name: str) -> float:
         closest = 0.0
         for spelling in self._lexicon.spellings(name):
@@ -196,6 +207,16 @@ class Scope:
         tokens = _essence(label) or meaning_of(label)
         return len(tokens & words) > 0.6 * len(tokens)
 
+    def repeats(self, fault: Binding) -> bool:
+        """A number in the wrong cell is still true of its own run, unless the sentence names that cell's."""
+        if fault.source is None or fault.entry is None:
+            return True
+        wrong_names = set(fault.facts[0].names) - set(fault.source.names)
+        labels = (*fault.entry.row.labels, *fault.entry.column.labels)
+        naming = [label for label in labels if any(label in self.spellings(name) for name in wrong_names)]
+        is_true_elsewhere = len(wrong_names) == 1 and fault.source.metric == fault.facts[0].metric
+        return not is_true_elsewhere or not naming or any(map(self.says, naming))
+
     def conflict(self, position: int, excused: Collection[int] = ()) -> Conflict | None:
         """The firmest way in which the words speak of a sibling of this fact rather than of the fact.
 
@@ -211,10 +232,9 @@ class Scope:
             if (own, other) not in self._conflicts:
                 self._conflicts[own, other] = self._prefers(other, own)
             closeness = self._conflicts[own, other]
+            is_excused = self._is_a_reference or catalogue.keys[rival] in excused
             if closeness == ATTACHED or (
-                closeness
-                and catalogue.keys[rival] not in excused
-                and not (self._is_a_reference and own != metric)
+                closeness and not (is_excused and (own != metric or catalogue.measure_alike(own, other)))
             ):
                 found.append(Conflict(own, other, rival, closeness))
         return max(
@@ -244,7 +264,16 @@ class Scope:
             elif said:
                 closest = max(closest, said[len(said) // 2])
             closest = max(closest, *numbered, 0) if not said or closest else closest
-        defence = max((self._said.get(token, 0) for token in own_tokens - other_tokens), default=0)
+        defence = max(
+            (
+                self._said.get(token, 0)
+                for token in own_tokens - other_tokens
+                if len(token) > 1 or token.isdigit()
+            ),
+            default=0,
+        )
+        if defence == CONTEXT and not self.mentions(own):
+            defence = 0
         if other_tokens & BASELINES and self.mention.sentence.is_ours:
             defence = max(defence, SENTENCE)
         return closest if closest > defence and (closest == ATTACHED or not defence) else 0.0

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from holdsup.audit.binding.catalogue import Catalogue, Scores
+from holdsup.audit.binding.duels import contends, find_duels, own_labels
 from holdsup.audit.binding.outcome import Binding, BoundTable
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.results.aliases import Aliases
@@ -35,8 +36,7 @@ class Printed:
 
 
 class Shown:
-    def __init__(self, tables: Sequence[BoundTable], catalogue: Catalogue) -> None:
-        self.tables = tables
+    def __init__(self, tables: Sequence[BoundTable], catalogue: Catalogue, title: str = "") -> None:
         self.printed: dict[int, list[Printed]] = defaultdict(list)
         for table in tables:
             for cell in table.values.values():
@@ -60,8 +60,30 @@ class Shown:
         is_of_a_reported_run = [
             all(n in self.names or n == f.metric or n[0] == "#" for n in f.names) for f in catalogue.facts
         ]
+        #: The differences in names that set one contender apart from another, and whether one is the paper's own.
+        self.rivalries = _rivalries(tables, title)
         #: Prose most often repeats a table, and next speaks of the runs that the tables report.
         self.prominence: Scores = 0.3 * self.mask + 0.25 * np.array(is_of_a_reported_run, dtype=float)
+
+
+def _rivalries(tables: Sequence[BoundTable], title: str) -> dict[frozenset[str], bool]:
+    rivalries: dict[frozenset[str], bool] = {}
+    for table in tables:
+        duels = list(find_duels(table))
+        labels = list(dict.fromkeys(duel.label for duel in duels))
+        contenders = [label for label in labels if contends(label, duels, title)]
+        ours = own_labels(contenders, title)
+        for duel in duels:
+            if (
+                duel.label in contenders
+                and duel.own.kind == duel.rival.kind == "number"
+                and duel.own.facts
+                and duel.rival.facts
+            ):
+                difference = frozenset(duel.own.facts[0].names) ^ frozenset(duel.rival.facts[0].names)
+                is_ours = (duel.label in ours) != (duel.rival_label in ours)
+                rivalries[difference] = is_ours or rivalries.get(difference, False)
+    return rivalries
 
 
 def aliases_from_tables(tables: Sequence[BoundTable]) -> Aliases:
@@ -84,7 +106,7 @@ def aliases_from_tables(tables: Sequence[BoundTable]) -> Aliases:
 
 def aliases_from_prose(sentences: Sequence[Sentence], catalogue: Catalogue) -> Aliases:
     """Names that the paper gives to numbered runs: "the wider model (Run 3)"."""
-    runs = {tokens_of(name): name for name in catalogue.holders if numbered_tokens(name)}
+    runs = {tokens_of(name): name for name in catalogue.names if numbered_tokens(name)}
     aliases: Aliases = defaultdict(list)
     for sentence in sentences:
         for match in _NAMED_RUN.finditer(sentence.text.string):

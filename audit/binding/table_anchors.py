@@ -15,6 +15,8 @@ MOST_CANDIDATES = 8
 #: A match that luck would give less often than this is evidence by itself.
 UNLIKELY = 0.05
 STRONG_SUPPORT = 0.5
+#: The worth of a name shared with the row or column, where a word of a label is worth 1.
+LIKENESS = 0.4
 
 
 class Anchors:
@@ -31,12 +33,22 @@ class Anchors:
         }
         self._support = count_support(self.candidates, catalogue.keys)
         self.matches: dict[Entry, Match] = {}
-        for _ in range(2):  # The second pass knows what each row and column is mostly made of.
-            picks = {entry: self._pick(entry) for entry in self.entries}
-            self.matches = {entry: match for entry, match in picks.items() if match}
+        telling = [entry for entry in self.entries if entry.number.digits > 2]
+        self._anchor(telling)
+        # Many facts are 1.0 or 0.5. Such a cell takes the one most like the other cells of its row and column.
+        for entry in self.entries:
+            if entry.number.digits <= 2 and self.matches:
+                scores = self._scores(entry) + LIKENESS * self.likeness(entry)
+                self.candidates[entry] = self.comparers[entry].matches(scores, MOST_CANDIDATES)
+        self._support = count_support(self.candidates, catalogue.keys)
+        self._anchor(self.entries)
         self.predictions: dict[Entry, list[tuple[int, int]]] = {}
         for _ in range(3):
             self._spread_out()
+
+    def _anchor(self, entries: list[Entry]) -> None:
+        picks = {entry: self._pick(entry) for entry in entries}
+        self.matches = {entry: match for entry, match in picks.items() if match}
 
     def _scores(self, entry: Entry) -> Scores:
         """A value with a ± is a mean, so one seed's value that happens to equal it is no match."""
@@ -59,8 +71,8 @@ class Anchors:
             named = self._names.score(entry, match.position) - 2 * is_one_seed
             return (
                 named
-                + support * (3 if support >= STRONG_SUPPORT else 1)
-                + 0.2 * likeness
+                + support * (3 if support >= STRONG_SUPPORT and entry.number.digits > 1 else 0.5)
+                + LIKENESS * likeness
                 + 0.1 * entry.number.rounds_from(match.value)
             )
 
@@ -88,11 +100,25 @@ class Anchors:
             is_direct or self._scores(entry)[position] >= self._scores(entry).max() - 0.01
         ):
             return True
+        # The column says what is measured, and no run with that measure fits the row better.
+        if (
+            is_direct
+            and self._names.coverage(entry.column, position) == 1
+            and entry.number.is_decimal
+            and self._is_best_of_its_measure(entry, position)
+            and any(e.row is entry.row for e in self.matches)
+        ):
+            return True
         if self._catalogue.is_setting[position] and not entry.is_setting:
             return False
         is_like_its_neighbours = shared.get(self._catalogue.facts[position].metric, 0) >= 0.5
         chance = self.comparers[entry].chance(match, self._scores(entry))
         return is_telling and chance < UNLIKELY * (1 + 3 * is_like_its_neighbours + 3 * (support > 0.2))
+
+    def _is_best_of_its_measure(self, entry: Entry, position: int) -> bool:
+        scores = self._scores(entry)
+        alike = self._catalogue.measuring[self._catalogue.facts[position].metric]
+        return bool(scores[position] > scores[alike].max() - MARGIN)
 
     def shared_names(self, entry: Entry) -> dict[str, float]:
         """For each name, the larger share of the entry's row or column whose facts have it."""
@@ -124,6 +150,7 @@ class Anchors:
                 (count, position)
                 for key, count in votes.items()
                 for position in catalogue.by_key.get(key, ())
+                if not (entry.spread and catalogue.facts[position].replicate and count < 3)
             ]
             best = max((self._names.score(entry, position) for _, position in ranked), default=0)
             # Where labels and votes disagree, the labels say what the cell is about.

@@ -9,12 +9,14 @@ from holdsup.audit.binding.catalogue import Scores
 from holdsup.audit.binding.lexicon import EXACT, FAINT, LOOSE, Heard, Lexicon
 from holdsup.audit.claims.grid import Entry, Grid, Line
 from holdsup.audit.results.facts import Derivation
-from holdsup.audit.vocabulary import DECORATION
+from holdsup.audit.vocabulary import DECORATION, REPLICATES, SUMMARIES
 from holdsup.audit.words import meaning_of
 
 CAPTION_WEIGHT = 0.3
 #: Scores closer than this are equal: the handicaps of `Catalogue.unlikeliness` stay under it.
 MARGIN = 0.19
+#: "Mean over 3 seeds, best in bold" says how values are reported, not which they are.
+_ABOUT_REPORTING = REPLICATES | SUMMARIES.keys() | {"mean", "final", "run"}
 
 
 class TableNames:
@@ -23,7 +25,8 @@ class TableNames:
         self._catalogue = lexicon.catalogue
         lines = (*grid.rows, *grid.columns)
         self._heard = {
-            line: [item for label in line.labels for item in lexicon.hear(label)] for line in lines
+            line: [item for label in (*line.labels, *line.settings) for item in lexicon.hear(label)]
+            for line in lines
         }
         self._essential = {line: [_essential(label, lexicon) for label in line.labels] for line in lines}
         in_labels = {
@@ -32,7 +35,7 @@ class TableNames:
         self._caption = [
             Heard(item.word, senses)
             for item in lexicon.hear(f"{grid.caption} . {surroundings}")
-            if item.word.token not in in_labels and (senses := _firm(item))
+            if item.word.token not in in_labels | _ABOUT_REPORTING and (senses := _firm(item))
         ]
         self._background = CAPTION_WEIGHT * lexicon.total_fit(self._caption) - self._catalogue.unlikeliness
         self._line_fit = cache(lambda line: lexicon.total_fit(self._heard[line]))

@@ -67,7 +67,7 @@ class _Solver:
         if predictions and not self._outnames(entry, named, predictions[0]):
             return self._differs(entry, predictions[0][1], self._misplaced(entry), is_sure=True)
         if named is None:
-            return self._unknown(entry, "no logged value has the names of its row and column")
+            return self._unsourced(entry)
         if found := self._anchors.comparers[entry].match(named):
             return self._agrees(entry, found)
         is_sure = all(
@@ -76,6 +76,34 @@ class _Solver:
         )
         return self._differs(
             entry, named, self._misplaced(entry), is_sure=is_sure and bool(self._anchors.matches)
+        )
+
+    def _unsourced(self, entry: Entry) -> Binding:
+        """The row's run and the column's measure are both logged, but not together."""
+        anchors, facts = self._anchors, self._catalogue.facts
+        measures = {facts[m.position].metric for e, m in anchors.matches.items() if e.column is entry.column}
+        if not measures:
+            scores = self._names.scores(entry)
+            measures = {
+                facts[n].metric
+                for n in top(scores, 40)
+                if self._names.coverage(entry.column, n) == 1
+                and distance(anchors.comparers[entry].nearest(n).value, entry.number.value) < SAME_KIND
+            }
+        is_possible = any(facts[match.position].metric in measures for match in anchors.candidates[entry])
+        is_computed = meaning_of(entry.labels) & (COMPUTED - {"best", "mean"})
+        if (
+            len(measures) != 1
+            or is_possible
+            or is_computed
+            or entry.number.digits < 2
+            or not self._has_anchor(entry.row)
+        ):
+            return self._unknown(entry, "no logged value has the names of its row and column")
+        return self._binding(
+            entry,
+            Outcome.NO_SOURCE,
+            f"{self._about(entry)}, and no run logged that value of {measures.pop()}",
         )
 
     def _outnames(self, entry: Entry, named: int | None, prediction: tuple[int, int]) -> bool:
@@ -89,24 +117,62 @@ class _Solver:
 
     def _meant_instead(self, entry: Entry, match: Match) -> int | None:
         """The fact that the cell should hold, if the one that it does hold is the wrong one."""
-        anchors, names = self._anchors, self._names
-        rival = names.rightly_named(entry, match.position)
-        if rival is not None and not self._is_rightly_shown(rival, entry):
-            return None if anchors.comparers[entry].match(rival) else rival
-        facts = self._catalogue.facts
-        for name, rival in (
-            names.named_by_caption(entry, match.position) if anchors.support(entry, match) < 0.5 else ()
+        for rival in (
+            self._rival_by_labels(entry, match),
+            self._rival_by_caption(entry, match),
+            self._rival_by_votes(entry, match),
         ):
-            is_the_subject = any(name in facts[m.position].names for m in anchors.matches.values())
-            if is_the_subject and all(m.position != rival for m in anchors.matches.values()):
-                return None if anchors.comparers[entry].match(rival) else rival
+            if rival is not None:
+                return None if self._anchors.comparers[entry].match(rival) else rival
+        return None
+
+    def _rival_by_labels(self, entry: Entry, match: Match) -> int | None:
+        names = self._names
+        rival = names.rightly_named(entry, match.position)
+        if (
+            rival is None
+            and self._anchors.support(entry, match) < 0.2
+            and not names.is_named(entry, match.position)
+            and len(self._anchors.matches) > 3
+        ):
+            named = self._by_name(entry)
+            rival = (
+                named
+                if named is not None and names.score(entry, named) > names.score(entry, match.position) + 1.5
+                else None
+            )
+        return None if rival is None or self._is_rightly_shown(rival, entry) else rival
+
+    def _rival_by_caption(self, entry: Entry, match: Match) -> int | None:
+        """The caption names the table's data set, say, and this value is from another."""
+        anchored = [m.position for m in self._anchors.matches.values()]
+        rivals = (
+            self._names.named_by_caption(entry, match.position)
+            if self._anchors.support(entry, match) < 0.5
+            else []
+        )
+        for name, rival in rivals:
+            if rival not in anchored and any(name in self._catalogue.facts[n].names for n in anchored):
+                return rival
+        return None
+
+    def _rival_by_votes(self, entry: Entry, match: Match) -> int | None:
+        anchors = self._anchors
         if not anchors.predictions[entry] or anchors.is_as_predicted(entry):
             return None
-        predicted = anchors.predictions[entry][0][1]
-        lead = names.score(entry, predicted) - names.score(entry, match.position)
-        is_borrowed = self._is_shown_elsewhere(match, entry) or not anchors.is_unlikely(entry, match)
-        stands_alone = anchors.support(entry, match) < 0.2
-        return predicted if lead > MARGIN or (lead > -MARGIN and is_borrowed and stands_alone) else None
+        votes, predicted = anchors.predictions[entry][0]
+        lead = self._names.score(entry, predicted) - self._names.score(entry, match.position)
+        # A telling value of a sibling run may be a splice, which has a rule of its own.
+        is_sibling = any(n == predicted for _, _, n in self._catalogue.siblings(match.position))
+        is_doubtful = self._is_shown_or_lucky(entry, match) or (votes > 2 and not is_sibling)
+        return (
+            predicted
+            if lead > MARGIN or (lead > -MARGIN and is_doubtful and anchors.support(entry, match) < 0.2)
+            else None
+        )
+
+    def _is_shown_or_lucky(self, entry: Entry, match: Match) -> bool:
+        return self._is_shown_elsewhere(match, entry) or not self._anchors.is_unlikely(entry, match)
 
     def _is_rightly_shown(self, position: int, entry: Entry) -> bool:
         """Another cell, whose labels fit it, holds this fact."""
@@ -162,7 +228,13 @@ class _Solver:
                 and all(fits)
                 and not is_computed
                 and not entry.row.cites
-                and (is_near or all(map(self._has_anchor, lines)))
+                and (
+                    is_near
+                    or (
+                        self._has_anchor(entry.column)
+                        and (self._has_anchor(entry.row) or self._names.coverage(entry.row, position) == 1)
+                    )
+                )
             ):
                 return position
         return None

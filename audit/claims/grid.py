@@ -25,6 +25,8 @@ class Line:
     label_text: Text | None = None
     #: Rows between two rules, or under one heading, share a block.
     block: int = 0
+    #: Settings that a row lists beside its results, such as "Epochs: 200".
+    settings: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -106,9 +108,12 @@ def read_grid(table: Table) -> Grid:
             headers = [_column_labels([cells], column) for column in range(len(headers))]
             continue
         above = _row_labels(cells[:first_value], above, headers)
-        labels = [heading, *above, *(_label(cells[c], headers[c]) for c in settings)]
+        labels, listed = (
+            [heading, *above],
+            tuple(filter(None, (_label(cells[c], headers[c]) for c in settings))),
+        )
         label_text = next((cell.text for cell in reversed(cells[:first_value]) if cell and cell.text), None)
-        row = Line(len(rows), tuple(dict.fromkeys(filter(None, labels))), label_text, block)
+        row = Line(len(rows), tuple(dict.fromkeys(filter(None, labels))), label_text, block, listed)
         rows.append(row)
         for position, cell in enumerate(cells):
             if (

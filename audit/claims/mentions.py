@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 
+from holdsup.audit.claims.comparisons import Direction
 from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.text import MATHS
@@ -37,6 +38,10 @@ _CHANGE_AFTER = re.compile(
     re.IGNORECASE,
 )
 _ANY_CHANGE = re.compile(rf"(?<!\w)(?:{_CHANGE}|{DIFFERENCE})\b", re.IGNORECASE)
+_DIRECTED = re.compile(
+    rf"\b(?:faster|slower|speed\w*|(?P<HIGHER>{RISE})|(?P<LOWER>{FALL})|(?P<BETTER>{BETTER})|(?P<WORSE>{WORSE}))\b",
+    re.IGNORECASE,
+)
 _CONTRAST = re.compile(
     r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from|instead of|than)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
 )
@@ -72,6 +77,21 @@ class Mention:
     @property
     def stop(self) -> int:
         return (self.interval[1] if self.interval else self.spread or self.number).stop
+
+    @property
+    def is_own_result(self) -> bool:
+        return self.sentence.reports_own_work_at(self.number.start - 70, self.stop + 20)
+
+    @property
+    def direction(self) -> Direction | None:
+        """Which way a change goes, by the nearest word that says so."""
+        string, number = self.sentence.text.string, self.number
+        after = re.match(r"[^,;()\d]{0,30}", string[self.stop :])
+        before = re.search(r"[^,;()\d]{0,60}$", string[: number.start])
+        cues = [*_DIRECTED.finditer(after[0] if after else "")][:1] or [
+            *_DIRECTED.finditer(before[0] if before else "")
+        ][-1:]
+        return Direction[cues[0].lastgroup] if cues and cues[0].lastgroup else None
 
     @property
     def may_be_a_change(self) -> bool:
@@ -144,9 +164,15 @@ def _with_role(mention: Mention) -> Mention:
     is_change = (
         number.text.string.startswith("+") or _CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after)
     )
+    opens_a_contrast = (
+        before.endswith("(") and re.match(r" (?:vs\.?|versus|→) [\d.]", after) and not number.is_signed
+    )
     name = _setting_name(number, before, after)
     if number.unit in ("pp", "x") or (
-        is_change and not is_level and (name is None or number.unit or number.is_signed)
+        is_change
+        and not is_level
+        and not opens_a_contrast
+        and (name is None or number.unit or number.is_signed)
     ):
         return replace(mention, role=Role.CHANGE)
     return mention if name is None else replace(mention, role=Role.SETTING, name=name)
@@ -171,7 +197,8 @@ def _setting_name(number: Number, before: str, after: str) -> str | None:
         return None
     last = preceding[1].split()[-1]
     if names_a_setting(preceding[1]) and (names_a_setting(last) or meaning_of(last) <= {"rate", "weight"}):
-        return preceding[1] if number.digits < 3 or not number.unit else None
+        is_a_result = number.digits > 2 and (number.unit or (number.is_decimal and "(" in preceding[0]))
+        return None if is_a_result else preceding[1]
     is_assigned = "=" in preceding[0] and not meaning_of(preceding[1]) & (METRICS | {"r", "p", "d", "m"})
     return preceding[1] if is_assigned and number.digits < 3 else None
 

@@ -34,9 +34,13 @@ class Sentence:
     @property
     def reports_own_work(self) -> bool:
         """Not another paper's result, a hope or an example."""
-        headings = self.passage.headings
+        return self.reports_own_work_at(0, len(self.text.string))
+
+    def reports_own_work_at(self, start: int, end: int) -> bool:
+        """The same for a part of the sentence."""
+        headings, part = self.passage.headings, self.text.string[max(0, start) : end]
         borrowed = CITATION in self.text.string or any(map(_OTHERS_WORK.search, headings[-2:]))
-        planned = any(map(_NOT_YET_DONE.search, headings)) or _HYPOTHETICAL.search(self.text.string)
+        planned = any(map(_NOT_YET_DONE.search, headings)) or _HYPOTHETICAL.search(part)
         return not planned and (self.is_ours or not borrowed)
 
 

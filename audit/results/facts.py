@@ -108,7 +108,7 @@ class Failure:
 @cache
 def name_key(name: str) -> int:
     tokens = [token for token in tokens_of(name) if token not in FILLER and token != "mean"]
-    pairs = numbered_tokens(name)
+    pairs = [pair for pair in numbered_tokens(name) if not pair.startswith("mean ")]
     return sum(int.from_bytes(blake2b(token.encode(), digest_size=7).digest()) for token in (*tokens, *pairs))
 
 

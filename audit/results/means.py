@@ -6,8 +6,10 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 
 from holdsup.audit.results.facts import Derivation, Fact, name_key
+from holdsup.audit.words import meaning_of
 
 LARGEST_POOL = 200
 
@@ -43,10 +45,10 @@ def _over_repeats(facts: Sequence[Fact]) -> Iterator[Fact]:
 
 def _without_echoes(facts: list[Fact]) -> list[Fact]:
     """Where a run logged the mean of its own repeats, keep the logged value and give it those repeats."""
-    logged: dict[int, list[Fact]] = defaultdict(list)
+    logged: dict[frozenset[str], list[Fact]] = defaultdict(list)
     for fact in facts:
         if not (fact.samples or fact.replicate or fact.spread):
-            logged[fact.quantity].append(fact)
+            logged[_words(fact.names)].append(fact)
     repeats: dict[Fact, tuple[float, ...]] = {}
     kept = []
     for fact in facts:
@@ -54,7 +56,7 @@ def _without_echoes(facts: list[Fact]) -> list[Fact]:
             fact.samples and not fact.replicate and fact.derivation in (Derivation.LOGGED, Derivation.MEAN)
         )
         twins = (
-            [f for f in logged.get(fact.quantity, ()) if math.isclose(f.value, fact.value, rel_tol=1e-6)]
+            [f for f in logged.get(_words(fact.names), ()) if math.isclose(f.value, fact.value, rel_tol=1e-6)]
             if is_mean
             else []
         )
@@ -86,3 +88,8 @@ def _mean(parts: list[Fact], names: tuple[str, ...], derivation: Derivation) -> 
     shared = tuple(hint for hint in first.hints if all(hint in part.hints for part in parts))
     value = statistics.fmean(samples)
     return Fact(value, first.file, first.pointer, names, shared, "", "", derivation, samples, tuple(parts))
+
+
+@cache
+def _words(names: tuple[str, ...]) -> frozenset[str]:
+    return frozenset().union(*map(meaning_of, names)) - {"mean"}

@@ -135,4 +135,4 @@ def _may_be_varied(key: str, column: list[str], is_first: bool) -> bool:
         return False
     counts = Counter(column).values()
     is_grid = len(levels) > 1 and min(counts) == max(counts) > 1
-    return names_a_setting(key) or is_grid or is_first
+    return names_a_setting(key) or bool(meaning_of(key) & STEPS) or is_grid or is_first

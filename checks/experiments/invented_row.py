@@ -32,7 +32,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         cells = {
             e: b
             for e, b in table.values.items()
-            if b.outcome is Outcome.NO_SOURCE and not b.cause and e.row not in failed
+            if b.outcome is Outcome.NO_SOURCE and b.is_sure and not b.cause and e.row not in failed
         }
         rows = list(dict.fromkeys(entry.row for entry in cells))
         if not rows:
@@ -51,10 +51,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         )
         more = f"; nor did any produce {len(rows) - 1} more of its rows" * (len(rows) > 1)
         message = f'no run produced the row "{rows[0].name}" of {table.grid.table.name}{more}'
-        is_sure = any(cell.is_sure for cell in cells.values())
-        yield Finding(
-            NAME, Severity.ERROR if is_sure else Severity.WARNING, message, places[0][0].location, related
-        )
+        yield Finding(NAME, Severity.ERROR, message, places[0][0].location, related)
 
 
 def _relying(case: Case, table: BoundTable, rows: list[Line]) -> Iterator[Text]:

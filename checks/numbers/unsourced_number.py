@@ -1,4 +1,4 @@
-"""A result in the text matches no logged value, and no change between logged values.
+"""A result matches no logged value, and no change between logged values.
 
 Example: "improves accuracy by up to 9%", where the largest improvement in the logs is 6.2%.
 
@@ -20,6 +20,8 @@ NAME = "unsourced-number"
 
 def check(case: Case) -> Iterator[Finding]:
     faults = (
-        b for b in first_faults(case) if b.outcome is Outcome.NO_SOURCE and b.mention and not b.is_internal
+        b
+        for b in first_faults(case)
+        if b.outcome is Outcome.NO_SOURCE and not b.is_sure and not b.is_internal
     )
     return grouped_findings(NAME, case, faults)
