@@ -1,7 +1,7 @@
 """Turn wrong numbers into findings: one cause gives one finding."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
@@ -17,38 +17,34 @@ def is_shown_wrong(binding: Binding) -> bool:
     return binding.is_sure and not binding.is_last_digit_slip
 
 
-def by_place(case: Case, binding: Binding) -> Hashable:
-    """Sure faults go by row or by number. Doubtful ones more likely share a cause, so go by table or passage."""
-    if binding.entry:
-        return (
-            binding.entry.row
-            if is_shown_wrong(binding)
-            else next(t for t in case.tables if binding.entry in t.grid.entries)
-        )
-    return (
-        binding.number.value
-        if is_shown_wrong(binding) or not binding.mention
-        else binding.mention.sentence.passage
-    )
+def _place(case: Case, fault: Binding) -> Hashable:
+    """The wrong cells of one table usually have one cause, and so do the doubtful numbers of one passage."""
+    if fault.entry:
+        return next(table for table in case.tables if fault.entry in table.grid.entries)
+    return fault.mention.sentence.passage if fault.mention and not is_shown_wrong(fault) else fault
 
 
-def grouped_findings(
-    rule: str, case: Case, faults: Iterable[Binding], cause_of: Callable[[Case, Binding], Hashable] = by_place
-) -> Iterator[Finding]:
+def grouped_findings(rule: str, case: Case, faults: Iterable[Binding]) -> Iterator[Finding]:
     groups: dict[Hashable, list[Binding]] = defaultdict(list)
-    homes: dict[float, Hashable] = {}
+    first_places: dict[float, Hashable] = {}
     for fault in faults:
-        # A number repeated through the paper is one fault.
-        key = cause_of(case, fault)
-        groups[key if fault.entry else homes.setdefault(fault.number.value, key)].append(fault)
+        place = _place(case, fault)
+        # A number repeated through the text is one fault.
+        groups[place if fault.entry else first_places.setdefault(fault.number.value, place)].append(fault)
     for group in groups.values():
-        first, *others = sorted(group, key=lambda fault: not is_shown_wrong(fault))
+        first, *others = sorted(group, key=lambda fault: (not is_shown_wrong(fault), -_size(fault)))
         severity = Severity.ERROR if is_shown_wrong(first) else Severity.WARNING
         related = (
             *(Related(other.number.location, other.reason) for other in others),
             *consequences(case, group),
         )
         yield Finding(rule, severity, first.reason, first.number.location, related, first.evidence)
+
+
+def _size(fault: Binding) -> float:
+    """How far off it is, as a share of the larger value."""
+    printed, logged = fault.number.value, fault.expected or 0.0
+    return abs(printed - logged) / (max(abs(printed), abs(logged)) or 1)
 
 
 def consequences(case: Case, faults: Sequence[Binding]) -> Iterator[Related]:

@@ -34,7 +34,7 @@ SHARE = Formula("{a} / {b}", lambda a, b: a / b * 100)
 def formulas_for(number: Number) -> tuple[Formula, ...]:
     """A percentage may be a relative change or a difference of percentages; authors write both with %."""
     return {"%": (RELATIVE, DIFFERENCE, POINTS), "pp": (DIFFERENCE, POINTS), "x": (RATIO,)}.get(
-        number.unit, (DIFFERENCE,)
+        number.unit, (DIFFERENCE, POINTS)
     )
 
 

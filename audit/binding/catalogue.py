@@ -56,6 +56,10 @@ class Catalogue:
         return np.array([bool(fact.spread) for fact in self.facts], dtype=bool)
 
     @cached_property
+    def is_pooled(self) -> NDArray[np.bool_]:
+        return np.array([fact.derivation is Derivation.POOLED for fact in self.facts], dtype=bool)
+
+    @cached_property
     def is_repeat(self) -> NDArray[np.bool_]:
         """One seed among several, or one item of a list."""
         is_item = (bool(fact.names) and fact.names[-1][0] == "#" and not fact.parts for fact in self.facts)

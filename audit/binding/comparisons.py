@@ -14,7 +14,11 @@ from holdsup.audit.vocabulary import COSTS, DECORATION, IMPLIED_MEASURES, METRIC
 from holdsup.audit.words import meaning_of, numbered_tokens
 
 MOST_EVIDENCE = 12
-_EVERYONE = re.compile(r"\b(?:all|every|other|baselines|alternatives|existing|competing)\b", re.IGNORECASE)
+_EVERYONE = re.compile(
+    r"\s*(?:(?:all|every|both|the|other|of|two|three|four|five|competing|existing|compared|evaluated) )*"
+    r"(?:baselines|alternatives?|competitors?|others|methods?|models|approaches)\b",
+    re.IGNORECASE,
+)
 _OURSELVES = re.compile(r"\b(?:we|our|ours|proposed)\b", re.IGNORECASE)
 
 
@@ -120,7 +124,7 @@ def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], titl
         rival_labels = list(dict.fromkeys(duel.rival_label for duel in own))
         rivals = _named(rival_labels, comparison.reference)
         is_explicit = label in named and bool(rivals or comparison.is_superlative)
-        if not rivals and (comparison.is_superlative or _EVERYONE.search(comparison.reference)):
+        if not rivals and (comparison.is_superlative or _EVERYONE.match(comparison.reference)):
             rivals = [
                 rival for rival in rival_labels if not meaning_of(rival) & meaning_of(label) - DECORATION
             ]
@@ -155,7 +159,11 @@ def _words(label: str) -> frozenset[str]:
 def _named(labels: list[str], text: str) -> list[str]:
     """The labels that the text spells out, without those that a longer one contains."""
     said = meaning_of(text)
-    found = [label for label in labels if _words(label) and _words(label) <= said]
+    # "PC" is not named by "E-PC".
+    whole = meaning_of(re.sub(r"\w+-(?=[A-Z])\w+", " ", text))
+    found = [
+        x for x in labels if _words(x) and _words(x) <= (said if len(_words(x)) > 1 or "-" in x else whole)
+    ]
     found = found or [
         label
         for label in labels
@@ -203,7 +211,7 @@ def _spoken_of(comparison: Comparison, duels: list[Duel]) -> tuple[list[Duel], b
 
 
 def _measures_named(comparison: Comparison, duels: list[Duel]) -> frozenset[str]:
-    """Words for a measure: those after the cue, else those just before it, else those further on."""
+    """Words for a measure: the nearest to the cue."""
     if implied := IMPLIED_MEASURES.get(comparison.cue.string.lower()):
         return implied
     own = {
@@ -213,7 +221,14 @@ def _measures_named(comparison: Comparison, duels: list[Duel]) -> frozenset[str]
         if _is_a_measure(label, duel) and (words := _words(label))
     }
     vague = {"score", "rate", "efficiency"} | ({"step"} if numbered_tokens(comparison.clause) else set())
-    for text in (comparison.complement, " ".join(comparison.subject.split()[-4:]), comparison.reference):
+    before = comparison.subject.split()
+    is_about_merit = comparison.direction in (Direction.BETTER, Direction.WORSE)
+    for text in (
+        " ".join(before[-1:]),
+        comparison.complement,
+        " ".join(before[-4:]),
+        comparison.reference * is_about_merit,
+    ):
         said = meaning_of(text)
         if found := (said & METRICS - vague) or frozenset().union(*(words for words in own if words <= said)):
             return found

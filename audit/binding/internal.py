@@ -1,5 +1,6 @@
 """The paper against itself: prose against the table cells that no log explains."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,6 +12,8 @@ from holdsup.audit.binding.shown import Shown
 from holdsup.audit.claims.mentions import Mention
 from holdsup.audit.results.facts import Fact
 from holdsup.audit.results.means import with_means
+
+_SUMMARISES = re.compile(r"abstract|introduction|conclu|summary|highlights|key findings", re.IGNORECASE)
 
 
 class InternalBinder:
@@ -57,7 +60,7 @@ class InternalBinder:
             return logged
         facts = tuple(fact for cell in cells for fact in cell.facts)
         if not internal.agrees:
-            if logged.is_wrong or not internal.is_sure or internal.cause:
+            if logged.is_wrong or not internal.is_sure or internal.cause or not _restates_a_table(internal):
                 return logged
             return replace(internal, facts=(), source=None, is_internal=True, is_sure=False)
         if all(cell.agrees for cell in cells):
@@ -75,3 +78,15 @@ class InternalBinder:
             )
         reason = f"it agrees with {internal.facts[0].file}, which could not be checked"
         return Binding(logged.number, Outcome.UNKNOWN, reason, logged.kind, mention=logged.mention)
+
+
+def _restates_a_table(binding: Binding) -> bool:
+    """A summary repeats the tables. The body also gives values that no table has, under the same names."""
+    sentence = binding.mention.sentence if binding.mention else None
+    if (
+        sentence is None
+        or binding.outcome is not Outcome.DIFFERS
+        or binding.number.admits(-(binding.expected or 0))
+    ):
+        return False
+    return any(map(_SUMMARISES.search, sentence.passage.headings))

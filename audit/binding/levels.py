@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from holdsup.audit.binding.catalogue import Catalogue
-from holdsup.audit.binding.matching import Comparer, Match, top
+from holdsup.audit.binding.matching import Comparer, Match, coincidence, top
 from holdsup.audit.binding.outcome import Binding, Outcome
+from holdsup.audit.binding.pairs import sibling_pairs
 from holdsup.audit.binding.scope import ATTACHED, CONTEXT, SENTENCE, Conflict, Scope
 from holdsup.audit.binding.shown import Printed, Shown
 from holdsup.audit.claims.numbers import Number
@@ -122,8 +123,14 @@ class Level:
         is_named = measure or any(self.scope.mentions(name) for name in self._catalogue.facts[position].names)
         return (
             digits > (1 if measure >= SENTENCE else 2 if is_named else 3)
-            and self._comparer.chance(candidate.match, self._scores) < UNLIKELY
+            and self._chance(candidate) < UNLIKELY
         )
+
+    def _chance(self, candidate: Candidate) -> float:
+        """Among the facts that score as well, or among those that the same words fit, which is a kinder test."""
+        match = candidate.match
+        fellows = self._catalogue.values(match.summary)[self.scope.fellows(match.position)] * match.scale
+        return min(self._comparer.chance(match, self._scores), 3 * coincidence(self._number, fellows))
 
     def agree(self, candidate: Candidate) -> Binding:
         fact, value = self._catalogue.facts[candidate.match.position], candidate.match.value
@@ -152,44 +159,30 @@ class Level:
 
     def disagree(self, partner: int | None = None, excused: Collection[int] = ()) -> Binding:
         """The number matches nothing that the words could mean. Say what they do mean, if that is clear."""
-        number, scope = self._number, self.scope
+        number, scope, facts = self._number, self.scope, self._catalogue.facts
         misplaced = next(
             (c for c in self.candidates if self._shown.mask[c.match.position] and number.digits > 2), None
         )
         conflict = scope.conflict(misplaced.match.position, excused) if misplaced else None
         meant = self._meant(partner, conflict, any_size=bool(misplaced))
-        lucky = [
-            c
-            for c in self.candidates
-            if scope.names_the_measure[c.match.position] >= SENTENCE
-            and not scope.conflict(c.match.position, excused)
-            and not self._catalogue.is_repeat[c.match.position]
-        ]
-        if meant is None or (
-            lucky
-            and partner is None
-            and not misplaced
-            and self._comparer.chance(lucky[0].match, self._scores) < 0.5
-        ):
+        if meant is None or scope.is_qualified(meant) or self._may_be_another(meant, partner, excused):
             return Binding(
                 number,
                 Outcome.UNKNOWN,
                 "the sentence does not say which logged value it is",
                 mention=self._mention,
             )
-        fact, expected = self._catalogue.facts[meant], self._comparer.nearest(meant).value
+        fact, expected = facts[meant], self._comparer.nearest(meant).value
         reason = f"the text gives {number}; {fact.place} is {number.show(expected)}"
         binding = Binding(
             number, Outcome.DIFFERS, reason, facts=(fact,), expected=expected, mention=self._mention
         )
-        is_named = any(scope.mentions(name) >= SENTENCE for name in fact.names if name != fact.metric)
-        is_sure = bool(
-            self._shown.mask[meant]
-            and (partner is not None or (is_named and scope.names_the_measure[meant] >= SENTENCE))
-        )
+        is_pinned = bool(self._shown.mask[meant]) and (partner is not None or self._is_spelt_out(meant))
         if misplaced:
-            source = self._catalogue.facts[misplaced.match.position]
-            is_sure = is_sure and bool(conflict and conflict.closeness == ATTACHED)
+            source = facts[misplaced.match.position]
+            is_sure = is_pinned and bool(
+                conflict and conflict.closeness == ATTACHED and self._is_spelt_out(meant)
+            )
             return replace(
                 binding,
                 outcome=Outcome.MISPLACED,
@@ -197,27 +190,61 @@ class Level:
                 source=source,
                 is_sure=is_sure,
             )
-        if is_sure or (is_named and scope.names_the_measure[meant] >= SENTENCE):
-            return replace(binding, is_sure=is_sure and self._comparer.distances()[meant] < NEAR)
+        if is_pinned and self._comparer.distances()[meant] < NEAR:
+            return replace(binding, is_sure=not self.candidates or self._is_spelt_out(meant))
         reason = f"no logged value gives {number}; the likeliest, {fact.place}, is {number.show(expected)}"
         return replace(binding, outcome=Outcome.NO_SOURCE, reason=reason)
 
+    def _is_spelt_out(self, position: int) -> bool:
+        """The sentence names the measure, and singles the fact out from the others that the tables show."""
+        scope, catalogue = self.scope, self._catalogue
+        axes = {own for own, _, sibling in catalogue.siblings(position) if self._shown.mask[sibling]} - {
+            catalogue.facts[position].metric
+        }
+        is_named = [scope.mentions(name) >= SENTENCE for name in axes or catalogue.facts[position].names[:-1]]
+        return scope.names_the_measure[position] >= SENTENCE and (all(is_named) if axes else any(is_named))
+
+    def _may_be_another(self, meant: int, partner: int | None, excused: Collection[int]) -> bool:
+        """The number is some fact that the words leave open, even if luck could have made it so."""
+        scope, catalogue = self.scope, self._catalogue
+        is_pinned = self._shown.mask[meant] and (partner is not None or self._is_spelt_out(meant))
+        for candidate in self.unopposed(excused):
+            position = candidate.match.position
+            fact = catalogue.facts[position]
+            is_named = any(scope.mentions(name) >= SENTENCE for name in fact.names)
+            is_plausible = (is_named or scope.names_the_measure[position]) and not catalogue.is_repeat[
+                position
+            ]
+            if (
+                is_plausible
+                and not self._shown.mask[position]
+                and self._chance(candidate) < (0.3 if is_pinned else 1.5)
+            ):
+                return True
+        return False
+
     def _meant(self, partner: int | None, conflict: Conflict | None, *, any_size: bool) -> int | None:
-        catalogue, scope = self._catalogue, self.scope
+        """The fact that the words fit best, among those that the paper is likely to be speaking of."""
+        catalogue, scope, shown = self._catalogue, self.scope, self._shown
         distances, measure = self._comparer.distances(), scope.names_the_measure
         scores = self._scores - 0.5 * np.minimum(distances, 2)
-        is_possible = (measure >= SENTENCE) & (distances < (np.inf if any_size else SAME_KIND))
+        is_reported = (shown.prominence > 0) | (not shown.printed)
+        is_possible = is_reported & (measure >= SENTENCE) & (distances < NEAR)
+        is_possible |= (measure == ATTACHED) & (distances < SAME_KIND) & ~catalogue.is_repeat
         is_possible |= (
-            self._shown.mask
+            shown.mask & (measure >= SENTENCE) & (any_size | (distances < SAME_KIND) & (measure == ATTACHED))
+        )
+        is_possible |= (
+            shown.mask
             & (distances < NEAR)
-            & ((measure >= CONTEXT) | (self._number.digits > 2) & (self._scores > 1.3))
+            & (self._number.digits > 2)
+            & ((measure >= CONTEXT) | (self._scores > 1.3))
         )
         if partner is not None:
-            metric = catalogue.facts[partner].metric
-            beside = [sibling for own, _, sibling in catalogue.siblings(partner) if own != metric]
+            beside = [sibling for _, sibling in sibling_pairs([partner], catalogue)]
             scores[beside] += 2
-            scores[partner] = -np.inf
-            is_possible[beside] = True
+            is_possible[beside] |= any_size | (distances[beside] < SAME_KIND)
+            is_possible[partner] = False
         if conflict:
             is_possible[conflict.rival] = True
         is_possible &= ~catalogue.is_spread & ~catalogue.is_setting

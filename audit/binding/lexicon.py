@@ -1,5 +1,6 @@
 """Match a paper's words to the names of facts, through abbreviations, acronyms and aliases."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ import numpy as np
 
 from holdsup.audit.binding.catalogue import Catalogue, Scores
 from holdsup.audit.vocabulary import FILLER, REPLICATES
-from holdsup.audit.words import Word, meaning_of, number_token, numbered_tokens, split_words
+from holdsup.audit.words import Word, meaning_of, number_token, numbered_tokens, split_words, tokens_of
 
 EXACT = 1.0
 #: An abbreviation, an acronym or a shared stem.
@@ -17,6 +18,7 @@ LOOSE = 0.7
 #: A whole number on its own, which many names hold.
 FAINT = 0.4
 LONGEST_COMPOUND = 5
+_NUMBERED_NAME = re.compile(r"([A-Za-z]{3,})[-_=@]?(\d{1,9}(?:\.\d+)?)")
 _COUNTED = REPLICATES | {"run"}
 
 #: The tokens that a word could mean, each with how well it fits.
@@ -146,6 +148,20 @@ class Lexicon:
                     fit[holders[name]] = strength
         return self._fits[key]
 
+    def clashes(self, text: str) -> Scores:
+        """1 for each fact that has a numbered name of the text with another number: CIFAR-100 for CIFAR-10."""
+        said: dict[str, set[str]] = defaultdict(set)
+        for word, number in _NUMBERED_NAME.findall(text):
+            said[tokens_of(word)[-1]].add(number_token(float(number)))
+        clashes = np.zeros(len(self.catalogue))
+        for word, numbers in said.items():
+            tokens = [token for token in self._names if token.startswith(f"{word} ")]
+            for token in sorted(tokens, key=lambda token: token.partition(" ")[2] in numbers):
+                for name in self._names[token]:
+                    if any(_follows(word, spelling) for spelling in self.spellings(name)):
+                        clashes[self.catalogue.holders[name]] = token.partition(" ")[2] not in numbers
+        return clashes
+
     def total_fit(self, heard: Sequence[Heard]) -> Scores:
         """The sum over words. A word said twice counts once."""
         total = np.zeros(len(self.catalogue))
@@ -157,3 +173,8 @@ class Lexicon:
 def _offer(senses: Senses, tokens: Sequence[str] | set[str], strength: float) -> None:
     for token in tokens:
         senses[token] = max(strength, senses.get(token, 0))
+
+
+def _follows(word: str, name: str) -> bool:
+    """Whether a number follows the word in the name."""
+    return any(a == word and b[0].isdigit() for a, b in pairwise(tokens_of(name)))

@@ -75,7 +75,7 @@ def against_operands(scope: Scope, a: Binding, b: Binding) -> Binding:
     )
     reason = f"the text gives {number}, but {spelling} is {number.show(expected)}"
     cause = next((x.cause or x for x in (a, b) if x.is_wrong), None)
-    is_sure = distance(expected, number.value) < SAME_KIND
+    is_sure = (0 if a.agrees and b.agrees else 0.1) <= distance(expected, number.value) < SAME_KIND
     return Binding(
         number,
         Outcome.DIFFERS,

@@ -233,12 +233,21 @@ def _tempered(binding: Binding, mention: Mention) -> Binding:
         )
     if not binding.is_wrong or binding.cause:
         return binding
-    if not mention.is_own_result:
+    if mention.is_a_p_value:
+        reason = "no logged p-value has this value"
+    elif not mention.is_own_result:
         reason = "it may be a hope, an example or another paper's figure"
     elif (
         number.is_approximate
         or (number.digits < 2 and number.bound != "up to")
-        or (number.digits < 3 and not number.is_decimal and mention.role is Role.LEVEL)
+        or (
+            mention.role is Role.LEVEL
+            and not number.is_decimal
+            and (
+                number.digits < 3
+                or not (binding.is_sure or number.unit or binding.outcome is Outcome.DIFFERS)
+            )
+        )
     ):
         reason = "it is too round to tell which value it stands for"
     else:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from holdsup.audit.binding.catalogue import Scores
 from holdsup.audit.binding.lexicon import EXACT, LOOSE, Heard, Lexicon
@@ -14,7 +15,15 @@ from holdsup.audit.binding.shown import Shown
 from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.results.facts import Fact
-from holdsup.audit.vocabulary import AGAINST, BASELINES, DECORATION, IMPLIED_MEASURES, METRICS
+from holdsup.audit.vocabulary import (
+    AGAINST,
+    BASELINES,
+    DECORATION,
+    IMPLIED_MEASURES,
+    METRICS,
+    REPLICATES,
+    SUMMARIES,
+)
 from holdsup.audit.words import meaning_of
 
 #: Closeness: words tied to the number by grammar, the rest of its sentence, and what came before.
@@ -24,6 +33,10 @@ _AGAINST = re.compile(rf"\b(?:{AGAINST}|unlike|as well as|like)\s", re.IGNORECAS
 _PHRASE_END = re.compile(
     rf"[,;:()—]|\b(?:{AGAINST}|while|whereas|but|which|to(?= ?\d)|with only|indicating|when)(?!\w)"
 )
+_NARROWING = (
+    SUMMARIES.keys() - {"best", "number", "n", "highest", "lowest"} | REPLICATES | {"mean", "initial"}
+)
+_JOINT = re.compile(r"\b(?:and|or|with)\b")
 _CLAUSE_END = re.compile(r"[,;—]|\b(?:while|whereas|but)\b")
 _LINK = re.compile(
     r"(?:\(|\bof|['’]s?|[:=]|\b(?:is|was|at|achiev\w+|reach\w+|obtain\w*|attain\w*|yield\w*|scor\w+|has|had))\s*(?:only |just |an? )?$"
@@ -118,9 +131,11 @@ class Scope:
         )
         earlier = max((m.stop for m in others if m.number.start < mention.number.start), default=0)
         end = min(_end_of(_PHRASE_END, string, mention.stop), mention.stop + 70)
-        if later < end:  # In "0.8 on A and accuracy 0.9", the words after "and" are the next number's.
-            joint = list(re.finditer(r"\b(?:and|or|with)\b", string[mention.stop : later]))
-            end = mention.stop + joint[-1].start() if joint else mention.stop
+        if later < len(
+            string
+        ):  # In "0.8 on A and accuracy 0.9", the words after "and" are the next number's.
+            joints = [m.start() for m in _JOINT.finditer(string, mention.stop, min(end, later))]
+            end = joints[-1] if joints else mention.stop if later < end else end
         spans = [(mention.number.start + len(mention.number.text.string), end)]
         if link := _LINK.search(string, earlier, mention.number.start):
             opening = _NAME_START.match(string, earlier, link.start())
@@ -171,6 +186,27 @@ class Scope:
         shown = self._around.shown.mask
         measures = (item for item in self.attached if item.word.token in METRICS - {"rate", "score", "step"})
         return any((self._lexicon.fit(item, metric_only=True)[shown] >= EXACT).any() for item in measures)
+
+    def fellows(self, position: int) -> NDArray[np.bool_]:
+        """The facts that every word of the sentence that fits this one fits too."""
+        fellows = np.ones(len(self._lexicon.catalogue), dtype=bool)
+        for weight, fit in self.weighted_fits:
+            if weight >= SENTENCE and fit[position] >= LOOSE:
+                fellows &= fit > 0
+        return fellows
+
+    def is_qualified(self, position: int) -> bool:
+        """Words tied to the number ask for something that this fact is not: a median, a seed, another condition."""
+        catalogue = self._lexicon.catalogue
+        for item in self.attached:
+            token, fit = item.word.token, self._lexicon.fit(item)
+            if (
+                token in _NARROWING
+                and not fit[position]
+                and not (token == "mean" and catalogue.facts[position].samples)
+            ):
+                return True
+        return False
 
     def _measure_closeness(self, name: str) -> float:
         closest = 0.0
@@ -268,7 +304,7 @@ class Scope:
             (
                 self._said.get(token, 0)
                 for token in own_tokens - other_tokens
-                if len(token) > 1 or token.isdigit()
+                if len(token) > 1 or self._asserted.get(token) == ATTACHED
             ),
             default=0,
         )

@@ -144,7 +144,11 @@ class Anchors:
     def _spread_out(self) -> None:
         """Predict every cell from the anchored ones, and anchor those whose value is as predicted."""
         catalogue = self._catalogue
-        known = {entry: catalogue.keys[match.position] for entry, match in self.matches.items()}
+        known = {
+            entry: catalogue.keys[match.position]
+            for entry, match in self.matches.items()
+            if self.is_firm(entry)
+        }
         for entry, votes in predict(self.entries, known).items():
             ranked = [
                 (count, position)
@@ -164,6 +168,17 @@ class Anchors:
             plausible = (position for count, position in ranked if 2 * count >= ranked[0][0])
             if match := next(filter(None, map(self.comparers[entry].match, plausible)), None):
                 self.matches[entry] = match
+
+    def is_firm(self, entry: Entry) -> bool:
+        """It is anchored by more than a round number that many facts share."""
+        match = self.matches.get(entry)
+        if match is None or entry.number.digits > 2:
+            return match is not None
+        is_precise = entry.number.step < 0.05
+        named = [self._names.coverage(line, match.position) for line in (entry.row, entry.column)]
+        return min(named) >= 0.5 or (
+            is_precise and (max(named) == 1 or self.support(entry, match) >= STRONG_SUPPORT)
+        )
 
     def is_as_predicted(self, entry: Entry) -> bool:
         position = self.matches[entry].position

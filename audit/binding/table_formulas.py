@@ -1,6 +1,7 @@
 """Rows and columns that are computed from the others: means, totals, differences and ratios."""
 
 import statistics
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -39,32 +40,37 @@ def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Bind
     for line in (*grid.columns, *grid.rows):
         entries = [e for e in grid.entries if line in (e.row, e.column) and not e.is_setting]
         open_entries = [entry for entry in entries if not known[entry].agrees]
-        is_labelled = any(meaning_of(label) & COMPUTED for label in line.labels) or any(
-            e.is_aside or e.number.is_signed or e.number.unit == "x" for e in entries
-        )
-        if 2 * len(open_entries) <= len(entries) or not (is_labelled or line in grid.columns):
-            continue
-        recipes = {
-            entry: {r.identity: r for r in _recipes(entry, line, grid, cells)} for entry in entries[:NEAREST]
-        }
-        votes: dict[Hashable, int] = {}
-        for entry, options in recipes.items():
-            for identity, recipe in options.items():
-                votes[identity] = votes.get(identity, 0) + (
-                    entry.number.digits > 1 and _explains(recipe, entry, known)
-                )
-        best = max(votes, key=votes.__getitem__, default=None)
-        telling = sum(entry.number.digits > 1 for entry in recipes)
-        if (
-            best is None
-            or votes[best] < max(1 if is_labelled else 3, telling * 0.5)
-            or (votes[best] == 1 and telling > 1)
+        is_labelled = _says_computed(line, entries, is_column=line in grid.columns)
+        if not open_entries or not (
+            is_labelled or (line in grid.columns and 2 * len(open_entries) > len(entries))
         ):
+            continue
+        sample = [entry for entry in entries if entry.number.digits > 1][:NEAREST]
+        votes: dict[Hashable, list[float]] = defaultdict(list)
+        for entry in sample:
+            for recipe in _recipes(entry, line, grid, cells):
+                if _explains(recipe, entry, known) and all(
+                    operand.number.value != entry.number.value for operand in recipe.operands
+                ):
+                    votes[recipe.identity].append(entry.number.value)
+        best = max(votes, key=lambda identity: len(votes[identity]), default=None)
+        explained = votes[best] if best else []
+        needed = max(min(2, len(sample)), len(sample) / 2) if is_labelled else max(3, 0.75 * len(sample))
+        if not explained or len(explained) < needed or len(set(explained)) < min(needed, 3 - is_labelled):
             continue
         for entry in open_entries:
             if chosen := next((r for r in _recipes(entry, line, grid, cells) if r.identity == best), None):
-                known[entry] = derived[entry] = _judge(entry, chosen, known, grid, is_sure=votes[best] > 1)
+                judged = _judge(entry, chosen, known, grid, is_sure=is_labelled and len(set(explained)) > 1)
+                if judged.agrees or not known[entry].is_wrong:
+                    known[entry] = derived[entry] = judged
     return derived
+
+
+def _says_computed(line: Line, entries: list[Entry], *, is_column: bool) -> bool:
+    is_marked = is_column and any(
+        e.is_aside or e.number.text.string[0] == "+" or e.number.unit == "x" for e in entries
+    )
+    return is_marked or bool(meaning_of(" ".join(line.labels[-1:])) & COMPUTED - {"best", "std", "rank"})
 
 
 def _recipes(
@@ -80,7 +86,7 @@ def _recipes(
     others = sorted(others, key=lambda e: abs(across(e).position - line.position))
     before = [other for other in others if across(other).position < line.position and not other.is_aside]
     for count in range(2, len(before) + 1):
-        for stride in (1, 2) if count <= NEAREST else (1,):
+        for stride in (1, 2) if 2 * count <= len(before) else (1,):
             operands = tuple(before[stride - 1 :: stride][:count])
             identity = tuple(map(across, operands))
             yield _Recipe(

@@ -8,7 +8,7 @@ import numpy as np
 from holdsup.audit.binding.catalogue import Scores
 from holdsup.audit.binding.lexicon import EXACT, FAINT, LOOSE, Heard, Lexicon
 from holdsup.audit.claims.grid import Entry, Grid, Line
-from holdsup.audit.results.facts import Derivation
+from holdsup.audit.results.facts import Derivation, Fact
 from holdsup.audit.vocabulary import DECORATION, REPLICATES, SUMMARIES
 from holdsup.audit.words import meaning_of
 
@@ -38,6 +38,9 @@ class TableNames:
             if item.word.token not in in_labels | _ABOUT_REPORTING and (senses := _firm(item))
         ]
         self._background = CAPTION_WEIGHT * lexicon.total_fit(self._caption) - self._catalogue.unlikeliness
+        # A caption that names several models or data sets leaves the choice to the labels.
+        labels = " ".join(label for line in lines for label in line.labels)
+        self._background -= 2 * CAPTION_WEIGHT * lexicon.clashes(f"{grid.caption} {labels}")
         self._line_fit = cache(lambda line: lexicon.total_fit(self._heard[line]))
 
     def scores(self, entry: Entry) -> Scores:
@@ -104,6 +107,13 @@ class TableNames:
             and not (self._lexicon.tokens_of(own) - meaning_of(other)) & (captioned | labelled)
             and own != self._catalogue.facts[position].metric
         ]
+
+    def captioned_parts(self, position: int) -> list[Fact]:
+        """The parts of an overall mean that the caption lists by name."""
+        fact = self._catalogue.facts[position]
+        captioned = {token for item in self._caption for token in item.senses}
+        own = ((part, meaning_of(" ".join(set(part.names) - set(fact.names)))) for part in fact.parts)
+        return [part for part, words in own if words and words <= captioned]
 
     def peers(self, entry: Entry, position: int) -> list[int]:
         """The same measure of other runs, where the labels fit those just as well."""

@@ -1,7 +1,10 @@
 """Solve a table as a whole, and judge each cell."""
 
+import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,11 +12,11 @@ from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.matching import Match, distance, top
 from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
 from holdsup.audit.binding.spreads import bind_table_spreads
-from holdsup.audit.binding.table_anchors import Anchors
+from holdsup.audit.binding.table_anchors import LIKENESS, Anchors
 from holdsup.audit.binding.table_formulas import derive_entries
 from holdsup.audit.binding.table_names import MARGIN, TableNames
 from holdsup.audit.claims.grid import Entry, Grid, Line
-from holdsup.audit.vocabulary import COMPUTED, GIVEN
+from holdsup.audit.vocabulary import COMPUTED, GIVEN, NAMING_KEYS
 from holdsup.audit.words import meaning_of
 
 #: Beyond this ratio (as a logarithm), a value found by name alone is probably another quantity.
@@ -53,30 +56,53 @@ class _Solver:
     def _judge(self, entry: Entry) -> Binding:
         if entry.number.bound:
             return self._unknown(entry, "it gives a bound, not a value")
-        match, predictions = self._anchors.matches.get(entry), self._anchors.predictions[entry]
-        if match:
+        if match := self._anchors.matches.get(entry):
             meant = self._meant_instead(entry, match)
             return (
                 self._agrees(entry, match)
                 if meant is None
-                else self._differs(entry, meant, match, is_sure=True)
+                else self._differs(entry, meant, match, is_sure=entry.number.digits > 2)
             )
         if entry.is_setting or entry.is_aside:
             return self._unknown(entry, "no logged value has this name and value")
         named = self._by_name(entry)
-        if predictions and not self._outnames(entry, named, predictions[0]):
-            return self._differs(entry, predictions[0][1], self._misplaced(entry), is_sure=True)
-        if named is None:
-            return self._unsourced(entry)
-        if found := self._anchors.comparers[entry].match(named):
+        if named is not None and (found := self._anchors.comparers[entry].match(named)):
             return self._agrees(entry, found)
-        is_sure = all(
-            self._has_anchor(line) or self._names.coverage(line, named) == 1
-            for line in (entry.row, entry.column)
+        return self._mean_of_listed(entry) or self._unmatched(entry, named)
+
+    def _mean_of_listed(self, entry: Entry) -> Binding | None:
+        """A mean over only the conditions that the caption lists."""
+        scores = np.where(
+            self._catalogue.is_pooled, self._names.scores(entry) + self._anchors.likeness(entry), -np.inf
         )
-        return self._differs(
-            entry, named, self._misplaced(entry), is_sure=is_sure and bool(self._anchors.matches)
+        for position in top(scores, 10) if entry.number.digits > 2 else ():
+            if len(parts := self._names.captioned_parts(position)) > 1:
+                mean = (
+                    statistics.fmean(part.value for part in parts)
+                    * self._anchors.comparers[entry].nearest(position).scale
+                )
+                if entry.number.admits(mean):
+                    reason = f"the mean of the {len(parts)} values that the caption lists is {entry.number.show(mean)}"
+                    return Binding(
+                        entry.number, Outcome.AGREES, reason, "derived", tuple(parts), mean, entry=entry
+                    )
+        return None
+
+    def _unmatched(self, entry: Entry, named: int | None) -> Binding:
+        """No fact that the cell could be has its value. Say which it should be, if that is clear."""
+        predictions, lines = self._anchors.predictions[entry], (entry.row, entry.column)
+        is_predicted = bool(predictions) and not self._outnames(entry, named, predictions[0])
+        meant = predictions[0][1] if is_predicted else named
+        if meant is None:
+            return self._unsourced(entry)
+        is_spelt_out = [self._names.coverage(line, meant) == 1 for line in lines]
+        if entry.number.digits < 3 and entry.number.step > 0.05 and not all(is_spelt_out):
+            return self._unknown(entry, "it is too round to tell which value it stands for")
+        is_pinned = all(
+            spelt or self._has_anchor(line) for line, spelt in zip(lines, is_spelt_out, strict=True)
         )
+        is_sure = (is_predicted or is_pinned) and any(map(self._anchors.is_firm, self._anchors.matches))
+        return self._differs(entry, meant, self._misplaced(entry, meant), is_sure=is_sure)
 
     def _unsourced(self, entry: Entry) -> Binding:
         """The row's run and the column's measure are both logged, but not together."""
@@ -90,13 +116,20 @@ class _Solver:
                 if self._names.coverage(entry.column, n) == 1
                 and distance(anchors.comparers[entry].nearest(n).value, entry.number.value) < SAME_KIND
             }
-        is_possible = any(facts[match.position].metric in measures for match in anchors.candidates[entry])
+        is_possible = any(
+            not self._is_shown_elsewhere(m, entry)
+            and (
+                anchors.is_unlikely(entry, m)
+                or any(self._catalogue.measure_alike(facts[m.position].metric, name) for name in measures)
+            )
+            for m in anchors.candidates[entry]
+        )
         is_computed = meaning_of(entry.labels) & (COMPUTED - {"best", "mean"})
         if (
             len(measures) != 1
             or is_possible
             or is_computed
-            or entry.number.digits < 2
+            or entry.number.digits < 3
             or not self._has_anchor(entry.row)
         ):
             return self._unknown(entry, "no logged value has the names of its row and column")
@@ -189,20 +222,28 @@ class _Solver:
             other is not entry and m.position == match.position for other, m in self._anchors.matches.items()
         )
 
-    def _misplaced(self, entry: Entry) -> Match | None:
+    def _misplaced(self, entry: Entry, meant: int) -> Match | None:
         """A fact that the printed value is, too exactly for luck."""
-        candidates = self._anchors.candidates[entry][:3]
-        shown = (m for m in candidates if entry.number.digits > 2 and self._is_shown_elsewhere(m, entry))
-        return next(shown, None) or next((m for m in candidates if self._anchors.is_unlikely(entry, m)), None)
+        siblings = {sibling for _, _, sibling in self._catalogue.siblings(meant)}
+        for match in self._anchors.candidates[entry][:3]:
+            is_telling = entry.number.digits > 3 or match.position in siblings
+            if is_telling and (
+                self._is_shown_elsewhere(match, entry) or self._anchors.is_unlikely(entry, match)
+            ):
+                return match
+        return None
 
     def _has_anchor(self, line: Line) -> bool:
-        return any(line in (entry.row, entry.column) for entry in self._anchors.matches)
+        return any(
+            line in (entry.row, entry.column) and self._anchors.is_firm(entry)
+            for entry in self._anchors.matches
+        )
 
     def _by_name(self, entry: Entry) -> int | None:
         """The fact that the labels name, helped by what the rest of the row and column turned out to be."""
         catalogue, anchors = self._catalogue, self._anchors
         comparer = anchors.comparers[entry]
-        scores = self._names.scores(entry) + 0.25 * anchors.likeness(entry) - 0.5 * catalogue.is_repeat
+        scores = self._names.scores(entry) + LIKENESS * anchors.likeness(entry) - 0.5 * catalogue.is_repeat
         scores = np.where(
             catalogue.is_spread & ~np.bool_(comparer.wants_a_spread)
             | catalogue.is_setting & entry.number.is_decimal & (entry.number.digits < 3),
@@ -262,7 +303,7 @@ class _Solver:
             if any(values[other].agrees for other in self._results(entry.column) if other is not entry)
         ]
         bound = [values[entry] for entry in entries]
-        telling = [b for b in bound if b.number.digits > 1]
+        telling = [b for b in bound if b.number.digits > 2 or (b.number.digits == 2 and b.number.is_decimal)]
         is_explained = 2 * sum(b.agrees for b in telling) > len(telling)
         is_named = any(
             b.facts and self._names.coverage(row, self._catalogue.positions[b.facts[0]]) >= 0.6
@@ -280,16 +321,26 @@ class _Solver:
             and not is_explained
             and not is_named
             and not is_other_kind
-            and self._rows_are_runs(values)
+            and self._has_a_logged_run(values, row)
         )
 
-    def _rows_are_runs(self, values: dict[Entry, Binding]) -> bool:
-        """In a table of "metric, value" rows, a row with no log is one more measure, not one more run."""
-        metrics = {
-            (e.column, b.facts[0].metric) for e, b in values.items() if b.agrees and b.kind == "number"
+    def _has_a_logged_run(self, values: dict[Entry, Binding], but: Line) -> bool:
+        """Another row is mostly in the logs, and rows are runs. Where they are measures, one may go unlogged."""
+        firm = [
+            e
+            for e in self._anchors.matches
+            if e.row is not but and values[e].agrees and self._anchors.is_firm(e)
+        ]
+        rows = Counter(entry.row for entry in firm)
+        is_logged = any(2 * count >= len(self._results(row)) for row, count in rows.items()) and len(firm) > 1
+        first_measures = {
+            entry.row: values[entry].facts[0].metric for entry in firm if entry.column is firm[0].column
         }
-        columns = {column for column, _ in metrics}
-        return len(columns) > 1 or len(metrics) < 2 or len(self._grid.columns) > 1
+        differ = [
+            not self._catalogue.measure_alike(a, b) and a != b for a, b in pairwise(first_measures.values())
+        ]
+        names_runs = bool(meaning_of(self._grid.heading) & NAMING_KEYS)
+        return is_logged and (names_runs or 2 * sum(differ) <= len(differ))
 
     def _about(self, entry: Entry) -> str:
         return (

@@ -91,7 +91,14 @@ def find_comparisons(sentence: Sentence) -> Iterator[Comparison]:
             ("t", "s")
         )
         is_a_degree = re.search(r"\b(?:most|more|largest|greatest|biggest|smallest) (?:\w+ )?$", before)
-        if _WEAK_CUES.fullmatch(match[0]) or is_a_name or is_a_purpose or is_a_legend or is_a_degree:
+        if (
+            _WEAK_CUES.fullmatch(match[0])
+            or is_a_name
+            or is_a_purpose
+            or is_a_legend
+            or is_a_degree
+            or "bold" in string
+        ):
             continue
         if re.search(rf"\b(?:{NEGATION})\b(?!-)", before[-60:], re.IGNORECASE):
             continue

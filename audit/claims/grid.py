@@ -58,6 +58,8 @@ class Entry:
         """Its own unit, or the one in its labels. A power of ten is spelt "e-3"."""
         if self.number.unit:
             return self.number.unit
+        if "%)" in " ".join(self.column.labels) and not re.search(r"\d%\)", self.labels):
+            return "%"
         if power := _POWER_OF_TEN.search(" ".join(self.column.labels)):
             return "e" + power[1].replace("−", "-")
         units = (
@@ -73,6 +75,8 @@ class Grid:
     rows: tuple[Line, ...]
     columns: tuple[Line, ...]
     entries: tuple[Entry, ...]
+    #: What stands above the rows' labels, such as "Method".
+    heading: str
 
     @property
     def caption(self) -> str:
@@ -132,7 +136,13 @@ def read_grid(table: Table) -> Grid:
                     _is_round(number) and names_a_setting(" ".join(above[-1:])) and len(headers) == 2
                 )
                 entries.append(Entry(number, row, column, cell, spread, interval, is_aside, is_setting))
-    return Grid(table, tuple(rows), tuple(columns.values()), tuple(entries))
+    return Grid(
+        table,
+        tuple(rows),
+        tuple(columns.values()),
+        tuple(entries),
+        " ".join(label for header in headers[:first_value] for label in header),
+    )
 
 
 def _spread_out(table: Table) -> Matrix:

@@ -83,6 +83,16 @@ class Mention:
         return self.sentence.reports_own_work_at(self.number.start - 70, self.stop + 20)
 
     @property
+    def is_a_p_value(self) -> bool:
+        return bool(
+            re.search(
+                r"\bp(?:-value)?\s?(?:[=≈]|of)\s?$",
+                self.sentence.text.string[: self.number.start],
+                re.IGNORECASE,
+            )
+        )
+
+    @property
     def direction(self) -> Direction | None:
         """Which way a change goes, by the nearest word that says so."""
         string, number = self.sentence.text.string, self.number
@@ -168,7 +178,13 @@ def _with_role(mention: Mention) -> Mention:
         before.endswith("(") and re.match(r" (?:vs\.?|versus|→) [\d.]", after) and not number.is_signed
     )
     name = _setting_name(number, before, after)
-    if number.unit in ("pp", "x") or (
+    counts_points = (
+        number.unit == "pp"
+        and not number.is_decimal
+        and string[: number.stop].endswith("ts")
+        and "percent" not in string[number.start : number.stop]
+    )
+    if (number.unit in ("pp", "x") and not counts_points) or (
         is_change
         and not is_level
         and not opens_a_contrast

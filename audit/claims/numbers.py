@@ -36,6 +36,7 @@ _BOUND_PATTERNS = {
 _NUMBERS_A_PART = re.compile(
     rf"(?<!\w)(?:{STRUCTURE})[ (-]*(?:\d+(?:\.\d+)?(?:, | and |, and |–|-))*$", re.IGNORECASE
 )
+_CITES = re.compile(r"(?:arxiv|abs|doi)\W*(?:preprint\W*)?$", re.IGNORECASE)
 _RANGE = re.compile(r"\s?[–—-]\s?| (?:to|and|or|vs\.?) |\s?±\s?|, (?:and |or )?")
 
 
@@ -140,6 +141,17 @@ def _read(match: re.Match[str], text: Text) -> Number | None:
             and after[:1] in (")", ".")
         )
         or (match["power"] and digits != "10")
+        or (
+            not unit
+            and re.fullmatch(r"[012]\d[01]\d\.\d{4,5}|10\.\d{4,5}/", digits + after[:1] * (after[:1] == "/"))
+            and _CITES.search(before)
+        )
+        or (
+            not start
+            and not unit
+            and re.fullmatch(r"\d\d?\.\d\d?", digits)
+            and re.match(r"\.? [A-Z][a-z]", after)
+        )
     ):
         return None
     scale = 10.0 ** int(exponent.replace("−", "-"))

@@ -80,9 +80,7 @@ def _read(folder: Folder, path: Path, reader: Reader, naming: Naming, into: Flat
     elif text.startswith("version https://git-lfs"):
         return "it is a Git LFS pointer; run `git lfs pull`"
     elif reader in (read_log, read_text_file) and is_transcript(text):
-        return (
-            None if "This is " in text[:200] else "it quotes the paper's source, so it is not evidence for it"
-        )
+        return None if "This is " in text[:200] else "it is an agent's transcript, which is not evidence"
     else:
         reader(text, naming, into)
     return None

@@ -37,7 +37,8 @@ _ANNOUNCEMENT = re.compile(
 )
 #: An agent's transcript repeats the paper's own words, so it proves nothing about them.
 _TRANSCRIPT = re.compile(
-    r"\\(?:section|begin|cite[pt]?)\{|^\W*<{7} SEARCH|^\W*#+ Abstract|This is \w*TeX", re.MULTILINE
+    r"\\(?:section|begin|cite[pt]?)\{|^\W*<{7} SEARCH|^\W*#+ Abstract|This is \w*TeX|^\W*```|\*\*\* Begin Patch",
+    re.MULTILINE,
 )
 _TRACEBACK = "Traceback (most recent call last)"
 

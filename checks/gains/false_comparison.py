@@ -69,7 +69,7 @@ def _by_the_tables(contests: list[Contest]) -> tuple[Claim, bool]:
         if all(duels) and (contests[0].comparison.is_universal or all(c.counterexample for c in contests)):
             where = f"{readings[0].table.grid.table.name}, {duels[0]}"
             claim = readings[0].claim(Verdict.CONTRADICTED, f'the text says "{cue}"; in {where}')
-            return claim, readings[0].is_explicit and len(contests) == 1
+            return claim, readings[0].is_explicit and len(contests) == 1 and bool(claim.evidence)
     if backed := next(
         (contest for contest in holding if all(d.own.facts and d.rival.facts for d in contest.duels)), None
     ):

@@ -33,6 +33,9 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         wrong = []
         for entry, cell in table.values.items():
             own = [duel for duel in duels if duel.own is cell]
+            own = [
+                duel for duel in own if duel.rival.entry and duel.rival.entry.row.block == entry.row.block
+            ] or own
             fields = [
                 [d for d in own if d.rival.entry and (d.rival.entry.column is entry.column) == down]
                 for down in (True, False)
@@ -58,7 +61,12 @@ def _is_fair(duel: Duel) -> bool:
         or meaning_of(duel.rival_label) & GIVEN
     )
     return bool(
-        own and rival and own.row.block >= rival.row.block and not is_set_apart and not rival.cell.bold
+        own
+        and rival
+        and own.row.block >= rival.row.block
+        and not is_set_apart
+        and not rival.cell.bold
+        and rival.number.value
     )
 
 

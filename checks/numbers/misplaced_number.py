@@ -7,23 +7,16 @@ Looking a number up anywhere in the logs would accept it. The reader is still to
 Remedy: give the value of the run that is named, or name the run that gave the value.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Binding, Outcome
+from holdsup.audit.binding.outcome import Outcome
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding
-from holdsup.checks.grouping import by_place, first_faults, grouped_findings
+from holdsup.checks.grouping import first_faults, grouped_findings
 
 NAME = "misplaced-number"
 
 
 def check(case: Case) -> Iterator[Finding]:
     faults = (b for b in first_faults(case) if b.outcome is Outcome.MISPLACED and not b.is_internal)
-    return grouped_findings(NAME, case, faults, _mix_up)
-
-
-def _mix_up(case: Case, fault: Binding) -> Hashable:
-    """Cells that confuse the same two names have one cause."""
-    if fault.entry and fault.source and fault.is_sure:
-        return frozenset(fault.facts[0].names) ^ frozenset(fault.source.names)
-    return by_place(case, fault)
+    return grouped_findings(NAME, case, faults)

@@ -8,19 +8,14 @@ Sample and population deviations are both accepted. A table is held to the kind 
 Remedy: compute the spread from the seeds that were run. With one seed, give none.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding
-from holdsup.checks.grouping import by_place, first_faults, grouped_findings
+from holdsup.checks.grouping import first_faults, grouped_findings
 
 NAME = "spread-mismatch"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    return grouped_findings(NAME, case, (b for b in first_faults(case) if b.kind == "spread"), _by_table)
-
-
-def _by_table(case: Case, fault: Binding) -> Hashable:
-    return next((table for table in case.tables if fault in table.spreads), None) or by_place(case, fault)
+    return grouped_findings(NAME, case, (b for b in first_faults(case) if b.kind == "spread"))
