@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from holdsup.audit.engine import run_audit
+from holdsup.audit.options import Options
 from holdsup.audit.report import Report
 from holdsup.checks import RULES
 
@@ -21,8 +22,8 @@ def audit_package(
 
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
-    return run_audit(Path(path), RULES, _paths(papers), _paths(results))
+    return run_audit(Path(path), RULES, Options(_paths(papers), _paths(results)))
 
 
-def _paths(given: StrPath | Sequence[StrPath]) -> list[Path]:
-    return [Path(given)] if isinstance(given, str | PathLike) else [Path(item) for item in given]
+def _paths(given: StrPath | Sequence[StrPath]) -> tuple[Path, ...]:
+    return (Path(given),) if isinstance(given, str | PathLike) else tuple(map(Path, given))

@@ -8,6 +8,7 @@ from typing import Protocol
 from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.case import Case, build_case
 from holdsup.audit.folder import Folder
+from holdsup.audit.options import Options
 from holdsup.audit.paper.search import find_paper, named_papers, read_paper
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report, Severity, SourceLine
 from holdsup.audit.results.collection import read_results
@@ -21,18 +22,18 @@ class Rule(Protocol):
 
     NAME: str
 
-    def check(self, case: Case) -> Iterable[Claim | Finding]:
-        """Findings, and claims of its own. A claim replaces the binder's claim at the same place."""
+    def check(self, case: Case) -> Iterable[Claim | Finding | NotChecked]:
+        """Findings, claims of its own, and what it could not check. A claim replaces the binder's claim at the same place."""
 
 
-def run_audit(
-    path: Path, rules: Sequence[Rule], papers: Sequence[str | Path], results: Sequence[Path]
-) -> Report:
+def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     if not path.exists():
         raise HoldsupError(f"no such folder: {path}")
-    root, papers = (path.parent, papers or [path.name]) if path.is_file() else (path, papers)
+    root, papers = (
+        (path.parent, options.papers or (Path(path.name),)) if path.is_file() else (path, options.papers)
+    )
     paths, passed_over = named_papers(root, papers), list[Path]()
-    elsewhere = [_results_path(root, place) for place in results]
+    elsewhere = [_results_path(root, place) for place in options.results]
     folder = Folder(root, [*elsewhere, *(paper.parent for paper in paths)])
     if not paths:
         found, passed_over = find_paper(folder)
@@ -42,12 +43,15 @@ def run_audit(
     catalogue = Catalogue(logged.facts)
     claims: dict[Location, Claim] = {}
     findings: dict[Finding, None] = {}
+    skipped: dict[NotChecked, None] = {}
     for paper in documents:
-        case = build_case(paper, logged, catalogue)
+        case = build_case(folder, options, paper, logged, catalogue)
         claims |= {binding.number.location: binding.claim for binding in case.bindings}
         for item in (item for rule in rules for item in rule.check(case)):
             if isinstance(item, Claim):
                 claims[item.location] = item
+            elif isinstance(item, NotChecked):
+                skipped[item] = None
             else:
                 findings[item] = None
     not_checked = (
@@ -57,6 +61,7 @@ def run_audit(
         ),
         *(item for paper in documents for item in paper.not_checked),
         *logged.not_checked,
+        *skipped,
     )
     numbered = {place: replace(claims[place], id=f"c{n}") for n, place in enumerate(sorted(claims), 1)}
     ordered = sorted(findings, key=lambda finding: (list(Severity).index(finding.severity), finding.location))

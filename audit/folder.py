@@ -2,14 +2,17 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar, cast
 
 from holdsup.audit.report import Location
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.files import read_text
+
+T = TypeVar("T")
 
 LARGEST_FILE = 64 * 2**20
 _NEVER_RESULTS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages"})
@@ -52,6 +55,7 @@ class Folder:
     #: Files and folders outside the root that the user named.
     elsewhere: Sequence[Path] = ()
     _sources: dict[str, Source] = field(default_factory=dict)
+    _parsed: dict[object, object] = field(default_factory=dict)
 
     @cached_property
     def files(self) -> list[Path]:
@@ -93,6 +97,12 @@ class Folder:
                 raise DamagedFileError(f"it is larger than {LARGEST_FILE >> 20} MiB")
             self._sources[name] = Source(name, read_text(path))
         return self._sources[name]
+
+    def parsed(self, reader: Callable[["Folder"], T]) -> T:
+        """What the reader makes of the package. It runs once, however many rules and papers ask."""
+        if reader not in self._parsed:
+            self._parsed[reader] = reader(self)
+        return cast(T, self._parsed[reader])
 
     def line(self, name: str, number: int) -> str:
         """A line of a file that was read, or an empty string."""

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 import numpy as np
 
+from holdsup.audit.binding.arithmetic import RELATIVE
 from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.binding.duels import polarity_of
 from holdsup.audit.binding.matching import coincidence, distance, top
@@ -15,12 +16,11 @@ from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.binding.pairs import Pair, Working, distinct, sibling_pairs, workings
 from holdsup.audit.binding.scope import ATTACHED, SENTENCE, Scope
 from holdsup.audit.binding.shown import Shown
-from holdsup.audit.claims.comparisons import Direction
 from holdsup.audit.vocabulary import BASELINES
 from holdsup.audit.words import meaning_of
 
 #: How many of the best-named facts are paired with their siblings, and how many pairs are computed.
-MOST_FACTS, MOST_PAIRS = 30, 300
+MOST_FACTS, MOST_PAIRS = 30, 160
 
 
 class _Tier(IntEnum):
@@ -37,7 +37,7 @@ class _Tier(IntEnum):
 _LUCK_ALLOWED = {_Tier.ANY: 0.2, _Tier.REPORTED: 0.4, _Tier.TABLED: 0.8}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Option:
     pair: Pair
     working: Working
@@ -55,6 +55,7 @@ class Change:
     def __init__(self, scope: Scope, catalogue: Catalogue, shown: Shown, tabled: Sequence[Pair]) -> None:
         self._scope, self._catalogue, self._shown = scope, catalogue, shown
         self._number = scope.mention.number.unsigned()
+        self._direction = scope.mention.direction
         named = scope.scores - catalogue.is_repeat + 2 * shown.prominence
         named = np.where(catalogue.is_spread | catalogue.is_setting, -np.inf, named)
         pairs = distinct([*tabled, *sibling_pairs(top(named, MOST_FACTS), catalogue)])
@@ -83,8 +84,11 @@ class Change:
                 _Tier.TABLED if pairs[n] in tabled and rivalry >= 0 else _Tier(is_reported and rivalry >= 0)
             )
             measure = float(min(scope.names_the_measure[position] for position in pairs[n]))
+            sign = self._sign(pairs[n])
             for working in workings(pairs[n], self._number, self._shown, catalogue):
-                if math.isfinite(working.value) and self._has_the_right_base(working, pairs[n]):
+                if math.isfinite(working.value) and (
+                    working.formula is not RELATIVE or sign * working.value >= 0
+                ):
                     yield _Option(pairs[n], working, float(scores[n]) + rivalry, tier, measure)
 
     def _rivalry(self, pair: Pair) -> float:
@@ -106,17 +110,10 @@ class Change:
         )
         return -1.0 if is_apart and difference not in rivalries and not is_named else 0.0
 
-    def _has_the_right_base(self, working: Working, pair: Pair) -> bool:
-        """A reduction is a share of the larger value, and a rise of the smaller."""
+    def _sign(self, pair: Pair) -> int:
+        """The sign of a relative change as the sentence words it: a reduction is a share of the larger value."""
         better = polarity_of(self._catalogue.facts[pair[0]].metric)
-        signs = {
-            Direction.HIGHER: 1,
-            Direction.LOWER: -1,
-            Direction.BETTER: better,
-            Direction.WORSE: -better,
-            None: 0,
-        }
-        return not working.is_relative or signs[self._scope.mention.direction] * working.value >= 0
+        return self._direction.sign(better) if self._direction else 0
 
     def _is_allowed(self, option: _Option) -> bool:
         """The words may speak against what tells the two apart, since one side is often left unsaid."""

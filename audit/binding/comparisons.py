@@ -37,13 +37,11 @@ class Contest:
 
     def outcome(self, duel: Duel) -> int:
         """1 if the duel goes as claimed, -1 if it goes the other way, 0 if tied or not known."""
-        wanted = {
-            Direction.HIGHER: 1,
-            Direction.LOWER: -1,
-            Direction.BETTER: duel.polarity,
-            Direction.WORSE: -duel.polarity,
-        }
-        return 0 if duel.is_tied else wanted[self.comparison.direction] * (1 if duel.lead > 0 else -1)
+        return (
+            0
+            if duel.is_tied
+            else self.comparison.direction.sign(duel.polarity) * (1 if duel.lead > 0 else -1)
+        )
 
     @property
     def holds(self) -> bool:

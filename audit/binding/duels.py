@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
 
 from holdsup.audit.binding.outcome import Binding, BoundTable
@@ -74,6 +75,7 @@ def polarity(cell: Binding, labels: tuple[str, ...]) -> int:
     return 0
 
 
+@cache
 def polarity_of(name: str) -> int:
     if "↑" in name or "↓" in name:
         return ("↑" in name) - ("↓" in name)

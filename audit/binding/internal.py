@@ -41,7 +41,9 @@ class InternalBinder:
             stand_ins.append(BoundTable(table.grid, values, ()))
         catalogue = Catalogue(with_means(list(self._cells)))
         self._binder = (
-            ProseBinder(Lexicon(catalogue, {}), Shown(stand_ins, catalogue)) if self._cells else None
+            ProseBinder(Lexicon(catalogue, {}), Shown(stand_ins, catalogue))
+            if any(cell.kind != "number" or not cell.agrees for cell in self._cells.values())
+            else None
         )
 
     def revise(self, bound: dict[Mention, Binding]) -> dict[Mention, Binding]:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -57,6 +58,7 @@ class Lexicon:
         return frozenset().union(*map(self.telling_tokens, self.spellings(name)))
 
     @staticmethod
+    @cache
     def telling_tokens(spelling: str) -> frozenset[str]:
         return meaning_of(spelling).union(numbered_tokens(spelling))
 

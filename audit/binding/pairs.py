@@ -21,15 +21,20 @@ LONGEST_COLUMN = 40
 Pair = tuple[int, int]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Working:
-    """One way to compute a change, with its arithmetic."""
+    """One way to compute a change."""
 
     value: float
-    spelling: str
+    formula: Formula
+    #: None for a mean of several changes.
+    operands: tuple[float, float] | None
     #: The wrong table cell that it starts from.
     fault: Binding | None = None
-    is_relative: bool = False
+
+    @property
+    def spelling(self) -> str:
+        return self.formula.show(*self.operands) if self.operands else "the mean of the changes"
 
 
 def shown_pairs(shown: Shown, catalogue: Catalogue) -> list[Pair]:
@@ -89,14 +94,12 @@ def _workings(
     )
 
     def working(x: float, y: float, fault: Binding | None = None) -> Working:
-        return Working(
-            formula(x * scale, y * scale), formula.show(x * scale, y * scale), fault, formula is RELATIVE
-        )
+        return Working(formula(x * scale, y * scale), formula, (x * scale, y * scale), fault)
 
     yield working(first.value, second.value)
     if formula is not DIFFERENCE and _are_aligned(first, second):
         mean = statistics.fmean(formula(x, y) for x, y in zip(first.samples, second.samples, strict=True))
-        yield Working(mean, f"the mean of {len(first.samples)} changes", is_relative=formula is RELATIVE)
+        yield Working(mean, formula, None)
     for x, y in product(shown.printed.get(a, ())[:2], shown.printed.get(b, ())[:2]):
         if x.scale and y.scale:
             yield working(x.value / x.scale, y.value / y.scale, x.fault or y.fault)

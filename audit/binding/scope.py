@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -315,6 +315,7 @@ class Scope:
         return closest if closest > defence and (closest == ATTACHED or not defence) else 0.0
 
 
+@cache
 def _essence(spelling: str) -> frozenset[str]:
     return meaning_of(re.sub(r"\([^()]*\)", "", spelling)) - DECORATION - {"final"}
 

@@ -16,6 +16,12 @@ class Direction(Enum):
     HIGHER = auto()
     LOWER = auto()
 
+    def sign(self, polarity: int) -> int:
+        """The sign of the change, for a measure where higher is better (1), worse (-1) or not known (0)."""
+        if self in (Direction.BETTER, Direction.WORSE):
+            return polarity if self is Direction.BETTER else -polarity
+        return 1 if self is Direction.HIGHER else -1
+
 
 _CUE = re.compile(
     rf"\b(?:(?P<top>{TOP})|(?P<BETTER>{BETTER})|(?P<WORSE>{WORSE})|(?P<HIGHER>{RISE})|(?P<LOWER>{FALL}))\b",

@@ -71,9 +71,11 @@ class Number:
 
     @property
     def digits(self) -> int:
-        """How many significant digits it has. Zeros that end a whole number, or all of a fraction, are not."""
+        """How many significant digits it has. The zeros of a round figure, such as 60, 400 or 0.50, are not."""
         count = f"{abs(self.value) / self.step:.0f}"
-        is_round = not self.is_decimal or (self.value * 10).is_integer()
+        is_round = (
+            (self.value * 10).is_integer() if self.is_decimal else len(count) < 3 or count.endswith("00")
+        )
         return max(1, len(count.rstrip("0"))) if is_round else len(count)
 
     @property

@@ -101,12 +101,7 @@ def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | N
         ):
             continue
         better = polarity_of(after.facts[0].metric)
-        wanted = {
-            Direction.HIGHER: 1,
-            Direction.LOWER: -1,
-            Direction.BETTER: better,
-            Direction.WORSE: -better,
-        }[comparison.direction]
+        wanted = comparison.direction.sign(better)
         agreement = wanted * (true_value(after) - true_value(before))
         if agreement > 0 or (agreement < 0 and wanted * (after.number.value - before.number.value) < 0):
             values = f"{after.facts[0].metric} goes from {before.number.show(true_value(before))} to {after.number.show(true_value(after))}"

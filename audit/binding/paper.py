@@ -1,0 +1,57 @@
+"""Bind all of a paper's numbers: tables first, since they teach the prose what the paper calls things."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.internal import InternalBinder
+from holdsup.audit.binding.lexicon import Lexicon
+from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
+from holdsup.audit.binding.prose import ProseBinder, with_restatements
+from holdsup.audit.binding.shown import Shown, aliases_from_prose, aliases_from_tables, merged
+from holdsup.audit.binding.tables import bind_table, with_repeated_faults
+from holdsup.audit.claims.grid import read_grid
+from holdsup.audit.claims.mentions import Mention, Role, find_mentions
+from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.paper.document import Paper
+from holdsup.audit.results.aliases import Aliases
+from holdsup.audit.vocabulary import METRICS
+from holdsup.audit.words import meaning_of
+
+
+def bind_paper(
+    paper: Paper, sentences: Sequence[Sentence], catalogue: Catalogue, aliases: Aliases
+) -> tuple[Lexicon, tuple[BoundTable, ...], tuple[Binding, ...]]:
+    aliases = merged(aliases, aliases_from_prose(sentences, catalogue))
+    lexicon = Lexicon(catalogue, aliases)
+    # In a repository of reports, each one's folder and name say which results are its own.
+    surroundings = str(PurePosixPath(paper.file).with_suffix(""))
+    tables = tuple(
+        with_repeated_faults([bind_table(read_grid(table), lexicon, surroundings) for table in paper.tables])
+    )
+    lexicon = Lexicon(catalogue, merged(aliases, aliases_from_tables(tables)))
+    return lexicon, tables, tuple(_bind_prose(sentences, tables, lexicon, paper.title))
+
+
+def _bind_prose(
+    sentences: Sequence[Sentence], tables: tuple[BoundTable, ...], lexicon: Lexicon, title: str
+) -> Iterator[Binding]:
+    binder, internal = ProseBinder(lexicon, Shown(tables, lexicon.catalogue, title)), InternalBinder(tables)
+    bound: dict[Mention, Binding] = {}
+    for mentions in filter(None, map(find_mentions, sentences)):
+        bound |= internal.revise(binder.bind(mentions))
+    for mention, binding in with_restatements(bound).items():
+        if binding.outcome is not Outcome.UNKNOWN or _is_a_claim(mention):
+            yield binding
+            yield from binder.spreads(binding)
+
+
+def _is_a_claim(mention: Mention) -> bool:
+    """Whether a number that could not be bound is worth listing as unchecked."""
+    number, sentence = mention.number, mention.sentence
+    if not mention.is_own_result or number.is_attribute:
+        return False
+    if mention.role is not Role.LEVEL or (number.digits > 2 and number.is_decimal):
+        return True
+    nearby = sentence.text.string[max(0, number.start - 30) : number.stop + 30]
+    return bool((number.is_decimal or number.unit) and meaning_of(nearby) & METRICS)
