@@ -1,0 +1,52 @@
+import json
+import textwrap
+
+import pytest
+
+from holdsup import audit_package
+
+
+@pytest.fixture
+def package(tmp_path):
+    """Write files into a fresh folder and return it. Text is dedented, and data is saved as JSON."""
+
+    def write(files):
+        for name, content in files.items():
+            path = tmp_path / "package" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if isinstance(content, bytes):
+                path.write_bytes(content)
+            else:
+                text = (
+                    textwrap.dedent(content).lstrip("\n") if isinstance(content, str) else json.dumps(content)
+                )
+                path.write_text(text, encoding="utf-8")
+        return tmp_path / "package"
+
+    return write
+
+
+class Audited:
+    def __init__(self, report):
+        self.report = report
+
+    def findings(self, rule):
+        return [finding for finding in self.report.findings if finding.rule == rule]
+
+    @property
+    def alarms(self):
+        """The rule and severity of each error and warning."""
+        return [(f.rule, f.severity) for f in self.report.findings if f.severity != "note"]
+
+    def claim(self, text):
+        """The first claim with this text, or None."""
+        return next((claim for claim in self.report.claims if claim.text == text), None)
+
+    def verdicts(self, *texts):
+        return [claim.verdict if (claim := self.claim(text)) else None for text in texts]
+
+
+@pytest.fixture
+def audit(package):
+    """Audit a package made of the given files."""
+    return lambda files, **options: Audited(audit_package(package(files), **options))
