@@ -41,9 +41,11 @@ class Level:
         nearby = mention.sentence.text.string[max(0, number.start - 40) : number.stop + 15]
         self._comparer = Comparer(catalogue, number, number.unit, nearby)
         self._scores = scope.scores
-        self._speaks_of_repeats = bool(_SPEAKS_OF_REPEATS.search(mention.sentence.text.string))
+        self._speaks_of_repeats = (
+            bool(_SPEAKS_OF_REPEATS.search(mention.sentence.text.string)) and not mention.spread
+        )
         if not self._speaks_of_repeats:
-            self._scores = self._scores - 0.5 * catalogue.is_repeat
+            self._scores = self._scores - (2 if mention.spread else 0.5) * catalogue.is_repeat
         #: In "steps to 99% accuracy" and "at 50%", the number is part of what logs call a result.
         self._is_a_name = (
             not number.is_decimal and number.digits < 3 and not number.is_approximate and scope.is_in_a_name
@@ -101,29 +103,30 @@ class Level:
         ]
 
     def _is_meant(self, candidate: Candidate) -> bool:
-        position, digits = candidate.match.position, self._number.digits
-        measure = self.scope.names_the_measure[position]
-        if self._is_a_name or (
-            digits < 2
-            and measure < ATTACHED
-            and not self._number.is_decimal
-            and not (self._number.unit and self._shown.mask[position])
-            and not self._number.is_approximate
-        ):
+        number, scope, position = self._number, self.scope, candidate.match.position
+        fact, measure = self._catalogue.facts[position], scope.names_the_measure[position]
+        is_shown = bool(self._shown.mask[position])
+        is_bare_count = number.digits < 2 and not (
+            number.is_decimal or number.is_approximate or (number.unit and is_shown)
+        )
+        if self._is_a_name or (is_bare_count and measure < ATTACHED):
             return False
-        if self._shown.mask[position]:
-            names_another = measure < SENTENCE and self.scope.names_a_tabled_measure
-            return not names_another and (bool(measure) or digits > 2)
+        if is_shown:
+            names_another = measure < SENTENCE and scope.names_a_tabled_measure
+            return not names_another and (bool(measure) or number.digits > 2)
         if self._catalogue.is_setting[position] and not measure:
             return False
-        is_best_named = self._scores[position] >= self._scores.max() - 0.7 - self._shown.mask.any() * 0.3
-        is_one_seed = self._catalogue.facts[position].replicate and not self._speaks_of_repeats
-        if measure >= SENTENCE and is_best_named and not is_one_seed:
+        is_one_seed = bool(fact.replicate) and not self._speaks_of_repeats
+        is_best_named = self._scores[position] >= self._scores.max() - 1 and not is_one_seed
+        if measure >= SENTENCE and is_best_named:
             return True
-        is_named = measure or any(self.scope.mentions(name) for name in self._catalogue.facts[position].names)
-        return (
-            digits > (1 if measure >= SENTENCE else 2 if is_named else 3)
-            and self._chance(candidate) < UNLIKELY
+        closeness = max((measure, *map(scope.mentions, fact.names)))
+        least_digits = 2 if measure >= SENTENCE else 3 if closeness else 4
+        is_well_named = (
+            is_best_named or (closeness == ATTACHED and not is_one_seed) or (closeness and number.digits > 3)
+        )
+        return number.digits >= least_digits and self._chance(candidate) < UNLIKELY * (
+            3.5 if is_well_named else 1
         )
 
     def _chance(self, candidate: Candidate) -> float:
@@ -177,7 +180,11 @@ class Level:
         binding = Binding(
             number, Outcome.DIFFERS, reason, facts=(fact,), expected=expected, mention=self._mention
         )
-        is_pinned = bool(self._shown.mask[meant]) and (partner is not None or self._is_spelt_out(meant))
+        is_pinned = (
+            bool(self._shown.mask[meant])
+            and not fact.replicate
+            and (partner is not None or self._is_spelt_out(meant))
+        )
         if misplaced:
             source = facts[misplaced.match.position]
             is_sure = is_pinned and bool(

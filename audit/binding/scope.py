@@ -310,6 +310,8 @@ class Scope:
         )
         if defence == CONTEXT and not self.mentions(own):
             defence = 0
+        if own_tokens <= other_tokens:  # A vaguer name is not contradicted by words that stand further off.
+            defence = max(defence, SENTENCE)
         if other_tokens & BASELINES and self.mention.sentence.is_ours:
             defence = max(defence, SENTENCE)
         return closest if closest > defence and (closest == ATTACHED or not defence) else 0.0

@@ -1,6 +1,7 @@
 """How well a table's labels name each fact."""
 
 import re
+from collections import Counter
 from functools import cache
 
 import numpy as np
@@ -24,6 +25,7 @@ class TableNames:
         self._lexicon = lexicon
         self._catalogue = lexicon.catalogue
         lines = (*grid.rows, *grid.columns)
+        self._uses = Counter(label for row in grid.rows for label in row.labels)
         self._heard = {
             line: [item for label in (*line.labels, *line.settings) for item in lexicon.hear(label)]
             for line in lines
@@ -62,6 +64,15 @@ class TableNames:
         decisive = [item.word.is_number or item.word.token == "no" for item in heard]
         share = sum(named) / len(named)
         return share / 2 if any(d and not n for d, n in zip(decisive, named, strict=True)) else share
+
+    def identifies(self, row: Line, position: int) -> bool:
+        """The row's labels fit the fact, or one that no other row has does: an id beside a description."""
+        own = (
+            heard
+            for label, heard in zip(row.labels, self._essential[row], strict=True)
+            if heard and self._uses[label] == 1
+        )
+        return self.coverage(row, position) >= 0.6 or any(self._share(heard, position) == 1 for heard in own)
 
     def is_named(self, entry: Entry, position: int) -> bool:
         """Both labels fit the fact. A label with no word that matters, such as "Value", fits any."""

@@ -96,7 +96,11 @@ class _Solver:
         if meant is None:
             return self._unsourced(entry)
         is_spelt_out = [self._names.coverage(line, meant) == 1 for line in lines]
-        if entry.number.digits < 3 and entry.number.step > 0.05 and not all(is_spelt_out):
+        if (
+            entry.number.digits < 3
+            and entry.number.step > 0.05
+            and not (all(is_spelt_out) and self._is_near(entry, meant))
+        ):
             return self._unknown(entry, "it is too round to tell which value it stands for")
         is_pinned = all(
             spelt or self._has_anchor(line) for line, spelt in zip(lines, is_spelt_out, strict=True)
@@ -113,8 +117,7 @@ class _Solver:
             measures = {
                 facts[n].metric
                 for n in top(scores, 40)
-                if self._names.coverage(entry.column, n) == 1
-                and distance(anchors.comparers[entry].nearest(n).value, entry.number.value) < SAME_KIND
+                if self._names.coverage(entry.column, n) == 1 and self._is_near(entry, n)
             }
         is_possible = any(
             not self._is_shown_elsewhere(m, entry)
@@ -233,6 +236,11 @@ class _Solver:
                 return match
         return None
 
+    def _is_near(self, entry: Entry, position: int) -> bool:
+        return (
+            distance(self._anchors.comparers[entry].nearest(position).value, entry.number.value) < SAME_KIND
+        )
+
     def _has_anchor(self, line: Line) -> bool:
         return any(
             line in (entry.row, entry.column) and self._anchors.is_firm(entry)
@@ -263,7 +271,7 @@ class _Solver:
                 for line in lines
                 if line.labels and not self._has_anchor(line)
             )
-            is_near = distance(comparer.nearest(position).value, entry.number.value) < SAME_KIND
+            is_near = self._is_near(entry, position)
             if (
                 scores[position] > scores[best[0]] - MARGIN
                 and all(fits)
@@ -306,7 +314,7 @@ class _Solver:
         telling = [b for b in bound if b.number.digits > 2 or (b.number.digits == 2 and b.number.is_decimal)]
         is_explained = 2 * sum(b.agrees for b in telling) > len(telling)
         is_named = any(
-            b.facts and self._names.coverage(row, self._catalogue.positions[b.facts[0]]) >= 0.6
+            b.facts and self._names.identifies(row, self._catalogue.positions[b.facts[0]])
             for b in bound
             if b.kind == "number"
         )

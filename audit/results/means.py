@@ -12,11 +12,15 @@ from holdsup.audit.results.facts import Derivation, Fact, name_key
 from holdsup.audit.words import meaning_of
 
 LARGEST_POOL = 200
+MOST_FACTS_POOLED_TWICE = 5000
 
 
 def with_means(facts: Sequence[Fact]) -> list[Fact]:
     facts = _without_echoes(list(_over_repeats(facts)))
-    return [*facts, *_over_one_name(facts)]
+    pooled = list(_over_one_name(facts, facts))
+    # A mean over both data sets and models, say. In large packages these would mostly match by luck.
+    twice = _over_one_name(pooled, [*facts, *pooled]) if len(facts) <= MOST_FACTS_POOLED_TWICE else ()
+    return [*facts, *pooled, *twice]
 
 
 def _over_repeats(facts: Sequence[Fact]) -> Iterator[Fact]:
@@ -65,21 +69,26 @@ def _without_echoes(facts: list[Fact]) -> list[Fact]:
     return [replace(fact, samples=repeats[fact]) if fact in repeats else fact for fact in kept]
 
 
-def _over_one_name(facts: Sequence[Fact]) -> Iterator[Fact]:
+def _over_one_name(facts: Sequence[Fact], existing: Sequence[Fact]) -> Iterator[Fact]:
     """Facts whose names differ in one place, such as the data set, are averaged over that place."""
     groups: dict[tuple[int, int], dict[int, Fact]] = defaultdict(dict)
     for fact in facts:
-        if not fact.replicate and not fact.spread and fact.derivation in (Derivation.LOGGED, Derivation.MEAN):
+        if (
+            not fact.replicate
+            and not fact.spread
+            and fact.derivation in (Derivation.LOGGED, Derivation.MEAN, Derivation.POOLED)
+        ):
             quantity, metric = fact.quantity, fact.metric
             for position, name in enumerate(fact.names):
                 if name != metric and name[0] != "#":
                     groups[quantity - name_key(name), position].setdefault(name_key(name), fact)
-    known = {(fact.quantity, round(fact.value, 9)) for fact in facts}
+    known = {(fact.quantity, round(fact.value, 9)) for fact in existing}
     for (quantity, position), members in groups.items():
         parts = list(members.values())
         if 1 < len(parts) <= LARGEST_POOL:
             mean = _mean(parts, parts[0].names[:position] + parts[0].names[position + 1 :], Derivation.POOLED)
             if math.isfinite(mean.value) and (quantity, round(mean.value, 9)) not in known:
+                known.add((quantity, round(mean.value, 9)))
                 yield mean
 
 
