@@ -76,7 +76,7 @@ GREEK = dict(
 GRAMMAR = _words(
     "a an the of on in at to for from by with and or as is are was were be been it its this that these those "
     "we which while when than vs versus using use used over under into also both each has have had but not "
-    "their there can does do only between across after all per"
+    "their there can does do only across all per"
 )
 #: Words in file and key names that say nothing about which result it is.
 FILLER = _words("result metric info dict summary exp experiment json csv")
@@ -142,13 +142,14 @@ METRICS = LOWER_IS_BETTER | HIGHER_IS_BETTER | _words("correlation score rate ra
 CHANGES = _words(
     "difference improvement gain speedup overhead gap reduction drop change increase ratio saving"
 )
+RATIOS = _words("speedup slowdown ratio factor compression multiplier")
 BASELINES = _words("baseline vanilla standard control original base")
 #: Labels of rows and columns that are computed from the others.
 COMPUTED = CHANGES | _words("mean overall total relative rel sum median std rank best")
 #: Labels of rows that are known without running anything.
-GIVEN = _words(
-    "chance random human oracle literature report reported publish target theoretical theory bound"
-)
+GIVEN = _words("chance random majority human oracle target theoretical theory bound")
+GIVEN_QUALIFIERS = _words("guess level class baseline upper lower performance expert limit optimum")
+QUOTED = _words("literature report publish prior")
 
 SECONDS = {
     **dict.fromkeys(("ns", "nanosecond"), 1e-9),
@@ -194,7 +195,7 @@ BETTER = (
     r"|exceed\w*|advantage|faster|speed-?ups?|sav(?:es?|ings?)|ahead"
 )
 WORSE = r"worse\w*|degrad\w+|underperform\w*|trail\w*|inferior|hurts?|deteriorat\w+|slow(?:er|downs?)|penalty"
-DIFFERENCE = r"differ\w*|gaps?|margins?|delta|Δ|changes?|ratio|factor|costs?|loss|lift"
+DIFFERENCE = r"differ\w*|gaps?|margins?|delta|Δ|changes?|ratio|factor|lift"
 AGAINST = (
     r"than|over|vs\.?|versus|compared (?:to|with)|relative to|against|from|outperform\w*|surpass\w*|beats?"
 )

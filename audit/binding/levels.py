@@ -250,7 +250,9 @@ class Level:
         if partner is not None:
             beside = [sibling for _, sibling in sibling_pairs([partner], catalogue)]
             scores[beside] += 2
-            is_possible[beside] |= any_size | (distances[beside] < SAME_KIND)
+            is_possible[beside] |= (
+                any_size | (distances[beside] < SAME_KIND) | (shown.mask[beside] & (self._number.digits > 2))
+            )
             is_possible[partner] = False
         if conflict:
             is_possible[conflict.rival] = True

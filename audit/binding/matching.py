@@ -20,6 +20,9 @@ class Match:
     scale: float
     summary: str = ""
 
+    def describe(self, fact: Fact) -> str:
+        return f"the {self.summary} of the values behind {fact.place}" if self.summary else fact.place
+
 
 class Comparer:
     """One printed number against every fact."""

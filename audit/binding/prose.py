@@ -16,7 +16,7 @@ from holdsup.audit.binding.shown import Shown
 from holdsup.audit.binding.spreads import KINDS, bind_interval, bind_spread
 from holdsup.audit.claims.mentions import Contrast, Mention, Role, find_contrasts
 from holdsup.audit.results.facts import Derivation
-from holdsup.audit.vocabulary import CHANGES
+from holdsup.audit.vocabulary import CHANGES, RATIOS
 from holdsup.audit.words import meaning_of
 
 
@@ -170,18 +170,24 @@ class ProseBinder:
 
     def _logged_change(self, scope: Scope) -> Binding | None:
         """The run may have logged the change itself, with either sign; or the number may be a plain value."""
-        mention = scope.mention
-        for value in (mention.number.value, -mention.number.value):
-            level = Level(scope, self._catalogue, self._shown, replace(mention.number, value=value))
+        number = scope.mention.number
+        for signed in (number, replace(number, value=-number.value)):
+            level = Level(scope, self._catalogue, self._shown, signed)
             for candidate in level.acceptable():
-                fact = self._catalogue.facts[candidate.match.position]
-                if meaning_of(" ".join(fact.names[-2:])) & CHANGES or (
-                    value == mention.number.value
-                    and mention.number.digits > 2
-                    and scope.names_the_measure[candidate.match.position]
-                    and (not mention.number.unit or self._catalogue.may_be_a_share[candidate.match.position])
-                ):
-                    return replace(level.agree(candidate), number=mention.number, kind="derived")
+                position = candidate.match.position
+                words = meaning_of(" ".join(self._catalogue.facts[position].names[-2:]))
+                is_a_change = words & (RATIOS if number.unit == "x" else CHANGES)
+                has_the_unit = number.unit != "x" and (
+                    not number.unit or self._catalogue.may_be_a_share[position]
+                )
+                is_plain = (
+                    signed is number
+                    and number.digits > 2
+                    and scope.names_the_measure[position]
+                    and has_the_unit
+                )
+                if is_a_change or is_plain:
+                    return replace(level.agree(candidate), number=number, kind="derived")
         return None
 
 
@@ -239,7 +245,7 @@ def _tempered(binding: Binding, mention: Mention) -> Binding:
         reason = "it may be a hope, an example or another paper's figure"
     elif (
         number.is_approximate
-        or (number.digits < 2 and number.bound != "up to")
+        or (number.digits < 2 and abs(number.value) < 100 * number.step and number.bound != "up to")
         or (
             mention.role is Role.LEVEL
             and not number.is_decimal

@@ -39,7 +39,7 @@ _NARROWING = (
 _JOINT = re.compile(r"\b(?:and|or|with)\b")
 _CLAUSE_END = re.compile(r"[,;—]|\b(?:while|whereas|but)\b")
 _LINK = re.compile(
-    r"(?:\(|\bof|['’]s?|[:=]|\b(?:is|was|at|achiev\w+|reach\w+|obtain\w*|attain\w*|yield\w*|scor\w+|has|had))\s*(?:only |just |an? )?$"
+    r"(?:\(|\bof|['’]s?|[:=]|\b(?:is|was|at|achiev\w+|reach\w+|obtain\w*|attain\w*|yield\w*|scor\w+|has|had|(?:ris|rose|drop|f[ae]ll|improv|increas|decreas)\w* to))\s*(?:only |just |an? )?$"
 )
 _NAME_START = re.compile(
     r".*(?:[,;:)—]|\b(?:and|or|while|whereas|but|with|that|than|over|to|vs\.?|versus|from)\s)"

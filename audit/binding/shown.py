@@ -99,7 +99,13 @@ def aliases_from_tables(tables: Sequence[BoundTable]) -> Aliases:
                 inside = [names for labels, names in labelled if label in labels]
                 outside = [names for labels, names in labelled if label not in labels]
                 shared = set.intersection(*inside) - set().union(*outside)
-                for name in sorted(shared) if outside else ():
+                if (
+                    not outside
+                ):  # A lone column names the measure; a lone row, nothing that can be told apart.
+                    shared &= {
+                        b.facts[0].metric for b in table.values.values() if b.facts and side == "column"
+                    }
+                for name in sorted(shared):
                     aliases[name].append(label)
     return dict(aliases)
 

@@ -5,23 +5,25 @@ from collections import Counter
 import numpy as np
 
 from holdsup.audit.binding.catalogue import Catalogue, Scores
-from holdsup.audit.binding.matching import Comparer, Match
+from holdsup.audit.binding.matching import Comparer, Match, distance
 from holdsup.audit.binding.table_names import MARGIN, TableNames
 from holdsup.audit.binding.table_votes import count_support, predict
-from holdsup.audit.claims.grid import Entry, Grid
-from holdsup.audit.results.facts import Derivation
+from holdsup.audit.claims.grid import Entry, Grid, Line
 
 MOST_CANDIDATES = 8
 #: A match that luck would give less often than this is evidence by itself.
 UNLIKELY = 0.05
-STRONG_SUPPORT = 0.5
+#: Shares of the rectangles through a cell that confirm it.
+WEAK_SUPPORT, STRONG_SUPPORT = 0.2, 0.5
 #: The worth of a name shared with the row or column, where a word of a label is worth 1.
 LIKENESS = 0.4
+#: Beyond this ratio (as a logarithm), a value found by name alone is probably another quantity.
+SAME_KIND = 1.0
 
 
 class Anchors:
     def __init__(self, grid: Grid, catalogue: Catalogue, names: TableNames) -> None:
-        self._catalogue = catalogue
+        self.catalogue = catalogue
         self._names = names
         self.entries = [entry for entry in grid.entries if not entry.number.bound]
         summaries = " median" * ("median" in grid.caption.lower())
@@ -53,7 +55,7 @@ class Anchors:
     def _scores(self, entry: Entry) -> Scores:
         """A value with a ± is a mean, so one seed's value that happens to equal it is no match."""
         scores = self._names.scores(entry)
-        return scores - 2 * self._catalogue.is_repeat if entry.spread else scores
+        return scores - 2 * self.catalogue.is_repeat if entry.spread else scores
 
     def support(self, entry: Entry, match: Match) -> float:
         return self._support.get((entry, match.position), 0.0)
@@ -65,9 +67,9 @@ class Anchors:
         shared = self.shared_names(entry)
 
         def merit(match: Match) -> float:
-            likeness = sum(shared.get(name, 0) for name in self._catalogue.facts[match.position].names)
+            likeness = sum(shared.get(name, 0) for name in self.catalogue.facts[match.position].names)
             support = self.support(entry, match)
-            is_one_seed = bool(entry.spread and self._catalogue.is_repeat[match.position])
+            is_one_seed = bool(entry.spread and self.catalogue.is_repeat[match.position])
             named = self._names.score(entry, match.position) - 2 * is_one_seed
             return (
                 named
@@ -80,70 +82,59 @@ class Anchors:
         return next((match for match in ranked[:3] if self._is_credible(entry, match, shared)), None)
 
     def _is_credible(self, entry: Entry, match: Match, shared: dict[str, float]) -> bool:
-        position, support = match.position, self.support(entry, match)
-        if entry.spread and self._catalogue.is_repeat[position] and support < STRONG_SUPPORT:
+        """By the votes of other cells, by its names, or by being too exact for luck."""
+        catalogue, names, position = self.catalogue, self._names, match.position
+        support, is_telling = self.support(entry, match), entry.number.digits > 2
+        if support >= STRONG_SUPPORT:
+            if is_telling or names.coverage(entry.column, position) or names.coverage(entry.row, position):
+                return True
+        elif entry.spread and catalogue.is_repeat[position]:
             return False
-        is_telling = entry.number.digits > 2
-        if support >= STRONG_SUPPORT and (
-            is_telling
-            or self._names.coverage(entry.column, position)
-            or self._names.coverage(entry.row, position)
-        ):
+        if names.better_named(entry, position) is not None:
+            return self.is_unlikely(entry, match) and names.rightly_named(entry, position) is None
+        if self._is_named(entry, position):
             return True
-        if self._names.better_named(entry, position) is not None:
-            return self.is_unlikely(entry, match) and self._names.rightly_named(entry, position) is None
-        is_direct = (
-            not self._catalogue.is_repeat[position]
-            and self._catalogue.facts[position].derivation is not Derivation.POOLED
-        )
-        if self._names.is_named(entry, position) and (
-            is_direct or self._scores(entry)[position] >= self._scores(entry).max() - 0.01
-        ):
+        if catalogue.is_setting[position] and not entry.is_setting:
+            return False
+        is_like_its_neighbours = shared.get(catalogue.facts[position].metric, 0) >= 0.5
+        luck_allowed = UNLIKELY * (1 + 3 * is_like_its_neighbours + 3 * (support > WEAK_SUPPORT))
+        return is_telling and self.comparers[entry].chance(match, self._scores(entry)) < luck_allowed
+
+    def _is_named(self, entry: Entry, position: int) -> bool:
+        catalogue, scores = self.catalogue, self._scores(entry)
+        if catalogue.is_repeat[position] or catalogue.is_pooled[position]:
+            return self._names.is_named(entry, position) and bool(scores[position] >= scores.max() - 0.01)
+        if self._names.is_named(entry, position):
             return True
         # The column says what is measured, and no run with that measure fits the row better.
-        if (
-            is_direct
+        best_of_its_measure = scores[catalogue.measuring[catalogue.facts[position].metric]].max()
+        is_possible = entry.number.is_decimal and scores[position] > best_of_its_measure - MARGIN
+        return bool(
+            is_possible
             and self._names.coverage(entry.column, position) == 1
-            and entry.number.is_decimal
-            and self._is_best_of_its_measure(entry, position)
-            and any(e.row is entry.row for e in self.matches)
-        ):
-            return True
-        if self._catalogue.is_setting[position] and not entry.is_setting:
-            return False
-        is_like_its_neighbours = shared.get(self._catalogue.facts[position].metric, 0) >= 0.5
-        chance = self.comparers[entry].chance(match, self._scores(entry))
-        return is_telling and chance < UNLIKELY * (1 + 3 * is_like_its_neighbours + 3 * (support > 0.2))
-
-    def _is_best_of_its_measure(self, entry: Entry, position: int) -> bool:
-        scores = self._scores(entry)
-        alike = self._catalogue.measuring[self._catalogue.facts[position].metric]
-        return bool(scores[position] > scores[alike].max() - MARGIN)
+            and self.along(entry.row, but=entry)
+        )
 
     def shared_names(self, entry: Entry) -> dict[str, float]:
         """For each name, the larger share of the entry's row or column whose facts have it."""
         shares: dict[str, float] = {}
         for line in (entry.row, entry.column):
-            facts = [
-                self._catalogue.facts[m.position]
-                for e, m in self.matches.items()
-                if e is not entry and line in (e.row, e.column)
-            ]
+            facts = [self.catalogue.facts[match.position] for match in self.along(line, but=entry)]
             counts = Counter(name for fact in facts for name in dict.fromkeys(fact.names))
             for name, count in counts.items():
-                shares[name] = max(shares.get(name, 0), count / max(len(facts), 2))
+                shares[name] = max(shares.get(name, 0), count / max(len(facts), 1 + (line is entry.column)))
         return shares
 
     def likeness(self, entry: Entry) -> Scores:
         """How much each fact's names resemble those of the entry's row and column."""
-        likeness = np.zeros(len(self._catalogue))
+        likeness = np.zeros(len(self.catalogue))
         for name, share in self.shared_names(entry).items():
-            likeness[self._catalogue.holders[name]] += share
+            likeness[self.catalogue.holders[name]] += share
         return likeness
 
     def _spread_out(self) -> None:
         """Predict every cell from the anchored ones, and anchor those whose value is as predicted."""
-        catalogue = self._catalogue
+        catalogue = self.catalogue
         known = {
             entry: catalogue.keys[match.position]
             for entry, match in self.matches.items()
@@ -178,6 +169,29 @@ class Anchors:
         named = [self._names.coverage(line, match.position) for line in (entry.row, entry.column)]
         return min(named) >= 0.5 or (
             is_precise and (max(named) == 1 or self.support(entry, match) >= STRONG_SUPPORT)
+        )
+
+    def along(self, line: Line, *, but: Entry) -> list[Match]:
+        """The matches of the other anchored cells of a row or column."""
+        return [
+            match
+            for entry, match in self.matches.items()
+            if entry is not but and line in (entry.row, entry.column)
+        ]
+
+    def has_one(self, line: Line) -> bool:
+        return any(line in (entry.row, entry.column) and self.is_firm(entry) for entry in self.matches)
+
+    def is_near(self, entry: Entry, position: int) -> bool:
+        return distance(self.comparers[entry].nearest(position).value, entry.number.value) < SAME_KIND
+
+    def is_shown_elsewhere(self, entry: Entry, match: Match) -> bool:
+        """Another cell holds this fact, or a copy of it from another file."""
+        is_telling = entry.number.digits > 3
+        return any(
+            other is not entry
+            and (shown.position == match.position or (is_telling and entry.number.admits(shown.value)))
+            for other, shown in self.matches.items()
         )
 
     def is_as_predicted(self, entry: Entry) -> bool:

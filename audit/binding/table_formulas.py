@@ -168,7 +168,5 @@ def _judge(
     if follows and cause:
         reason = f"it is computed from {cause.number}, which does not hold"
         return Binding(number, cause.outcome, reason, "derived", facts, cause=cause, entry=entry)
-    reason = (
-        f'{grid.table.name} gives {number} for "{entry.row.name}" under "{entry.column.name}", but {reason}'
-    )
+    reason = f"{grid.describe(entry)}, but {reason}"
     return Binding(number, Outcome.DIFFERS, reason, "derived", facts, expected, is_sure, entry=entry)

@@ -16,6 +16,8 @@ from holdsup.audit.words import meaning_of
 CAPTION_WEIGHT = 0.3
 #: Scores closer than this are equal: the handicaps of `Catalogue.unlikeliness` stay under it.
 MARGIN = 0.19
+#: The share of a label's words that a fact must have to be called by it.
+MOSTLY = 0.6
 #: "Mean over 3 seeds, best in bold" says how values are reported, not which they are.
 _ABOUT_REPORTING = REPLICATES | SUMMARIES.keys() | {"mean", "final", "run"}
 
@@ -72,7 +74,9 @@ class TableNames:
             for label, heard in zip(row.labels, self._essential[row], strict=True)
             if heard and self._uses[label] == 1
         )
-        return self.coverage(row, position) >= 0.6 or any(self._share(heard, position) == 1 for heard in own)
+        return self.coverage(row, position) >= MOSTLY or any(
+            self._share(heard, position) == 1 for heard in own
+        )
 
     def is_named(self, entry: Entry, position: int) -> bool:
         """Both labels fit the fact. A label with no word that matters, such as "Value", fits any."""

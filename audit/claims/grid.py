@@ -8,7 +8,16 @@ from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.paper.document import Cell, Table
 from holdsup.audit.paper.text import CITATION, REFERENCE, Text
 from holdsup.audit.results.facts import names_a_setting
-from holdsup.audit.vocabulary import BYTE_POWERS, MULTIPLES, SECONDS
+from holdsup.audit.vocabulary import (
+    BYTE_POWERS,
+    DECORATION,
+    GIVEN,
+    GIVEN_QUALIFIERS,
+    MULTIPLES,
+    QUOTED,
+    SECONDS,
+)
+from holdsup.audit.words import meaning_of
 
 _BLANK = re.compile(r"[\s—–−?-]*|n/?a|tbd|nan", re.IGNORECASE)
 _POWER_OF_TEN = re.compile(r"(?:10\^\(?|1e)([−-]?\d{1,2})")
@@ -31,6 +40,20 @@ class Line:
     @property
     def name(self) -> str:
         return ", ".join(re.sub(f"[↑↓{CITATION}{REFERENCE}]", "", label).strip() for label in self.labels)
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Those of its innermost label."""
+        return meaning_of(" ".join(self.labels[-1:]))
+
+    @property
+    def is_given(self) -> bool:
+        """Its values are known without running anything, as those of "Chance" or "Human" are."""
+        return (
+            bool(self.words & GIVEN)
+            and self.words - DECORATION <= GIVEN | GIVEN_QUALIFIERS
+            or any(meaning_of(label) & QUOTED for label in self.labels)
+        )
 
     @property
     def cites(self) -> bool:
@@ -75,8 +98,8 @@ class Grid:
     rows: tuple[Line, ...]
     columns: tuple[Line, ...]
     entries: tuple[Entry, ...]
-    #: What stands above the rows' labels, such as "Method".
-    heading: str
+    #: The words above the rows' labels, such as "Method".
+    heading_words: frozenset[str]
 
     @property
     def caption(self) -> str:
@@ -85,6 +108,9 @@ class Grid:
         if table.caption:
             return table.caption.string
         return " ".join((*table.headings[-1:], table.lead_in.rpartition(". ")[2]))
+
+    def describe(self, entry: Entry) -> str:
+        return f'{self.table.name} gives {entry.number} for "{entry.row.name}" under "{entry.column.name}"'
 
 
 Matrix = list[list[Cell | None]]
@@ -141,7 +167,7 @@ def read_grid(table: Table) -> Grid:
         tuple(rows),
         tuple(columns.values()),
         tuple(entries),
-        " ".join(label for header in headers[:first_value] for label in header),
+        meaning_of(" ".join(label for header in headers[:first_value] for label in header)),
     )
 
 

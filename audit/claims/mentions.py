@@ -84,12 +84,11 @@ class Mention:
 
     @property
     def is_a_p_value(self) -> bool:
-        return bool(
-            re.search(
-                r"\bp(?:-value)?\s?(?:[=≈]|of)\s?$",
-                self.sentence.text.string[: self.number.start],
-                re.IGNORECASE,
+        return (
+            bool(
+                re.search(r"\bp(?:-value)?\s?(?:[=≈]|of)\s?$", self.sentence.text.string[: self.number.start])
             )
+            and self.number.value <= 1
         )
 
     @property
@@ -105,7 +104,8 @@ class Mention:
 
     @property
     def may_be_a_change(self) -> bool:
-        return bool(_ANY_CHANGE.search(self.sentence.text.string))
+        string = self.sentence.text.string
+        return bool(_ANY_CHANGE.search(string[max(0, self.number.start - 50) : self.stop + 30]))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

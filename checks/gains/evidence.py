@@ -1,5 +1,6 @@
 """The gains that a paper claims, and the repeats behind them."""
 
+import math
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -48,7 +49,7 @@ def seed_spread(case: Case, cell: Binding) -> float | None:
 
 
 def usual_spread(case: Case, cell: Binding) -> float | None:
-    """The median deviation over seeds of the same measure in runs one name away."""
+    """The pooled deviation over seeds of the same measure in runs one name away."""
     catalogue, fact = case.catalogue, cell.facts[0]
     means = [
         other
@@ -66,7 +67,7 @@ def usual_spread(case: Case, cell: Binding) -> float | None:
         if other.derivation is not Derivation.POOLED and abs(other.value - fact.value) < 0.1 * abs(fact.value)
     ]
     spreads = [deviation(other.samples) for other in near if len(other.samples) > 1]
-    return statistics.median(spreads) * _scale(cell) if spreads else None
+    return math.sqrt(statistics.fmean(spread**2 for spread in spreads)) * _scale(cell) if spreads else None
 
 
 def _scale(cell: Binding) -> float:
