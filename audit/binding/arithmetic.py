@@ -31,11 +31,12 @@ RATIO = Formula("{a} / {b}", lambda a, b: a / b)
 SHARE = Formula("{a} / {b}", lambda a, b: a / b * 100)
 
 
-def formulas_for(number: Number) -> tuple[Formula, ...]:
+def formulas_for(change: Number, operand: Number) -> tuple[Formula, ...]:
     """A percentage may be a relative change or a difference of percentages; authors write both with %."""
-    return {"%": (RELATIVE, DIFFERENCE, POINTS), "pp": (DIFFERENCE, POINTS), "x": (RATIO,)}.get(
-        number.unit, (DIFFERENCE, POINTS)
-    )
+    in_points = (POINTS,) * (abs(operand.value) <= 1 and not operand.unit)
+    if change.unit == "%":
+        return (RELATIVE, *(DIFFERENCE,) * (operand.unit in ("", "%")), *in_points)
+    return (RATIO,) if change.unit == "x" else (DIFFERENCE, *in_points)
 
 
 def could_give(number: Number, formula: Formula, a: Number, b: Number) -> bool:

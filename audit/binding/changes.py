@@ -91,24 +91,32 @@ class Change:
                 ):
                     yield _Option(pairs[n], working, float(scores[n]) + rivalry, tier, measure)
 
+    def _difference(self, pair: Pair) -> frozenset[str]:
+        first, second = (frozenset(self._catalogue.facts[position].names) for position in pair)
+        return first ^ second
+
+    def _are_rivals(self, pair: Pair) -> bool:
+        return self._difference(pair) in self._shown.rivalries or not self._shown.rivalries
+
     def _rivalry(self, pair: Pair) -> float:
         """Positive when one side is the paper's method or its baseline; negative when the two do not compete."""
-        first, second = (self._catalogue.facts[position] for position in pair)
-        difference = frozenset(first.names) ^ frozenset(second.names)
-        rivalries = self._shown.rivalries
+        difference, rivalries = self._difference(pair), self._shown.rivalries
+        if difference in rivalries:
+            return 0.8 * rivalries[difference]
+        is_one_measure = len({self._catalogue.facts[position].metric for position in pair}) == 1
         spellings = (spelling for name in difference for spelling in self._scope.spellings(name))
-        if rivalries.get(difference) or (
-            first.metric == second.metric
-            and difference not in rivalries
-            and sum(bool(meaning_of(s) & BASELINES) for s in spellings)
+        if (
+            is_one_measure
             and len(difference) == 2
+            and any(meaning_of(spelling) & BASELINES for spelling in spellings)
         ):
             return 0.8
-        is_named = all(self._scope.mentions(name) >= SENTENCE for name in difference)
-        is_apart = (
-            difference <= self._shown.names and any(rivalries.values()) or first.metric != second.metric
+        is_apart = not is_one_measure or (difference <= self._shown.names and any(rivalries.values()))
+        return (
+            -1.0
+            if is_apart and not all(self._scope.mentions(name) >= SENTENCE for name in difference)
+            else 0.0
         )
-        return -1.0 if is_apart and difference not in rivalries and not is_named else 0.0
 
     def _sign(self, pair: Pair) -> int:
         """The sign of a relative change as the sentence words it: a reduction is a share of the larger value."""

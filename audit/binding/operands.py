@@ -26,7 +26,7 @@ def from_operands(scope: Scope, levels: Sequence[Binding], contrasts: Sequence[C
             scope.mention.sentence.text.string
         )
         for a, b in [(second, first)] if is_ordered else [(first, second), (second, first)]:
-            for formula in formulas_for(number):
+            for formula in formulas_for(number, a.number):
                 if binding := _follows(scope, formula, a, b):
                     return binding
     return None
@@ -68,7 +68,9 @@ def against_operands(scope: Scope, a: Binding, b: Binding) -> Binding:
     """The change does not follow from the two values that it stands beside."""
     number = scope.mention.number
     orders = ((b.number.value, a.number.value), (a.number.value, b.number.value))
-    options = [(abs(f(*values)), f.show(*values)) for f in formulas_for(number) for values in orders]
+    options = [
+        (abs(f(*values)), f.show(*values)) for f in formulas_for(number, a.number) for values in orders
+    ]
     expected, spelling = min(
         options,
         key=lambda option: distance(option[0], number.value) if math.isfinite(option[0]) else math.inf,

@@ -85,10 +85,11 @@ class ProseBinder:
         fits = [
             (
                 side.scope.names_the_measure[found[0].match.position],
+                self._shown.mask[found[0].match.position],
                 round(side.scope.scores[found[0].match.position] * 2),
             )
             if found
-            else (-1, 0)
+            else (-1, False, 0)
             for side, found in sides
         ]
         if fits[0] == fits[1]:
@@ -161,7 +162,13 @@ class ProseBinder:
         if not beside:
             return {mention: best or change.refute()}
         a, b = (next(o for o in operands if o.mention is side) for side in (beside.first, beside.second))
-        if best and best is explained and (odd := odd_one_out(best, a, b)) and odd.mention:
+        if (
+            best
+            and best is explained
+            and mention.number.digits > 2
+            and (odd := odd_one_out(best, a, b))
+            and odd.mention
+        ):
             return {mention: best, odd.mention: odd}
         is_settled = best and (
             not (a.agrees and b.agrees) or mention.number.digits > 2 or best is not explained

@@ -215,7 +215,11 @@ class Scope:
             heads = tokens & METRICS - {"rate", "score"}
             said = sorted((self._said.get(token, 0) for token in tokens), reverse=True)
             by_head = max((self._said.get(token, 0) for token in heads), default=0)
-            closest = max(closest, by_head, said[(len(said) - 1) // 2] if said and not heads else 0)
+            closest = max(
+                closest,
+                by_head,
+                said[max((len(said) - 1) // 2, bool(heads))] if len(said) > bool(heads) else 0,
+            )
         return closest
 
     def mentions(self, name: str) -> float:

@@ -1,5 +1,6 @@
 """Find the cells of a table whose fact is beyond reasonable doubt, and what they imply for the rest."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -28,7 +29,8 @@ class Anchors:
         self.entries = [entry for entry in grid.entries if not entry.number.bound]
         summaries = " median" * ("median" in grid.caption.lower())
         self.comparers = {
-            e: Comparer(catalogue, e.number, e.unit, e.labels + summaries) for e in self.entries
+            e: Comparer(catalogue, e.number, e.unit, re.sub(r"\w*\s*±\s*\w*", "", e.labels) + summaries)
+            for e in self.entries
         }
         self.candidates = {
             e: self.comparers[e].matches(self._scores(e), MOST_CANDIDATES) for e in self.entries

@@ -30,7 +30,7 @@ _CHANGE_NOUN = (
 )
 _HEDGE = rf"(?:(?:{APPROXIMATELY}|up to|only|just|over|more than|at least|an average of|an?|as much as)\s*)*"
 _CHANGE_BEFORE = re.compile(
-    rf"(?:\bby|(?<!\w)(?:{_CHANGE_NOUN})(?: (?!from|to)[\w-]+){{0,5}}? ?(?:of|is|was|are|were|=|:|\()|\badd(?:s|ing))\s*{_HEDGE}$",
+    rf"(?:\bby|(?<!\w)(?:{_CHANGE_NOUN})(?: (?!from|to|versus|vs|than|compared|against)[\w-]+){{0,5}}? ?(?:of|is|was|are|were|=|:|\()|\badd(?:s|ing))\s*{_HEDGE}$",
     re.IGNORECASE,
 )
 _CHANGE_AFTER = re.compile(

@@ -12,9 +12,7 @@ _END = re.compile(r"[.!?][\"')*]*\s+(?=[^a-z])|\s+(?=[-•] [A-Z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:vs|e\.g|i\.e|al|cf|approx|resp|w\.r\.t|Figs?|Eqs?|Secs?|Tab|No|Avg|Std|Acc|Dr)|\b[A-Z]|^\d+)$"
 )
-_OTHERS_WORK = re.compile(
-    r"related|background|prior work|previous work|literature|references|bibliography", re.I
-)
+_OTHERS_WORK = re.compile(r"related|prior work|previous work|literature|references|bibliography", re.I)
 _NOT_YET_DONE = re.compile(r"^\W*[\d.]*\s*(?:future|expected|planned)\b", re.IGNORECASE)
 _HYPOTHETICAL = re.compile(rf"\b(?:{HYPOTHETICAL})(?!\w)", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:we|our|ours)\b", re.IGNORECASE)
