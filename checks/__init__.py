@@ -1,7 +1,7 @@
 """The rules: one a file, each with its manual page as its docstring."""
 
 from holdsup.audit.engine import Rule
-from holdsup.checks import code, provenance
+from holdsup.checks import code, provenance, settings
 from holdsup.checks.document import (
     commented_out_claim,
     damaged_file,
@@ -59,6 +59,7 @@ RULES: tuple[Rule, ...] = (
     seed_count,
     p_value_mismatch,
     impossible_mean,
+    *settings.RULES,
     *code.RULES,
     *provenance.RULES,
     self_contradiction,

@@ -80,9 +80,8 @@ class Change:
         for n in top(scores, MOST_PAIRS):
             rivalry = self._rivalry(pairs[n])
             is_reported = all(self._shown.prominence[p] for p in pairs[n]) or not self._shown.printed
-            tier = (
-                _Tier.TABLED if pairs[n] in tabled and rivalry >= 0 else _Tier(is_reported and rivalry >= 0)
-            )
+            is_tabled = pairs[n] in tabled and rivalry >= 0 and self._are_rivals(pairs[n])
+            tier = _Tier.TABLED if is_tabled else _Tier(is_reported and rivalry >= 0)
             measure = float(min(scope.names_the_measure[position] for position in pairs[n]))
             sign = self._sign(pairs[n])
             for working in workings(pairs[n], self._number, self._shown, catalogue):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from holdsup.audit.binding.duels import Duel, contends, find_duels, is_baseline, own_labels
 from holdsup.audit.binding.outcome import BoundTable
-from holdsup.audit.claims.comparisons import Comparison, Direction, find_comparisons
+from holdsup.audit.claims.comparisons import Comparison, find_comparisons
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.report import Claim, Evidence, Verdict
 from holdsup.audit.vocabulary import COSTS, DECORATION, IMPLIED_MEASURES, METRICS
@@ -18,6 +18,9 @@ _EVERYONE = re.compile(
     r"\s*(?:(?:all|every|both|the|other|of|two|three|four|five|competing|existing|compared|evaluated) )*"
     r"(?:baselines|alternatives?|competitors?|others|methods?|models|approaches)\b",
     re.IGNORECASE,
+)
+_THE_BASELINE = re.compile(
+    r"\s*(?:the|a|our) (?:[\w-]+ ){0,3}baseline\b|\s*(?:the )?(?:baseline|control)\b", re.IGNORECASE
 )
 _OURSELVES = re.compile(r"\b(?:we|our|ours|proposed)\b", re.IGNORECASE)
 
@@ -126,8 +129,9 @@ def _contests(comparison: Comparison, table: BoundTable, duels: list[Duel], titl
             rivals = [
                 rival for rival in rival_labels if not meaning_of(rival) & meaning_of(label) - DECORATION
             ]
-        elif not rivals and (not comparison.reference or is_baseline(comparison.reference)):
-            rivals = list(filter(is_baseline, rival_labels)) or rival_labels * ("our" in meaning_of(label))
+        elif not rivals and (not comparison.reference or _THE_BASELINE.match(comparison.reference)):
+            is_against_all = not comparison.reference and "our" in meaning_of(label)
+            rivals = list(filter(is_baseline, rival_labels)) or rival_labels * is_against_all
         chosen, names_the_measure = _spoken_of(
             comparison, [duel for duel in own if duel.rival_label in rivals]
         )
@@ -193,7 +197,7 @@ def _spoken_of(comparison: Comparison, duels: list[Duel]) -> tuple[list[Duel], b
     if measures:
         duels = [duel for duel in duels if _measure_words(duel) & measures]
     else:
-        is_about_merit = comparison.direction in (Direction.BETTER, Direction.WORSE)
+        is_about_merit = comparison.direction.is_about_merit and "terms of" not in comparison.clause
         duels = [
             duel for duel in duels if is_about_merit and duel.polarity and not _measure_words(duel) & COSTS
         ]
@@ -220,12 +224,11 @@ def _measures_named(comparison: Comparison, duels: list[Duel]) -> frozenset[str]
     }
     vague = {"score", "rate", "efficiency"} | ({"step"} if numbered_tokens(comparison.clause) else set())
     before = comparison.subject.split()
-    is_about_merit = comparison.direction in (Direction.BETTER, Direction.WORSE)
     for text in (
         " ".join(before[-1:]),
         comparison.complement,
         " ".join(before[-4:]),
-        comparison.reference * is_about_merit,
+        comparison.reference * comparison.direction.is_about_merit,
     ):
         said = meaning_of(text)
         if found := (said & METRICS - vague) or frozenset().union(*(words for words in own if words <= said)):

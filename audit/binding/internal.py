@@ -57,7 +57,7 @@ class InternalBinder:
         }
 
     def _revised(self, logged: Binding, internal: Binding) -> Binding:
-        cells = [self._cells[part] for fact in internal.facts for part in fact.parts or (fact,)]
+        cells = [self._cells[part] for fact in internal.facts for part in fact.origins()]
         if not cells or all(cell.agrees and cell.kind == "number" for cell in cells):
             return logged
         facts = tuple(fact for cell in cells for fact in cell.facts)

@@ -113,7 +113,10 @@ class Level:
             return False
         if is_shown:
             names_another = measure < SENTENCE and scope.names_a_tabled_measure
-            return not names_another and (bool(measure) or number.digits > 2)
+            names_its_run = number.step < 0.05 and any(
+                scope.mentions(name) >= SENTENCE for name in fact.names
+            )
+            return not names_another and (bool(measure) or number.digits > 2 or names_its_run)
         if self._catalogue.is_setting[position] and not measure:
             return False
         is_one_seed = bool(fact.replicate) and not self._speaks_of_repeats

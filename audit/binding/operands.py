@@ -76,6 +76,14 @@ def against_operands(scope: Scope, a: Binding, b: Binding) -> Binding:
         key=lambda option: distance(option[0], number.value) if math.isfinite(option[0]) else math.inf,
     )
     reason = f"the text gives {number}, but {spelling} is {number.show(expected)}"
+    if distance(expected, number.value) > SAME_KIND and not (a.facts and b.facts):
+        return Binding(
+            number,
+            Outcome.UNKNOWN,
+            "the values beside it may not be the ones that it compares",
+            "derived",
+            mention=scope.mention,
+        )
     cause = next((x.cause or x for x in (a, b) if x.is_wrong), None)
     is_sure = (0 if a.agrees and b.agrees else 0.1) <= distance(expected, number.value) < SAME_KIND
     return Binding(

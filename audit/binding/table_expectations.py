@@ -64,6 +64,8 @@ class Expectations:
 
     def instead_of(self, entry: Entry, match: Match) -> int | None:
         """The fact that the cell should hold, if the one that it does hold is the wrong one."""
+        if match.summary:  # The labels asked for a total or a median, which no fact is named for.
+            return None
         for find in (self._rival_by_labels, self._rival_by_caption, self._rival_by_votes):
             if (rival := find(entry, match)) is not None:
                 return None if self._anchors.comparers[entry].match(rival) else rival

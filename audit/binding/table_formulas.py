@@ -47,13 +47,15 @@ def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Bind
             continue
         sample = [entry for entry in entries if entry.number.digits > 1][:NEAREST]
         votes: dict[Hashable, list[float]] = defaultdict(list)
+        sizes: dict[Hashable, int] = {}
         for entry in sample:
             for recipe in _recipes(entry, line, grid, cells):
                 if _explains(recipe, entry, known) and all(
                     operand.number.value != entry.number.value for operand in recipe.operands
                 ):
                     votes[recipe.identity].append(entry.number.value)
-        best = max(votes, key=lambda identity: len(votes[identity]), default=None)
+                    sizes[recipe.identity] = len(recipe.operands)
+        best = max(votes, key=lambda identity: (len(votes[identity]), sizes[identity]), default=None)
         explained = votes[best] if best else []
         needed = max(min(2, len(sample)), len(sample) / 2) if is_labelled else max(3, 0.75 * len(sample))
         if not explained or len(explained) < needed or len(set(explained)) < min(needed, 3 - is_labelled):

@@ -131,10 +131,10 @@ class TableNames:
         return [part for part, words in own if words and words <= captioned]
 
     def peers(self, entry: Entry, position: int) -> list[int]:
-        """The same measure of other runs, where the labels fit those just as well."""
+        """The same measure of other runs, where the labels fit those at least as well."""
         metric, own = self._catalogue.facts[position].metric, self.score(entry, position)
         siblings = (sibling for name, _, sibling in self._catalogue.siblings(position) if name != metric)
-        return [sibling for sibling in siblings if abs(self.score(entry, sibling) - own) < MARGIN]
+        return [sibling for sibling in siblings if self.score(entry, sibling) > own - MARGIN]
 
 
 def _essential(label: str, lexicon: Lexicon) -> list[Heard]:

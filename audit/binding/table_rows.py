@@ -47,7 +47,8 @@ def _has_a_logged_run(
     is_logged = any(2 * count >= sizes[row] for row, count in Counter(entry.row for entry in firm).items())
     if not is_logged or (len(firm) == 1 and firm[0].number.digits < 3):
         return False
-    changes = list(_changes_of_measure([values[e] for e in firm if e.column is firm[0].column], anchors))
+    columns = ([values[entry] for entry in firm if entry.column is column] for column in grid.columns)
+    changes = [changed for column in columns for changed in _changes_of_measure(column, anchors)]
     names_runs = bool(grid.heading_words & NAMING_KEYS)
     return names_runs or (len(firm) > 1 and 2 * sum(changes) <= len(changes))
 

@@ -15,6 +15,8 @@ from holdsup.audit.binding.table_names import TableNames
 from holdsup.audit.binding.table_rows import invented_entries
 from holdsup.audit.claims.grid import Entry, Grid
 
+_TOO_ROUND = "it is too round to tell which value it stands for"
+
 
 def bind_table(grid: Grid, lexicon: Lexicon, surroundings: str = "") -> BoundTable:
     names = TableNames(grid, lexicon, surroundings)
@@ -61,6 +63,8 @@ class _Judge:
             meant = self._expectations.instead_of(entry, match)
             if meant is None:
                 return self._agrees(entry, match)
+            if entry.number.is_coarse:
+                return _binding(entry, Outcome.UNKNOWN, _TOO_ROUND)
             return self._differs(entry, meant, match, is_sure=entry.number.digits > 2)
         if entry.is_setting or entry.is_aside:
             return _binding(entry, Outcome.UNKNOWN, "no logged value has this name and value")
@@ -94,11 +98,21 @@ class _Judge:
             return _binding(entry, Outcome.UNKNOWN, "no logged value has the names of its row and column")
         spelt_out = [line for line in lines if self._names.coverage(line, meant) == 1]
         if entry.number.is_coarse and not (len(spelt_out) == 2 and anchors.is_near(entry, meant)):
-            return _binding(entry, Outcome.UNKNOWN, "it is too round to tell which value it stands for")
+            return _binding(entry, Outcome.UNKNOWN, _TOO_ROUND)
         is_pinned = predicted is not None or all(line in spelt_out or anchors.has_one(line) for line in lines)
-        # If no cell at all is in the logs, they may be those of another experiment.
-        is_sure = is_pinned and any(map(anchors.is_firm, anchors.matches))
+        is_sure = is_pinned and self._is_the_right_experiment(entry, meant)
         return self._differs(entry, meant, self._expectations.true_source(entry, meant), is_sure=is_sure)
+
+    def _is_the_right_experiment(self, entry: Entry, meant: int) -> bool:
+        """Names recur across experiments. A fair part of the table, or of the cell's lines, must be from here."""
+        anchors, file = self._anchors, self._facts[meant].file
+        firm = [other for other in anchors.matches if anchors.is_firm(other)]
+        in_column = sum(other.column is entry.column for other in firm)
+        shares_the_file = any(
+            self._facts[match.position].file == file for match in anchors.along(entry.row, but=entry)
+        )
+        is_column_logged = 3 * in_column >= sum(other.column is entry.column for other in anchors.entries)
+        return 5 * len(firm) >= len(anchors.entries) and (shares_the_file or is_column_logged)
 
     def _agrees(self, entry: Entry, match: Match) -> Binding:
         fact = self._facts[match.position]

@@ -16,9 +16,13 @@ class Direction(Enum):
     HIGHER = auto()
     LOWER = auto()
 
+    @property
+    def is_about_merit(self) -> bool:
+        return self in (Direction.BETTER, Direction.WORSE)
+
     def sign(self, polarity: int) -> int:
         """The sign of the change, for a measure where higher is better (1), worse (-1) or not known (0)."""
-        if self in (Direction.BETTER, Direction.WORSE):
+        if self.is_about_merit:
             return polarity if self is Direction.BETTER else -polarity
         return 1 if self is Direction.HIGHER else -1
 

@@ -46,6 +46,9 @@ _CONTRAST = re.compile(
     r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from|instead of|than)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
 )
 _LIST_JOINT = re.compile(r"(?: (?:for|on|in|at) [^,;:()]{1,30}?| \([^()\d]{1,30}\))?(?:, |,? and (?:by )?)")
+_END_POINT = re.compile(r"\b(?:from|(?<!up )to)\s*$")
+_AMOUNTS_TO = re.compile(r"(?:rang|correspond|amount|translat)\w+ \w+\s*$")
+_VERSUS = re.compile(r" (?:vs\.?|versus|→) [\d.]")
 _FROM_TO = re.compile(r"(?:[^,;:]{0,45}? )?to (?:[\w~≈]+ ?)?")
 _FORMULA_BEFORE = re.compile(r"(?:[(\[{,^_/*·×∈]|[\w)]\s?[+−-])\s?$")
 _FORMULA_AFTER = re.compile(r"\s?[/*·+^({\[]|\s?[^\W\d]")
@@ -166,30 +169,23 @@ def group_numbers(
 
 def _with_role(mention: Mention) -> Mention:
     number, string = mention.number, mention.sentence.text.string
+    # The words around a range speak of both its ends.
     before = re.sub(r"[\d.]+%?\s?[–-]\s?$", "", string[max(0, number.start - 70) : number.start])
     after = re.sub(r"^\s?[–-]\s?[\d.]+\s?(?:%|pp|×)?", "", string[mention.stop : mention.stop + 60])
-    is_level = re.search(r"\b(?:from|(?<!up )to)\s*$", before) and not re.search(
-        r"(?:rang|correspond|amount)\w+ \w+\s*$", before
+    name = _setting_name(number, before, after)
+    counts_points = not number.is_decimal and not re.search(
+        "percent|pp|%", string[number.start : number.stop + 25]
     )
-    is_change = (
+    has_a_change_unit = number.unit == "x" or (number.unit == "pp" and not counts_points)
+    is_worded_so = (
         number.text.string.startswith("+") or _CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(after)
     )
-    opens_a_contrast = (
-        before.endswith("(") and re.match(r" (?:vs\.?|versus|→) [\d.]", after) and not number.is_signed
+    is_an_end_point = _END_POINT.search(before) and not _AMOUNTS_TO.search(before)
+    opens_a_contrast = before.endswith("(") and _VERSUS.match(after) and not number.is_signed
+    may_be_a_change = (
+        not is_an_end_point and not opens_a_contrast and (name is None or number.unit or number.is_signed)
     )
-    name = _setting_name(number, before, after)
-    counts_points = (
-        number.unit == "pp"
-        and not number.is_decimal
-        and string[: number.stop].endswith("ts")
-        and "percent" not in string[number.start : number.stop]
-    )
-    if (number.unit in ("pp", "x") and not counts_points) or (
-        is_change
-        and not is_level
-        and not opens_a_contrast
-        and (name is None or number.unit or number.is_signed)
-    ):
+    if has_a_change_unit or (is_worded_so and may_be_a_change):
         return replace(mention, role=Role.CHANGE)
     return mention if name is None else replace(mention, role=Role.SETTING, name=name)
 

@@ -13,6 +13,7 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:vs|e\.g|i\.e|al|cf|approx|resp|w\.r\.t|Figs?|Eqs?|Secs?|Tab|No|Avg|Std|Acc|Dr)|\b[A-Z]|^\d+)$"
 )
 _OTHERS_WORK = re.compile(r"related|prior work|previous work|literature|references|bibliography", re.I)
+_SETUP = re.compile(r"set-?up|implementation|training|hyperparameter|configuration", re.IGNORECASE)
 _NOT_YET_DONE = re.compile(r"^\W*[\d.]*\s*(?:future|expected|planned)\b", re.IGNORECASE)
 _HYPOTHETICAL = re.compile(rf"\b(?:{HYPOTHETICAL})(?!\w)", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:we|our|ours)\b", re.IGNORECASE)
@@ -33,6 +34,11 @@ class Sentence:
     def reports_own_work(self) -> bool:
         """Not another paper's result, a hope or an example."""
         return self.reports_own_work_at(0, len(self.text.string))
+
+    @property
+    def states_own_setup(self) -> bool:
+        """A set-up cites its tools, so there a citation does not make the sentence another paper's."""
+        return self.reports_own_work or any(map(_SETUP.search, self.passage.headings))
 
     def reports_own_work_at(self, start: int, end: int) -> bool:
         """The same for a part of the sentence."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
 from hashlib import blake2b
+from itertools import islice
 
 from holdsup.audit.report import Evidence
 from holdsup.audit.vocabulary import CONFIGURATIONS, FILLER, METRICS, SETTINGS
@@ -75,15 +76,15 @@ class Fact:
     @property
     def evidence(self) -> tuple[Evidence, ...]:
         return tuple(
-            Evidence(f.file, f.pointer, f.value)
-            for f, _ in zip(self._origins(), range(MOST_EVIDENCE), strict=False)
+            Evidence(fact.file, fact.pointer, fact.value) for fact in islice(self.origins(), MOST_EVIDENCE)
         )
 
-    def _origins(self) -> Iterator["Fact"]:
+    def origins(self) -> Iterator["Fact"]:
+        """The logged facts that it is computed from, or itself."""
         if not self.parts:
             yield self
         for part in self.parts:
-            yield from part._origins()
+            yield from part.origins()
 
     @property
     def place(self) -> str:

@@ -19,7 +19,7 @@ from holdsup.audit.binding.comparisons import Contest
 from holdsup.audit.binding.duels import polarity_of, true_value
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
-from holdsup.audit.claims.comparisons import Comparison, Direction
+from holdsup.audit.claims.comparisons import Comparison
 from holdsup.audit.claims.mentions import find_contrasts
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
@@ -106,7 +106,7 @@ def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | N
         if agreement > 0 or (agreement < 0 and wanted * (after.number.value - before.number.value) < 0):
             values = f"{after.facts[0].metric} goes from {before.number.show(true_value(before))} to {after.number.show(true_value(after))}"
             sense = f", and {'higher' if better > 0 else 'lower'} is better" * (
-                comparison.direction in (Direction.BETTER, Direction.WORSE)
+                comparison.direction.is_about_merit
             )
             verdict, reason = (
                 (Verdict.SUPPORTED, values)

@@ -1,0 +1,38 @@
+"""The settings that papers and code spell differently but mean alike."""
+
+from holdsup.audit.words import meaning_of
+
+#: Each concept's spellings, as sets of tokens. The first concept that fits a name is its concept.
+_SPELLINGS = {
+    "warm-up": "warmup, warm up",
+    "interval": "every, interval, frequency, freq",
+    "weight decay": "weight decay, wd",
+    "learning rate": "learn rate, lr, eta, step size",
+    "batch size": "batch size, bs, bsz, batchsize, minibatch size",
+    "dropout": "dropout",
+    "momentum": "momentum",
+    "temperature": "temperature, tau",
+    "epochs": "epoch",
+    "timesteps": "timestep",
+    "steps": "step, iteration, update",
+    "seed": "seed",
+    "heads": "head, nhead",
+    "context length": "context length, block size, seq len, sequence length, max length",
+    "width": "dim, dimension, dimensional, embd, hidden size, unit, width, d model, channel",
+    "layers": "layer, depth",
+    "decay": "decay, beta, ema",
+    "threshold": "threshold, epsilon, eps",
+    "data size": "sample, point, example, n, size",
+}
+_CONCEPTS = [
+    (concept, frozenset(s.split())) for concept, text in _SPELLINGS.items() for s in text.split(", ")
+]
+
+#: A run has few values of these, and they are nearly always written out. So a missing one is a finding.
+FIRM = frozenset({"learning rate", "batch size", "weight decay", "dropout", "momentum", "epochs"})
+OPTIMISERS = ("AdamW", "Adam", "SGD", "RMSprop", "Adagrad", "Adadelta", "Adafactor", "LBFGS", "Lion", "LAMB")
+
+
+def concept_of(name: str) -> str | None:
+    words = meaning_of(name)
+    return next((concept for concept, tokens in _CONCEPTS if tokens <= words), None)

@@ -1,0 +1,73 @@
+"""What a number in the paper says it is a setting of."""
+
+import re
+from dataclasses import dataclass
+
+from holdsup.audit.claims.numbers import Number
+from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.settings.concepts import concept_of
+from holdsup.audit.settings.sources import Setting
+from holdsup.audit.vocabulary import MULTIPLES
+from holdsup.audit.words import meaning_of
+
+_BREAK = re.compile(r"[,;()]|\b(?:and|with|using|for|on|while|but|over|across)\b|\d")
+_NAME_AFTER = re.compile(
+    r"[ -]((?:(?!(?:and|with|for|on|of|in|at|to|per|each|using|is|was)\b)[^\W\d][\w-]* ?){1,3})"
+)
+_LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!\w)|\())*\s*$")
+#: Too common in both code and prose to show that two names are of one setting.
+_VAGUE = frozenset({"number", "max", "min", "size", "model", "train", "total", "rate", "n", "default"})
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    number: Number
+    #: The words that name it: "learning rate" in "a learning rate of 0.1", "epochs" in "for 20 epochs".
+    name: str
+    #: More of the words around it.
+    nearby: frozenset[str]
+    #: It is worded as the value that was set, unlike "by epoch 10" or "MC Dropout (0.51)".
+    is_declared: bool = True
+
+    @property
+    def concept(self) -> str | None:
+        return concept_of(self.name)
+
+    def has_the_value_of(self, setting: Setting) -> bool:
+        number = self.number
+        scales = (
+            (MULTIPLES[number.unit],)
+            if number.unit in MULTIPLES
+            else (1, 0.01)
+            if number.unit == "%"
+            else (1,)
+        )
+        return any(abs(number.value * scale - setting.value) <= 1e-6 * abs(setting.value) for scale in scales)
+
+    def could_be(self, setting: Setting) -> bool:
+        """Loosely, which is enough where the values are equal too."""
+        concept = concept_of(setting.name)
+        shares_a_word = not self.nearby.isdisjoint(meaning_of(setting.name) - _VAGUE)
+        is_telling = self.number.digits > 1 or self.number.value not in (0, 1, 2)
+        return (concept is not None and concept == self.concept) or (shares_a_word and is_telling)
+
+
+def in_sentence(number: Number, sentence: Sentence) -> Statement:
+    string = sentence.text.string
+    before, after = string[max(0, number.start - 80) : number.start], _NAME_AFTER.match(string, number.stop)
+    link = "".join(_LINK.findall(before)[:1])
+    preceding = " ".join(_BREAK.split(before.removesuffix(link))[-1].split()[-3:])
+    following = "points" if number.unit == "pp" else after[1] if after else ""
+    # "A batch size of 64 samples" is named before the number, and "at this learning rate 20 epochs" after it.
+    is_tied_back = number.is_decimal or link.strip() or "every" in preceding or not concept_of(following)
+    is_named_before = is_tied_back if concept_of(preceding) else link.strip() and not concept_of(following)
+    name = preceding if is_named_before else following or preceding
+    symbol = "".join(re.findall(r"[α-ω]", link))
+    nearby = meaning_of(f"{before} {string[number.stop : number.stop + 45]}")
+    if concept_of(name) == "epochs":
+        is_declared = bool(
+            re.search(r"(?:\bfor|\btrain\w*|epochs\W*(?:[:=]|to|is|was))\s*$", before, re.IGNORECASE)
+        )
+    else:
+        is_declared = "(" not in link
+    return Statement(number, (symbol or name).strip(), nearby, is_declared)
