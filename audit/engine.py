@@ -1,6 +1,6 @@
 """Read a package, bind its claims, apply the rules, and assemble the report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -12,7 +12,7 @@ from holdsup.audit.options import Options
 from holdsup.audit.paper.search import find_paper, named_papers, read_paper
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report, Severity, SourceLine
 from holdsup.audit.results.collection import read_results
-from holdsup.core.errors import HoldsupError
+from holdsup.core.errors import HoldsupError, wants_traceback
 
 LONGEST_QUOTED_LINE = 4000
 
@@ -23,7 +23,7 @@ class Rule(Protocol):
     NAME: str
 
     def check(self, case: Case) -> Iterable[Claim | Finding | NotChecked]:
-        """Findings, claims of its own, and what it could not check. A claim replaces the binder's claim at the same place."""
+        """Findings, claims, and what it could not check. A claim replaces an earlier one at its place."""
 
 
 def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
@@ -47,7 +47,7 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     for paper in documents:
         case = build_case(folder, options, paper, logged, catalogue)
         claims |= {binding.number.location: binding.claim for binding in case.bindings}
-        for item in (item for rule in rules for item in rule.check(case)):
+        for item in (item for rule in rules for item in _apply(rule, case)):
             if isinstance(item, Claim):
                 claims[item.location] = item
             elif isinstance(item, NotChecked):
@@ -78,6 +78,18 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
             for file, line in sorted({(f.location.file, f.location.line) for f in ordered})
         ),
     )
+
+
+def _apply(rule: Rule, case: Case) -> Iterator[Claim | Finding | NotChecked]:
+    """A fault in one rule must not cost the findings of the others."""
+    try:
+        yield from rule.check(case)
+    except HoldsupError:
+        raise
+    except Exception as error:
+        if wants_traceback():
+            raise
+        yield NotChecked(case.paper.file, f"the rule {rule.NAME} stopped on an internal error: {error!r}")
 
 
 def _results_path(root: Path, place: Path) -> Path:

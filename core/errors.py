@@ -1,5 +1,7 @@
 """The errors that holdsup raises on purpose."""
 
+import os
+
 
 class HoldsupError(Exception):
     """The command could not run. The message is one line that names the cause."""
@@ -12,3 +14,8 @@ class DamagedFileError(HoldsupError):
         super().__init__(message)
         self.line = line
         self.column = column
+
+
+def wants_traceback() -> bool:
+    """Whether an internal error should stop everything and show where it happened."""
+    return bool(os.environ.get("HOLDSUP_TRACEBACK"))

@@ -6,6 +6,15 @@ import pytest
 from holdsup import audit_package
 
 
+@pytest.fixture(autouse=True)
+def strict_and_private(monkeypatch, tmp_path_factory):
+    """An internal error fails the test, and nothing is written to the user's own folders."""
+    monkeypatch.setenv("HOLDSUP_TRACEBACK", "1")
+    home = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(home / "cache"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
+
+
 @pytest.fixture
 def package(tmp_path):
     """Write files into a fresh folder and return it. Text is dedented, and data is saved as JSON."""

@@ -49,10 +49,8 @@ class Line:
     @property
     def is_given(self) -> bool:
         """Its values are known without running anything, as those of "Chance" or "Human" are."""
-        return (
-            bool(self.words & GIVEN)
-            and self.words - DECORATION <= GIVEN | GIVEN_QUALIFIERS
-            or any(meaning_of(label) & QUOTED for label in self.labels)
+        return (bool(self.words & GIVEN) and self.words - DECORATION <= GIVEN | GIVEN_QUALIFIERS) or any(
+            meaning_of(label) & QUOTED for label in self.labels
         )
 
     @property

@@ -1,0 +1,1 @@
+"""One command a file. Each has `register(commands)`, and imports what it needs only when it runs."""

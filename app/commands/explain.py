@@ -1,0 +1,30 @@
+"""`holdsup explain`."""
+
+import argparse
+
+from holdsup.commands.output import PASSED, Commands, show
+from holdsup.core.errors import HoldsupError
+
+
+def register(commands: Commands) -> None:
+    explain = commands.add_parser("explain", help="say what a rule means, or list the rules")
+    explain.set_defaults(run=_run)
+    explain.add_argument("rule", metavar="RULE", nargs="?")
+
+
+def _run(options: argparse.Namespace) -> int:
+    from difflib import get_close_matches
+
+    from holdsup.checks import RULES
+
+    pages = {rule.NAME: (rule.__doc__ or "").strip() for rule in RULES}
+    if options.rule is None:
+        width = max(map(len, pages)) + 2
+        show("".join(f"{name:{width}}{page.splitlines()[0]}\n" for name, page in pages.items()))
+    elif options.rule in pages:
+        show(f"{options.rule}: {pages[options.rule]}\n")
+    else:
+        close = get_close_matches(options.rule, pages, 1)
+        advice = f"did you mean {close[0]}?" if close else "`holdsup explain` lists them"
+        raise HoldsupError(f"no rule is named {options.rule}; {advice}")
+    return PASSED
