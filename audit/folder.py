@@ -54,6 +54,8 @@ class Folder:
     root: Path
     #: Files and folders outside the root that the user named.
     elsewhere: Sequence[Path] = ()
+    #: Links met on a walk that lead out of those, and so were not followed.
+    links_out: set[Path] = field(default_factory=set)
     _sources: dict[str, Source] = field(default_factory=dict)
     _parsed: dict[object, object] = field(default_factory=dict)
 
@@ -67,14 +69,17 @@ class Folder:
             yield top
         for parent, folders, names in os.walk(top):
             folders[:] = sorted(name for name in folders if _may_hold_research(Path(parent, name)))
+            folders[:] = [name for name in folders if not self._leads_out(Path(parent, name))]
             for name in sorted(names):
                 path = Path(parent, name)
-                if (
-                    not name.startswith(".")
-                    and path.is_file()
-                    and (not path.is_symlink() or self.holds(path))
-                ):
+                if not name.startswith(".") and not self._leads_out(path) and path.is_file():
                     yield path
+
+    def _leads_out(self, path: Path) -> bool:
+        leads_out = path.is_symlink() and not self.holds(path)
+        if leads_out:
+            self.links_out.add(path)
+        return leads_out
 
     def holds(self, path: Path) -> bool:
         real = Path(os.path.realpath(path))

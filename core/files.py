@@ -2,10 +2,12 @@
 
 import codecs
 import os
+import re
 from pathlib import Path
 
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
+_FENCE = re.compile(r"```(?:markdown|md|jsonl?|[ct]sv|ya?ml)?\s*")
 _MARKED_ENCODINGS = (
     (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -21,10 +23,24 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise DamagedFileError(f"it cannot be opened ({error.strerror})") from error
-    text = _decode(data)
-    if "\0" in text.strip("\0"):
+    text = _decode(data).rstrip("\0")
+    # Fixed-width exports and interrupted writes leave a few runs of NULs; binary files are full of them.
+    if len(re.findall("\0+", text)) > 1 + len(text) // 200:
         raise DamagedFileError("it is not a text file")
-    return text.strip("\0").replace("\r\n", "\n").replace("\r", "\n" if "\n" not in text else " ")
+    # Beside line feeds, a lone carriage return is a progress bar's, and starts no line in an editor.
+    lone_return = " " if "\n" in text else "\n"
+    return text.replace("\0", " ").replace("\r\n", "\n").replace("\r", lone_return)
+
+
+def without_fence(text: str) -> str:
+    """Blank the code fence that a chat model puts around a whole file. Every position stays as it was."""
+    lines = text.split("\n")
+    filled = [number for number, line in enumerate(lines) if line.strip()]
+    if len(filled) < 2 or not _FENCE.fullmatch(lines[filled[0]]) or lines[filled[-1]].strip() != "```":
+        return text
+    for number in (filled[0], filled[-1]):
+        lines[number] = " " * len(lines[number])
+    return "\n".join(lines)
 
 
 def _decode(data: bytes) -> str:
@@ -41,7 +57,8 @@ def _decode(data: bytes) -> str:
         lenient = data.decode("utf-8", "replace")
     # A few broken bytes among good multi-byte characters are damage, not another encoding.
     broken = lenient.count("\ufffd")
-    return lenient if sum(c > "\x7f" for c in lenient) > 2 * broken else data.decode("cp1252", "replace")
+    beyond_ascii = sum(character > "\x7f" for character in lenient)
+    return lenient if beyond_ascii > 2 * broken else data.decode("cp1252", "replace")
 
 
 def write_text(path: Path, text: str) -> None:

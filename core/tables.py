@@ -6,10 +6,13 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from holdsup.core.errors import DamagedFileError
 
 Value = float | str | None
+
+_Rows = list[tuple[int, list[str]]]
 
 _DELIMITERS = "\t;,|"
 _MISSING = frozenset({"", "-", "--", "—", "–", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"})
@@ -17,7 +20,9 @@ _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+([eE][+-]?\d+)?")
 _POINT_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
-_SPELLING = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " "})
+_SPELLING = str.maketrans(
+    {"−": "-", "–": "-", "－": "-", "．": ".", "％": "%", "\u00a0": " ", "\u202f": " ", "\u2009": " "}
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +44,8 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
     bare = text.translate(_SPELLING).strip().lstrip("'").strip("$€£% ").replace("-$", "-")
     if bare.startswith("(") and bare.endswith(")"):  # An accountant's minus.
         bare = "-" + bare[1:-1].strip("$€£ ")
+    elif bare.endswith("-"):
+        bare = "-" + bare[:-1]
     if decimal_comma and (_DECIMAL_COMMA.fullmatch(bare) or _POINT_GROUPED.fullmatch(bare)):
         bare = re.sub(r"[. ]", "", bare).replace(",", ".")
     elif _GROUPED.fullmatch(bare):
@@ -61,9 +68,12 @@ def read_table(text: str) -> DataTable:
         header, body = [f"column {n + 1}" for n in range(len(header))], rows[start:]
     if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
         header = ["", *header]  # R writes row names without a heading.
+    header, body = _with_lower_headers(header, body)
     width = len(header)
     cut_short = not text.endswith("\n") and len(body) > 1 and len(body[-1][1]) < len(body[-2][1])
-    ragged = [line for line, cells in body if any(cells[width:])] + ([body[-1][0]] if cut_short else [])
+    ragged = [line for line, cells in body if any(cells[width:])]
+    if cut_short:
+        ragged.append(body[-1][0])
     decimal_comma = _uses_decimal_comma([cell for _, cells in body[:2000] for cell in cells], delimiter)
     left_out = set(ragged)
     records = tuple(
@@ -74,7 +84,29 @@ def read_table(text: str) -> DataTable:
     return DataTable(tuple(header), records, tuple(ragged))
 
 
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+def _with_lower_headers(header: list[str], body: _Rows) -> tuple[list[str], _Rows]:
+    """Join to the header a row of units, or the further rows that pandas writes for grouped columns."""
+    if len(body) < 2 or not _is_lower_header(body[0][1], body[-1][1]):
+        return header, body
+    lower = ["" if cell.lower() in _MISSING else cell for cell in body[0][1]]
+    joined = [
+        " ".join(filter(None, pair)) for pair in zip_longest(header, lower[: len(header)], fillvalue="")
+    ]
+    pairs = list(zip(joined, body[1][1], strict=False))
+    names_the_index = not any(heading and cell for heading, cell in pairs)
+    if names_the_index and len(pairs) == len(joined):
+        return [heading or cell for heading, cell in pairs], body[2:]
+    return joined, body[1:]
+
+
+def _is_lower_header(cells: list[str], data: list[str]) -> bool:
+    """No label at its left, and words only, each above a number."""
+    below_words = [below for cell, below in zip(cells, data, strict=False) if cell]
+    has_number = any(parse_number(cell.partition("±")[0]) is not None for cell in cells)
+    return not cells[0] and not has_number and all(parse_number(below) is not None for below in below_words)
+
+
+def _rows(text: str, delimiter: str) -> _Rows:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows, line = [], 1
@@ -102,13 +134,14 @@ def _delimiter(text: str) -> str:
     return best if regular_lines(best) else ","
 
 
-def _header_position(rows: list[tuple[int, list[str]]]) -> int:
+def _header_position(rows: _Rows) -> int:
     """The first row about as full as the rows of data. Titles and notes above it are emptier."""
     filled = [sum(map(bool, cells)) for _, cells in rows[:40]]
     usual = max(Counter(filled).items(), key=lambda item: (item[1], item[0]))[0]
     least = min(usual, 2) if usual <= 3 else usual - 1
     for position, (_, cells) in enumerate(rows[:40]):
-        if filled[position] >= least or (not cells[0] and filled[position] == usual - 1):
+        index_columns = next(n for n, cell in enumerate(cells) if cell)  # pandas gives them no heading.
+        if filled[position] >= least or (index_columns and filled[position] + index_columns == usual):
             return position
     return 0
 

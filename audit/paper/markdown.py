@@ -1,7 +1,9 @@
 """Read a Markdown paper."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -9,12 +11,15 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from holdsup.audit.folder import Damage, Folder, Source
-from holdsup.audit.paper.document import Cell, CrossReference, Figure, Outline, Paper, Passage, Row, Table
+from holdsup.audit.paper.document import Cell, CrossReference, Outline, Paper, Passage, Row, Table
+from holdsup.audit.paper.figures import find_figure
 from holdsup.audit.paper.markdown_inline import IMAGE, render_inline
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import NotChecked
+from holdsup.core.files import without_fence
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?(?:---|\.\.\.)[ \t]*\n")
+_ABSTRACT_FIELD = re.compile(r"^abstract:[ \t]*(?:[|>][+-]?)?(.*(?:\n[ \t].*|\n(?=\n))*)", re.MULTILINE)
 _LINE_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)*")
 _NUMBERED = r"(?P<kind>Table|Figure|Fig\.) (?P<number>[A-Z]?\d+(?:\.\d+)?)"
 _CAPTION = re.compile(rf"{_NUMBERED}[a-z]?(?:\s*[:.—–(-]|$| (?=[A-Z]))|(?:Table)?: ")
@@ -24,7 +29,9 @@ _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>(.*?)</t[dh]>", re.DOTALL | re.IGNORE
 
 
 def read_markdown(folder: Folder, path: Path) -> Paper:
-    source = folder.read(path)
+    saved = folder.read(path)
+    # Word processors leave no-break spaces after "#" and "-", where the parser would not take them.
+    source = Source(saved.name, without_fence(saved.text).replace("\u00a0", " "))
     blocks = _Blocks(source)
     blocks.read()
     labels = blocks.labels()
@@ -33,8 +40,7 @@ def read_markdown(folder: Folder, path: Path) -> Paper:
         name = unquote(match["spaced"] or match["path"])
         location = source.locate(*match.span())
         if ":" not in name and location.line not in blocks.code_lines:
-            exists = any(folder.has_file(base / name) for base in (path.parent, folder.root))
-            figures.append(Figure(name, location, exists))
+            figures.append(find_figure(folder, source.name, name, location))
     return Paper(
         file=source.name,
         title=blocks.title,
@@ -58,12 +64,16 @@ class _Blocks:
         self.code_lines: set[int] = set()
         self._source = source
         self._starts = [0, *(match.end() for match in re.finditer("\n", source.text)), len(source.text) + 1]
+        self._table_starts: list[int] = []
         self._outline = Outline()
         self._lead_in = ""
         #: The block just read, if it is a caption that no table has taken, or a table that has none.
         self._loose: Text | Table | None = None
 
     def read(self) -> None:
+        front_matter = _FRONT_MATTER.match(self._source.text)
+        if front_matter and (abstract := _ABSTRACT_FIELD.search(front_matter[0])):
+            self.passages.append(Passage(render_inline(self._source, *abstract.span(1)), ("Abstract",)))
         text = _FRONT_MATTER.sub(lambda match: "\n" * match[0].count("\n"), self._source.text)
         tokens = MarkdownIt("commonmark").enable("table").parse(text)
         open_items = 0
@@ -75,7 +85,7 @@ class _Blocks:
             elif token.type == "paragraph_open":
                 self._paragraph(first, last, is_item=open_items > 0)
             elif token.type == "table_open":
-                self._table([self._row(line, first) for line in range(first, last) if line != first + 1])
+                self._table(first, [self._row(n, first) for n in range(first, last) if n != first + 1])
             elif token.type == "html_block":
                 self._html(first, last)
             elif token.type in ("fence", "code_block"):
@@ -116,7 +126,8 @@ class _Blocks:
         elif not caption and not is_item:
             self._lead_in = text.string
 
-    def _table(self, rows: list[Row]) -> None:
+    def _table(self, line: int, rows: list[Row]) -> None:
+        self._table_starts.append(self._starts[line])
         table = Table("the table", tuple(rows), None, self._outline.headings, lead_in=self._lead_in)
         self.tables.append(_captioned(table, self._loose) if isinstance(self._loose, Text) else table)
         self._loose = None if self.tables[-1].caption else table
@@ -134,10 +145,12 @@ class _Blocks:
         while position <= end and (match := _CELL.match(text, position, end)):
             spans.append(match.span())
             position = match.end() + 1
-        inner = slice(
-            not text[slice(*spans[0])].strip(" \t>"), len(spans) - (not text[slice(*spans[-1])].strip())
-        )
-        return spans[inner]
+        # The bars at either end of a row are optional, and open no cell.
+        if not text[slice(*spans[-1])].strip():
+            spans.pop()
+        if spans and not text[slice(*spans[0])].strip(" \t>"):
+            spans.pop(0)
+        return spans
 
     def _cell(self, start: int, end: int, columns: int = 1, rows: int = 1) -> Cell:
         bold = re.compile(r"\*\*(?=\S)(?=.+\*\*)|<b>|<strong>").search(self._source.text, start, end)
@@ -160,7 +173,7 @@ class _Blocks:
             for row in _HTML_ROW.finditer(text, self._starts[first], self._starts[last])
         ]
         if rows:
-            self._table(rows)
+            self._table(first, rows)
         elif not text.startswith(("<script", "<style"), self._starts[first]):
             self._passage(self._lines(first, last), is_item=False)
 
@@ -170,15 +183,24 @@ class _Blocks:
             self.not_checked.append(NotChecked(f"{self._source.name}:{first + 1}", "numbers in a code block"))
 
     def labels(self) -> frozenset[str]:
-        """Numbered captions and headings, and the numbers that uncaptioned tables and images would get."""
+        """Numbered captions and headings, and the numbers that uncaptioned tables and images go by."""
         text = self._source.text
-        named = re.finditer(rf"(?:^[\s#*_>(\[-]*|!\[|<\w+>|\]\([^)\n]*\)\W*){_NUMBERED}", text, re.MULTILINE)
+        named = re.finditer(rf"(?:^[ \t#*_>(\[-]*|!\[|<\w+>|\]\([^)\n]*\)\W*){_NUMBERED}", text, re.MULTILINE)
         labels = {_label(match) for match in named if _CAPTION.match(re.sub(r"[*_]", "", _rest(match)))}
-        images = len(IMAGE.findall(text)) + text.count("<img")
-        for kind, count in (("Table", len(self.tables)), ("Figure", images)):
-            if sum(label.startswith(kind) for label in labels) < count:
-                labels |= {f"{kind} {number}" for number in range(1, count + 1)}
+        images = [match.start() for match in re.finditer(r"!\[|<img|```mermaid", text)]
+        for kind, starts in (("Table", self._table_starts), ("Figure", images)):
+            if sum(label.startswith(kind) for label in labels) < len(starts):
+                labels |= {f"{kind} {number}" for number in range(1, len(starts) + 1)}
+                labels |= set(_introduced(text, kind, starts))
         return frozenset(labels)
+
+
+def _introduced(text: str, kind: str, starts: list[int]) -> Iterator[str]:
+    """An uncaptioned table or image is the one that its section mentioned last before it."""
+    for previous, start in pairwise([0, *starts]):
+        section = text[previous:start].rpartition("\n#")[2]
+        mentioned = [_label(match) for match in re.finditer(_NUMBERED, section)]
+        yield from [label for label in mentioned if label.startswith(kind)][-1:]
 
 
 def _rest(match: re.Match[str]) -> str:

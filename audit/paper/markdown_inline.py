@@ -15,7 +15,7 @@ _MARK = re.compile(
     r"|\([A-Z][^()\n]{1,80}?,? (?:19|20)\d\d[a-z]?\)|(?<=et al\.) \((?:19|20)\d\d[a-z]?\))"
     r"|(?P<bold>\*\*(?=\S*\w)(?<![\w*]\*\*)|(?<=\S)\*\*|(?<!\w)__|__(?!\w)|</?(?:b|strong)>)"
     r"|(?P<tag></?[a-zA-Z][a-zA-Z0-9]*(?:\s[^<>\n]*)?/?>)"
-    r"|(?P<emphasis>(?<![\w*])[*_](?=[^\s*])|(?<=[^\s\d])[*_](?!\w))"
+    r"|(?P<opening>(?<![\w*])[*_](?=[^\s*]))|(?P<closing>(?<=\S)[*_](?!\w))"
     r"|(?P<shift>\$|\\[()])"
     r"|\\(?P<command>[a-zA-Z]+|.)"
     r"|(?P<entity>&#?\w{1,8};)"
@@ -28,7 +28,7 @@ _CLOSED_MATHS = re.compile(r"\$(?=\S)[^$]*?(?<=\S)\$(?!\d)")
 
 def render_inline(source: Source, start: int, end: int) -> Text:
     builder = TextBuilder(source.locate)
-    style, position = 0, start
+    style, position, is_emphasised = 0, start, False
     for match in _MARK.finditer(source.text, start, end):
         builder.copy(source.text[position : match.start()], position, style)
         position, shown = match.end(), ""
@@ -36,6 +36,10 @@ def render_inline(source: Source, start: int, end: int) -> Text:
             shown = CITATION
         elif match["bold"]:
             style ^= BOLD
+        elif match["opening"] or match["closing"]:
+            # A star that closes nothing marks a significant result.
+            shown = "" if match["opening"] or is_emphasised else match[0]
+            is_emphasised = bool(match["opening"])
         elif match["shift"]:
             if style & MATHS or match[0] != "$" or _CLOSED_MATHS.match(source.text, match.start(), end):
                 style ^= MATHS

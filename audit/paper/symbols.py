@@ -2,43 +2,13 @@
 
 from holdsup.audit.paper.text import THIN_SPACE
 
-_GREEK = dict(
-    zip(
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "varepsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "phi",
-            "varphi",
-            "chi",
-            "psi",
-            "omega",
-            "Delta",
-            "Gamma",
-            "Lambda",
-            "Sigma",
-            "Phi",
-            "Omega",
-        ],
-        "αβγδεεζηθκλμνξπρστφφχψωΔΓΛΣΦΩ",
-        strict=True,
-    )
+_GREEK_NAMES = (
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi "
+    "varphi chi psi omega Delta Gamma Lambda Sigma Phi Omega"
 )
+_GREEK = dict(zip(_GREEK_NAMES.split(), "αβγδεεζηθκλμνξπρστφφχψωΔΓΛΣΦΩ", strict=True))
+_UNIT_PREFIXES = {"nano": "n", "milli": "m", "kilo": "k", "mega": "M", "giga": "G"}
+_UNITS = {"second": "s", "minute": "min", "hour": "h", "byte": "B", "metre": "m", "gram": "g", "per": "/"}
 _SPELLINGS = {
     "±": "pm textpm plusminus",
     "×": "times texttimes",
@@ -74,6 +44,8 @@ _SPELLINGS = {
 
 SYMBOLS: dict[str, str] = {
     **_GREEK,
+    **_UNIT_PREFIXES,
+    **_UNITS,
     **{command: symbol for symbol, commands in _SPELLINGS.items() for command in commands.split()},
     **{character: character for character in "&$#{} "},
     **{function: f"{function} " for function in ("log", "exp", "min", "max")},

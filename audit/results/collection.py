@@ -1,7 +1,7 @@
 """Read every result file of a package."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -10,16 +10,17 @@ from holdsup.audit.report import Location, NotChecked
 from holdsup.audit.results.aliases import Aliases, find_aliases
 from holdsup.audit.results.facts import Fact, Failure
 from holdsup.audit.results.flattening import Flattener
-from holdsup.audit.results.formats import UNREAD, Reader, read_log, read_text_file, reader_for
-from holdsup.audit.results.logs import is_transcript
+from holdsup.audit.results.formats import UNREAD, Reader, read_delimited, read_text_file, reader_for
+from holdsup.audit.results.logs import is_transcript, is_typesetting_log, read_log
 from holdsup.audit.results.means import with_means
 from holdsup.audit.results.naming import Naming, name_files
 from holdsup.audit.vocabulary import CONFIGURATIONS
 from holdsup.audit.words import meaning_of
 from holdsup.core.errors import DamagedFileError
+from holdsup.core.files import without_fence
 
 MOST_FACTS = 300_000
-#: With more characters of prose than this for each number, a file is a plan, a review or a data set.
+#: With more characters of prose than this for each number, JSON or YAML is a plan or a review.
 MOST_PROSE = 150
 
 
@@ -34,17 +35,12 @@ class Results:
 
 
 def read_results(folder: Folder, elsewhere: Sequence[Path] = ()) -> Results:
-    paths = {
-        path.resolve(): path for path in (*folder.files, *(p for top in elsewhere for p in folder.walk(top)))
-    }
+    further = [path for top in elsewhere for path in folder.walk(top)]
+    paths = {path.resolve(): path for path in (*folder.files, *further)}
     by_name = {folder.name_of(path): path for path in paths.values()}
     readers = {name: reader for name in by_name if (reader := reader_for(name))}
     namings = _without_shared_folders(name_files(readers))
-    skipped = [
-        NotChecked(name, "files of this format are not read")
-        for name in by_name
-        if Path(name).suffix in UNREAD
-    ]
+    skipped = list(_passed_over(folder, by_name))
     read: dict[str, Flattener] = {}
     damage, count = [], 0
     for name in sorted(readers, key=lambda name: by_name[name].stat().st_size):
@@ -60,7 +56,7 @@ def read_results(folder: Folder, elsewhere: Sequence[Path] = ()) -> Results:
                 Damage(Location(name, error.line, error.column, error.line, error.column + 1), str(error))
             )
         count += len(into.facts)
-    kept = [read[name] for name in sorted(read) if _holds_results(read[name])]
+    kept = [read[name] for name in sorted(read) if _holds_results(read[name], readers[name])]
     facts = with_means(_with_configurations(kept))
     return Results(
         files=tuple(file.file for file in kept),
@@ -72,23 +68,37 @@ def read_results(folder: Folder, elsewhere: Sequence[Path] = ()) -> Results:
     )
 
 
+def _passed_over(folder: Folder, names: Iterable[str]) -> Iterator[NotChecked]:
+    for name in names:
+        if Path(name).suffix.lower() in UNREAD:
+            yield NotChecked(name, "files of this format are not read")
+    for link in sorted(folder.links_out):
+        yield NotChecked(folder.name_of(link), "it is a link out of the package; name it with --results")
+
+
 def _read(folder: Folder, path: Path, reader: Reader, naming: Naming, into: Flattener) -> str | None:
     """Read the file, or say why it is not evidence."""
-    text = folder.read(path).text
+    text = without_fence(folder.read(path).text)
+    is_log = reader in (read_log, read_text_file)
     if text.strip() in ("", "{}", "[]"):
-        into.failures.append(Failure(naming.names, into.file, "its result file is empty"))
+        if not meaning_of(path.name) & {"error", "stderr"}:  # An empty error log is good news.
+            into.failures.append(Failure(naming.names, into.file, "its result file is empty"))
     elif text.startswith("version https://git-lfs"):
         return "it is a Git LFS pointer; run `git lfs pull`"
-    elif reader in (read_log, read_text_file) and is_transcript(text):
-        return None if "This is " in text[:200] else "it is an agent's transcript, which is not evidence"
+    elif is_log and is_typesetting_log(text):
+        return None
+    elif is_log and is_transcript(text):
+        return "it is an agent's transcript, which is not evidence"
     else:
         reader(text, naming, into)
     return None
 
 
-def _holds_results(file: Flattener) -> bool:
+def _holds_results(file: Flattener, reader: Reader) -> bool:
+    if not file.facts or reader is read_delimited or file.has_outcomes:
+        return bool(file.facts)
     measured = sum(not fact.value.is_integer() and not fact.derivation for fact in file.facts)
-    return bool(file.facts) and file.prose <= MOST_PROSE * (len(file.facts) / 10 + 10 * measured)
+    return file.prose <= MOST_PROSE * (len(file.facts) / 10 + 10 * measured)
 
 
 def _without_shared_folders(namings: dict[str, Naming]) -> dict[str, Naming]:

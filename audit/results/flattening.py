@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from holdsup.audit.results.facts import Derivation, Fact, Failure, names_a_setting
 from holdsup.audit.results.naming import Naming
@@ -20,6 +20,7 @@ MOST_VALUES = 150_000
 DEEPEST = 40
 
 _WITH_SPREAD = re.compile(r"(\S+?)\s*(?:±|\+/?-|\\pm)\s*(\S+)")
+_OUTCOMES = meaning_of("correct pass passed success succeeded solved match matched failed")
 Hints = tuple[str, ...]
 
 
@@ -30,6 +31,8 @@ class Flattener:
     failures: list[Failure] = field(default_factory=list)
     #: Characters of running text, which tell a plan or a review from a result.
     prose: int = 0
+    #: Whether rows say of each sample that it was right or wrong. Such a file holds results, however wordy.
+    has_outcomes: bool = False
     _visited: int = 0
 
     def walk(self, data: object, pointer: str, naming: Naming, hints: Hints = ()) -> None:
@@ -76,32 +79,28 @@ class Flattener:
     def records(self, rows: Records, naming: Naming, hints: Hints = ()) -> None:
         """Rows with the same fields: some say which run a row is, and the others are its results."""
         described = describe(rows)
+        self.has_outcomes |= any(_is_outcome(key, value) for key, value in rows[0][1].items())
         if len(rows) <= MOST_ROWS:
             for position, (pointer, row) in enumerate(rows):
-                inner = naming
-                for name in described.names[position]:
-                    inner = inner.inside(name)
-                if described.repeats[position]:
-                    inner = inner.repeat(described.repeats[position])
-                results = {key: _as_score(value) for key, value in row.items() if key not in described.words}
-                self._mapping({**results}, pointer, inner, (*hints, *described.hints[position]))
+                inner = naming.inside_all(described.names[position]).repeat(described.repeats[position])
+                results: dict[object, object] = {
+                    key: _as_score(value) for key, value in row.items() if key not in described.words
+                }
+                self._mapping(results, pointer, inner, (*hints, *described.hints[position]))
         for names, members, derivation in described.groups(summarised_only=len(rows) > MOST_ROWS):
-            inner = naming
-            for name in names:
-                inner = inner.inside(name)
+            group, inner = [rows[member] for member in members], naming.inside_all(names)
             for key in described.measures:
-                found = [(rows[n][0], as_number(_as_score(rows[n][1].get(key)))) for n in members]
-                if values := [value for _, value in found if value is not None]:
-                    pointer = f"{found[0][0].rpartition('/')[0]}/*/{escape(key)}"
-                    whole = self._fact(0, pointer, inner.inside(key), hints)
-                    is_series = derivation is Derivation.FINAL
-                    self.facts += summarise(
-                        whole,
-                        values,
-                        (),
-                        is_series=is_series,
-                        pooled=not is_series and derivation is Derivation.POOLED,
-                    )
+                self._summarise_field(group, key, inner, hints, derivation)
+
+    def _summarise_field(
+        self, rows: Records, key: str, naming: Naming, hints: Hints, derivation: Derivation
+    ) -> None:
+        numbers = (as_number(_as_score(row.get(key))) for _, row in rows)
+        if values := [number for number in numbers if number is not None]:
+            table = rows[0][0].rpartition("/")[0]
+            whole = self._fact(0, f"{table}/*/{escape(key)}", naming.inside(key), hints)
+            is_series, pooled = derivation is Derivation.FINAL, derivation is Derivation.POOLED
+            self.facts += summarise(whole, values, (), is_series=is_series, pooled=pooled)
 
 
 def summarise(
@@ -113,18 +112,7 @@ def summarise(
         summaries |= {Derivation.FINAL: values[-1], Derivation.MAX: max(values), Derivation.MIN: min(values)}
     samples = tuple(values)
     for derivation, value in summaries.items():
-        yield Fact(
-            value,
-            like.file,
-            like.pointer,
-            like.names,
-            like.hints,
-            like.replicate,
-            like.spread,
-            derivation,
-            samples,
-            parts,
-        )
+        yield replace(like, value=value, derivation=derivation, samples=samples, parts=parts)
 
 
 def as_number(value: object) -> float | None:
@@ -140,6 +128,10 @@ def _as_score(value: object) -> object:
     if isinstance(value, str) and value.lower() in ("true", "false", "yes", "no"):
         return float(value.lower() in ("true", "yes"))
     return float(value) if isinstance(value, bool) else value
+
+
+def _is_outcome(key: str, value: object) -> bool:
+    return bool(meaning_of(key) & _OUTCOMES) and _as_score(value) in (0, 1)
 
 
 def escape(key: str) -> str:
@@ -167,6 +159,6 @@ def _failure(key: str, value: object) -> str | None:
         return None
     if key.lower() in ("error", "exception", "traceback") and value.lower() != "none":
         return f'it logged the error "{value.strip().splitlines()[-1][:80]}"'
-    return (
-        f'its status is "{value}"' if key.lower() in ("status", "state") and value.lower() in FAILED else None
-    )
+    if key.lower() in ("status", "state") and value.lower() in FAILED:
+        return f'its status is "{value}"'
+    return None

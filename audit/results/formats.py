@@ -2,13 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
-from holdsup.audit.results.flattening import Flattener
+from holdsup.audit.results.flattening import MOST_VALUES, Flattener, escape
 from holdsup.audit.results.logs import read_log
 from holdsup.audit.results.naming import Naming
+from holdsup.audit.results.totals import split_totals
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.tables import read_table
 
@@ -17,6 +19,9 @@ Reader = Callable[[str, Naming, Flattener], None]
 
 #: Formats that often hold results, and that the report lists as not read.
 UNREAD = frozenset({".pkl", ".pickle", ".npy", ".npz", ".parquet", ".xlsx", ".xls", ".h5", ".db", ".sqlite"})
+_HAND_EDITS = re.compile(
+    r'(?P<string>"(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.DOTALL
+)
 _LOG_NAMES = re.compile(r"log|out|result|metric|score|eval|train|test|bench|stat|summary|run", re.IGNORECASE)
 _NOT_LOGS = re.compile(
     r"note|readme|requirements|licen[cs]e|review|prompt|idea|plan|vocab|merges", re.IGNORECASE
@@ -33,10 +38,10 @@ def reader_for(name: str) -> Reader | None:
 
 def read_json(text: str, naming: Naming, into: Flattener) -> None:
     try:
-        data = json.loads(text, strict=False)
+        data = _parse_json(text)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and error.colno == 1:
-            read_json_lines(text, naming, into)
+            _read_json_values(text, naming, into)
             return
         raise DamagedFileError(f"it is not valid JSON ({error.msg})", error.lineno, error.colno) from error
     except (RecursionError, ValueError) as error:
@@ -45,18 +50,42 @@ def read_json(text: str, naming: Naming, into: Flattener) -> None:
 
 
 def read_json_lines(text: str, naming: Naming, into: Flattener) -> None:
+    is_one_array = text.lstrip().startswith("[")
+    (read_json if is_one_array else _read_json_values)(text, naming, into)
+
+
+def _read_json_values(text: str, naming: Naming, into: Flattener) -> None:
     rows, broken = [], []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, value in _top_level_values(text):
         try:
-            data = json.loads(line, strict=False) if line.strip() else None
+            data = _parse_json(value)
         except (ValueError, RecursionError):
             broken.append(number)
         else:
-            if data is not None:
-                rows.append((f"/{number}", data if isinstance(data, Mapping) else {"value": data}))
+            rows.append((f"/{number}", data if isinstance(data, Mapping) else {"value": data}))
     if rows:
         into.records(rows, naming)
     _complain(broken, "is not valid JSON")
+
+
+def _top_level_values(text: str) -> Iterator[tuple[int, str]]:
+    """Each value with its first line. A value is one line, or an indented block that a lone brace opens."""
+    lines = enumerate(text.split("\n"), 1)
+    for number, line in lines:
+        if line.rstrip() == "{":
+            inside = takewhile(lambda inner: inner.rstrip() != "}", (inner for _, inner in lines))
+            yield number, "\n".join(["{", *inside, "}"])
+        elif line.strip() and not line.lstrip().startswith(("//", "#")):
+            yield number, line
+
+
+def _parse_json(text: str) -> object:
+    """JSON, with the comments and trailing commas that editing by hand leaves."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError:
+        tidied = _HAND_EDITS.sub(lambda match: match["string"] or re.sub(".", " ", match[0]), text)
+        return json.loads(tidied, strict=False)
 
 
 def read_delimited(text: str, naming: Naming, into: Flattener) -> None:
@@ -65,8 +94,12 @@ def read_delimited(text: str, naming: Naming, into: Flattener) -> None:
         name if name not in table.columns[:n] else f"{name} {n + 1}" for n, name in enumerate(table.columns)
     ]
     rows = [(f"/{record.line}", dict(zip(columns, record.values, strict=True))) for record in table.records]
-    if rows:
-        into.records(rows, naming)
+    data, totals = split_totals(rows)
+    if data:
+        into.records(data, naming)
+    for label, pointer, row in totals:
+        for column, value in row.items():
+            into.walk(value, f"{pointer}/{escape(column)}", naming.inside(f"{label} {column}"))
     _complain(list(table.ragged_lines), f"does not have the header's {len(columns)} fields")
 
 
@@ -83,14 +116,19 @@ def read_yaml(text: str, naming: Naming, into: Flattener) -> None:
     class Loader(yaml.SafeLoader):
         """Reads the tags that `yaml.dump` writes for Python objects as plain data."""
 
+        def flatten_mapping(self, node: yaml.MappingNode) -> None:
+            super().flatten_mapping(node)
+            if len(node.value) > MOST_VALUES:  # Merges of merges grow exponentially.
+                raise DamagedFileError(f"it holds more than {MOST_VALUES:,} values")
+
     def untagged(loader: Loader, _: str, node: yaml.Node) -> Any:
         if isinstance(node, yaml.SequenceNode):
             return loader.construct_sequence(node, deep=True)
         return loader.construct_mapping(node, deep=True) if isinstance(node, yaml.MappingNode) else node.value
 
-    Loader.add_multi_constructor("", untagged)  # type: ignore[no-untyped-call]
+    Loader.add_multi_constructor("", untagged)
     try:
-        documents = list(yaml.load_all(text, Loader))
+        documents = list(yaml.load_all(text.replace("\u00a0", " "), Loader))
     except yaml.MarkedYAMLError as error:
         line, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
         raise DamagedFileError(f"it is not valid YAML ({error.problem})", line + 1, column + 1) from error

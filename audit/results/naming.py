@@ -1,10 +1,11 @@
 """Take a fact's repeat and statistic out of its names, so that what is left says what was measured."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, reduce
 from pathlib import PurePosixPath
 
 from holdsup.audit.vocabulary import CONTAINERS, REPLICATES, SPREADS
@@ -34,12 +35,16 @@ class Naming:
         names = (*self.names, rest) if rest else self.names
         return Naming(names, f"{self.replicate} {replicate}".strip(), self.spread or spread)
 
+    def inside_all(self, names: Iterable[str]) -> "Naming":
+        return reduce(Naming.inside, names, self)
+
     def repeat(self, replicate: str) -> "Naming":
         return Naming(self.names, f"{self.replicate} {replicate}".strip(), self.spread)
 
 
 @cache
 def _parts(name: str) -> tuple[str, str, str]:
+    name = unicodedata.normalize("NFKC", name)
     replicate = " ".join(f"{match[1].lower()} {match[2]}" for match in _REPEAT.finditer(name))
     rest, spread = _REPEAT.sub("", name), ""
     for pattern, short in _LONG_SPELLINGS:
@@ -53,11 +58,16 @@ def _parts(name: str) -> tuple[str, str, str]:
                 break
     meaning = meaning_of(rest)
     says_nothing = meaning <= CONTAINERS and not any(map(str.isdigit, rest))
-    return "" if says_nothing else rest.strip(" _-.()"), replicate, spread
+    return "" if says_nothing else _trimmed(rest), replicate, spread
+
+
+def _trimmed(name: str) -> str:
+    """Without the separators and empty brackets that a removed word leaves."""
+    return re.sub(r"\(\s*\)", "", name).strip(" _-.")
 
 
 def name_files(files: Iterable[str]) -> dict[str, Naming]:
-    """Each file's naming from its path. Names that differ only in a last number from 0 or 42 up are repeats."""
+    """Each file's naming. Names that differ only in a last number, from 0 or 42 up, are repeats."""
     paths = {file: [*PurePosixPath(file).parts[:-1], PurePosixPath(file).stem] for file in files}
     numbers: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for parts in paths.values():
@@ -68,11 +78,10 @@ def name_files(files: Iterable[str]) -> dict[str, Naming]:
     for file, parts in paths.items():
         naming = Naming(())
         for depth, part in enumerate(parts):
-            numbered = _SHORT_SEED.fullmatch(part)
-            if numbered and _are_seeds(
-                numbered[1], numbers[(*parts[:depth], numbered[1])], depth == len(parts) - 1
-            ):
-                part = f"{numbered[1]}_seed{numbered[2]}"
+            if numbered := _SHORT_SEED.fullmatch(part):
+                stem, number = numbered.groups()
+                if _are_seeds(stem, numbers[(*parts[:depth], stem)], is_file=depth == len(parts) - 1):
+                    part = f"{stem}_seed{number}"
             naming = naming.inside(part)
         namings[file] = naming
     return namings

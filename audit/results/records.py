@@ -1,5 +1,7 @@
 """Tell the fields that say which run a row is from the fields that are its results."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,6 +15,8 @@ from holdsup.core.tables import parse_number
 MOST_LEVELS = 200
 MOST_DESCRIPTORS = 6
 MOST_GROUPS = 400
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?[ -][A-Za-z]{3}[ -]\d{4}")
 
 #: Each row with its pointer.
 Records = Sequence[tuple[str, Mapping[str, object]]]
@@ -31,11 +35,15 @@ class Described:
     hints: list[tuple[str, ...]]
 
     def groups(self, *, summarised_only: bool) -> Iterator[Group]:
-        """The rows that share some descriptors. Leaving out just one is done later, for every layout alike."""
+        """The rows that share some descriptors."""
         every = tuple(range(len(self.descriptors)))
         stepless = tuple(n for n in every if not meaning_of(self.descriptors[n]) & STEPS)
         kept: dict[tuple[int, ...], Derivation] = {}
-        for size in range(min(len(every) - 1, 3)):
+        # Leaving out just one is done later, for every layout alike, as a mean of means. That is not the
+        # mean or the sum of the rows where several share their descriptors, as observations do.
+        are_observations = summarised_only or any(repeat.startswith("#") for repeat in self.repeats)
+        most_kept = len(every) - (1 if are_observations else 2)
+        for size in range(min(most_kept + 1, 3)):
             kept |= dict.fromkeys(combinations(stepless, size), Derivation.POOLED)
         if summarised_only:
             kept[every] = Derivation.MEAN
@@ -57,43 +65,59 @@ def describe(rows: Records) -> Described:
     worded = [key for key in fields if _holds_words(key, rows)]
     numeric = [key for key in fields if key not in worded and any(columns[key])]
     repeating = [key for key in fields if _numbers_repeats(key) and any(columns[key])]
-    descriptors: list[str] = []
-    redundant: list[str] = []
-
-    def distinct(keys: list[str]) -> int:
-        return len(set(zip(*(columns[key] for key in keys), strict=True))) if keys else 1
-
-    for key in [*worded, *(key for key in numeric if _may_be_varied(key, columns[key], key == fields[0]))]:
-        levels = len(set(columns[key]))
-        is_step = bool(meaning_of(key) & STEPS)
-        if key in repeating or (levels > MOST_LEVELS and not is_step):
-            continue
-        adds = distinct([*repeating, *descriptors, key]) > distinct([*repeating, *descriptors])
-        is_category = key in worded and 1 < levels <= len(rows) / 2
-        if (adds or is_category or (key in worded and not descriptors)) and len(
-            descriptors
-        ) < MOST_DESCRIPTORS:
-            descriptors.append(key)
-        elif key in worded:
-            redundant.append(key)
+    varied = [key for key in numeric if _may_be_varied(key, columns[key], key == fields[0])]
+    if varied and {*varied, *repeating} >= set(numeric):  # Some column must hold the results.
+        varied.pop()
+    descriptors, redundant = _choose_descriptors(columns, worded, varied, repeating)
 
     def name(key: str, row: int) -> str:
         value = columns[key][row]
         return f"{key} {value}" if value and (key not in worded or len(value) < 2) else value
 
-    names = [tuple(name(key, row) for key in descriptors) for row in range(len(rows))]
-    repeats = [
-        " ".join(f"seed {columns[k][row]}" for k in repeating if columns[k][row]) for row in range(len(rows))
-    ]
-    total, seen = Counter(zip(names, repeats, strict=True)), Counter[tuple[tuple[str, ...], str]]()
-    for row, identity in enumerate(zip(names, list(repeats), strict=True)):
-        if total[identity] > 1:
-            repeats[row] = f"#{seen[identity]} {repeats[row]}".strip()
-            seen[identity] += 1
-    hints = [tuple(filter(None, (columns[key][row] for key in redundant))) for row in range(len(rows))]
+    positions = range(len(rows))
+    names = [tuple(name(key, row) for key in descriptors) for row in positions]
+    seeds = [" ".join(f"seed {columns[k][row]}" for k in repeating if columns[k][row]) for row in positions]
+    hints = [tuple(filter(None, (columns[key][row] for key in redundant))) for row in positions]
     measures = tuple(key for key in numeric if key not in descriptors and key not in repeating)
     words = frozenset(key for key in worded if key in descriptors)
-    return Described(tuple(descriptors), words, measures, names, repeats, hints)
+    return Described(tuple(descriptors), words, measures, names, _told_apart(names, seeds), hints)
+
+
+def _choose_descriptors(
+    columns: Mapping[str, list[str]], worded: list[str], varied: list[str], repeating: list[str]
+) -> tuple[list[str], list[str]]:
+    """The fields that tell rows apart or group them, and the worded fields that do neither."""
+    descriptors: list[str] = []
+    redundant: list[str] = []
+
+    def distinct(*more: str) -> int:
+        keys = [*repeating, *descriptors, *more]
+        return len(set(zip(*(columns[key] for key in keys), strict=True))) if keys else 1
+
+    # A date names a row only where nothing else does; more often it says when the run was made.
+    dated = [key for key in worded if _DATE.match(columns[key][0])]
+    for key in [*(key for key in worded if key not in dated), *varied, *dated]:
+        levels = len(set(columns[key]))
+        if key in repeating or (levels > MOST_LEVELS and not meaning_of(key) & STEPS):
+            continue
+        is_category = 1 < levels <= len(columns[key]) / 2
+        is_label = key in worded and key not in dated and (is_category or not descriptors)
+        if (is_label or distinct(key) > distinct()) and len(descriptors) < MOST_DESCRIPTORS:
+            descriptors.append(key)
+        elif key in worded and key not in dated:
+            redundant.append(key)
+    return descriptors, redundant
+
+
+def _told_apart(names: list[tuple[str, ...]], seeds: list[str]) -> list[str]:
+    """Which repeat each row is. Rows with the same names and seed are numbered."""
+    identities = list(zip(names, seeds, strict=True))
+    total, seen = Counter(identities), Counter[tuple[tuple[str, ...], str]]()
+    repeats = []
+    for identity, seed in zip(identities, seeds, strict=True):
+        repeats.append(f"#{seen[identity]} {seed}".strip() if total[identity] > 1 else seed)
+        seen[identity] += 1
+    return repeats
 
 
 def _spelling(value: object) -> str:
@@ -101,7 +125,8 @@ def _spelling(value: object) -> str:
         return str(value).lower()
     if isinstance(value, int | float):
         return number_token(value) if abs(value) < 1e100 else ""
-    return value.strip() if isinstance(value, str) and len(value) <= 80 else ""
+    is_name = isinstance(value, str) and len(value) <= 80
+    return unicodedata.normalize("NFKC", str(value)).strip() if is_name else ""
 
 
 def _holds_words(key: str, rows: Records) -> bool:

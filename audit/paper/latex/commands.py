@@ -22,20 +22,8 @@ HEADINGS = {
 BOLD_COMMANDS = frozenset({"textbf", "mathbf", "bm", "boldsymbol", "pmb"})
 BOLD_SWITCHES = frozenset({"bf", "bfseries", "boldmath"})
 CITATIONS = frozenset(
-    [
-        "cite",
-        "citep",
-        "citet",
-        "citealp",
-        "citealt",
-        "citeauthor",
-        "citeyear",
-        "citeyearpar",
-        "parencite",
-        "textcite",
-        "autocite",
-        "footcite",
-    ]
+    {"cite", "citep", "citet", "citealp", "citealt", "citeauthor", "citeyear", "citeyearpar"}
+    | {"parencite", "textcite", "autocite", "footcite"}
 )
 REFERENCES = frozenset(["ref", "autoref", "cref", "Cref", "eqref", "pageref", "nameref", "vref", "subref"])
 RULES = _table(

@@ -22,7 +22,7 @@ def hide(text: str) -> str:
 
 
 def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
-    """The text without comments and verbatim matter, and the spans of comments that began as percent signs."""
+    """The text without comments and verbatim matter, and the comments that began as percent signs."""
     swallowed = []
 
     def replace(match: re.Match[str]) -> str:

@@ -4,29 +4,26 @@ import re
 from pathlib import Path
 
 from holdsup.audit.folder import Damage, Folder
-from holdsup.audit.paper.document import CrossReference, Figure, Paper
+from holdsup.audit.paper.document import CrossReference, Paper
+from holdsup.audit.paper.figures import find_figure
 from holdsup.audit.paper.latex.layout import Layout
 from holdsup.audit.paper.latex.macros import take_definitions
-from holdsup.audit.paper.latex.masking import HIDDEN, group_end
+from holdsup.audit.paper.latex.masking import HIDDEN, group_end, hide
 from holdsup.audit.paper.latex.repair import repair
 from holdsup.audit.paper.latex.splicing import Spliced, splice
 from holdsup.audit.paper.latex.tokens import Token, Tokeniser
-from holdsup.audit.report import Location
+from holdsup.audit.report import NotChecked
 
-_IMAGE_SUFFIXES = ("", ".pdf", ".png", ".jpg", ".jpeg", ".eps", ".svg")
+_COMPUTED_INPUT = re.compile(r"\\(?:input|include)\s*\{[^{}]*\\[^{}]*\}")
 
 
 def read_latex(folder: Folder, path: Path) -> Paper:
     spliced = splice(folder, path)
     text, macros = take_definitions(spliced.text)
-    start, end = _body(text)
-    body, typos = repair(text[start:end])
+    body, typos = repair(_printed_part(text))
     tokeniser = Tokeniser(macros)
     tokens = list(tokeniser.tokens(body))
-
-    def locate(first: int, last: int) -> Location:
-        return spliced.locate(start + first, start + last)
-
+    locate = spliced.locate
     if tokeniser.runaway:
         typos.append((*tokeniser.runaway, "this macro expands without end"))
     layout = Layout(locate)
@@ -37,14 +34,18 @@ def read_latex(folder: Folder, path: Path) -> Paper:
         if token.kind == "reference"
         for label in token.value.split(",")
     )
-    search_path = _search_path(text, folder, path)
+    file = folder.name_of(path)
     figures = tuple(
-        Figure(token.value, locate(*token.span), _exists(token.value, search_path, folder))
+        find_figure(folder, file, token.value, locate(*token.span))
         for token in tokens
         if token.kind == "includegraphics"
     )
+    computed_inputs = (
+        NotChecked(match[0], "an input whose name is made by a macro is not followed")
+        for match in _COMPUTED_INPUT.finditer(body)
+    )
     return Paper(
-        file=folder.name_of(path),
+        file=file,
         title=_title(text, tokeniser),
         passages=tuple(layout.passages),
         tables=tuple(layout.tables),
@@ -53,14 +54,26 @@ def read_latex(folder: Folder, path: Path) -> Paper:
         labels=_labels(spliced, tokens),
         damage=(*spliced.damage, *(Damage(locate(first, last), what) for first, last, what in typos)),
         swallowed=tuple(spliced.swallowed),
+        not_checked=(*spliced.not_checked, *computed_inputs),
     )
 
 
-def _body(text: str) -> tuple[int, int]:
-    """The span of the document environment. A fragment without one is all body."""
-    opening = re.search(r"\\begin\{document\}", text)
-    closing = text.find("\\end{document}")
-    return opening.end() if opening else 0, closing if closing >= 0 else len(text)
+def _printed_part(text: str) -> str:
+    """The text with its preamble masked, but for the abstract, which some classes put there."""
+    text = text.partition("\\end{document}")[0]
+    preamble, opening, body = text.partition("\\begin{document}")
+    if not opening:  # A fragment is all body.
+        return text
+    start, end = _abstract_span(preamble)
+    return hide(preamble[:start]) + preamble[start:end] + hide(preamble[end:] + opening) + body
+
+
+def _abstract_span(preamble: str) -> tuple[int, int]:
+    if environment := re.search(r"\\begin\{abstract\}.*?\\end\{abstract\}", preamble, re.DOTALL):
+        return environment.span()
+    if command := re.search(r"\\abstract\s*(?=\{)", preamble):
+        return command.start(), group_end(preamble, command.end()) or command.start()
+    return 0, 0
 
 
 def _title(text: str, tokeniser: Tokeniser) -> str:
@@ -74,21 +87,9 @@ def _title(text: str, tokeniser: Tokeniser) -> str:
 
 def _labels(spliced: Spliced, tokens: list[Token]) -> frozenset[str] | None:
     """Labels also stand in equations and listings, which are masked before parsing."""
-    if spliced.damage or "\\externaldocument" in spliced.text:
+    if spliced.damage or _COMPUTED_INPUT.search(spliced.text) or "\\externaldocument" in spliced.text:
         return None
     written = re.findall(r"\\label\s*(?:\[\w*\])?\{([^{}]*)\}", spliced.text)
     options = re.findall(r"\blabel\s*=\s*\{?([^,\]{}\s]+)", spliced.unmasked)
     expanded = [token.value for token in tokens if token.kind == "label"]
     return frozenset(label.replace(HIDDEN, "").strip() for label in (*written, *options, *expanded))
-
-
-def _search_path(text: str, folder: Folder, paper: Path) -> list[Path]:
-    declared = re.search(r"\\graphicspath\s*\{((?:\s*\{[^{}]*\})+)", text)
-    places = re.findall(r"\{([^{}]*)\}", declared[1]) if declared else []
-    return [paper.parent, folder.root, *(paper.parent / place for place in places)]
-
-
-def _exists(name: str, search_path: list[Path], folder: Folder) -> bool:
-    return any(
-        folder.has_file(base / f"{name}{suffix}") for base in search_path for suffix in _IMAGE_SUFFIXES
-    )

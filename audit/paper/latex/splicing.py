@@ -7,7 +7,7 @@ from pathlib import Path
 
 from holdsup.audit.folder import Damage, Folder, Source
 from holdsup.audit.paper.latex.masking import HIDDEN, mask
-from holdsup.audit.report import Location
+from holdsup.audit.report import Location, NotChecked
 from holdsup.core.errors import DamagedFileError
 
 DEEPEST_INPUT = 20
@@ -26,6 +26,7 @@ class Spliced:
     text: str = ""
     damage: list[Damage] = field(default_factory=list)
     swallowed: list[Damage] = field(default_factory=list)
+    not_checked: list[NotChecked] = field(default_factory=list)
     _offsets: list[int] = field(default_factory=list)
     _origins: list[tuple[Source, int]] = field(default_factory=list)
 
@@ -51,13 +52,16 @@ class Spliced:
             # The author meant a percent sign, so the number before it is still read as a percentage.
             masked = f"{masked[:start]}\\%{masked[start + 2 :]}"
         position, end = _body(masked) if parents else (0, len(masked))
+        preamble_end = masked.find("\\begin{document}")
         for match in _INPUT.finditer(masked, position, end):
             self._append(source, masked, position, match.start())
             position = match.end()
             name = match["name"] or match["bare"] or str(Path(match["folder"], match["imported"]))
-            if problem := self._input(
-                name.replace(HIDDEN, "").strip().strip('"'), (*parents, path.resolve())
-            ):
+            name = name.replace(HIDDEN, "").strip().strip('"')
+            problem = self._input(name, (*parents, path.resolve()))
+            if problem and match.start() < preamble_end:  # It may well be a file of the TeX installation.
+                self.not_checked.append(NotChecked(name, f"this input was not read: {problem}"))
+            elif problem:
                 self.damage.append(Damage(source.locate(*match.span()), f'"{name}" was not read: {problem}'))
         self._append(source, masked, position, end)
 

@@ -21,6 +21,8 @@ Node = Any
 Span = tuple[int, int]
 
 _PIECES = re.compile(rf"#\d|---?|``|''|~|\n[ \t]*\n\s*|{MATHS_SHIFT}|{HIDDEN}+")
+#: Commands in which a row break only starts a new line of one cell.
+_STACKS = frozenset({"makecell", "shortstack", "thead", "multirow", "parbox"})
 _LIGATURES = {"--": "–", "---": "—", "``": '"', "''": '"', "~": " "}
 _MIDRULE = re.compile(r"\\cmidrule\s*(?:\[[^\]]*\])?\s*(?:\([^)]*\))?\s*\{[^{}]*\}")
 
@@ -152,12 +154,7 @@ class Tokeniser:
                 yield Token(name, argument(0 if name == "multicolumn" else 1), span)
             inner = replace(scope, bold=own_span) if name in commands.BOLD_COMMANDS else scope
             for token in self._nodes(arguments[-1:], inner):
-                breaks_a_line = token.kind == "row" and name in (
-                    "makecell",
-                    "shortstack",
-                    "thead",
-                    "multirow",
-                )
+                breaks_a_line = token.kind == "row" and name in _STACKS
                 yield text(" ") if breaks_a_line else token
         if node.macro_post_space and not arguments and name != "\\":
             yield text(" ")

@@ -1,0 +1,75 @@
+import pytest
+
+from holdsup.core.tables import parse_number, read_table
+
+
+def values(text):
+    return [record.values for record in read_table(text).records]
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("1,234.5", 1234.5),
+        ("−0.5", -0.5),
+        ("0.5-", -0.5),
+        ("(12)", -12),
+        ("60%", 60),
+        ("$3", 3),
+        ("1e-3", 0.001),
+        ("０．５", 0.5),
+        ("nan", None),
+        ("1e999", None),
+        ("3-5", None),
+        ("1.2.3", None),
+    ],
+)
+def test_numbers_as_people_write_them(text, number):
+    assert parse_number(text) == number
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "site,rain,cost\nnorth,1.5,1200\nsouth,2.25,900\n",
+        "site\train\tcost\nnorth\t1.5\t1200\nsouth\t2.25\t900",
+        "sep=;\nsite;rain;cost\nnorth;1,5;1.200\nsouth;2,25;900\n",
+        'Survey,,\n,,\nsite,rain,cost\nnorth,1.5,"1,200"\n\nsouth,2.25,900\n',
+        "# exported\nsite, rain, cost\nnorth, 1.5, 1200\nsite, rain, cost\nsouth, 2.25, 900\n",
+    ],
+    ids=["plain", "tabs", "European", "title and blank rows", "comment and repeated header"],
+)
+def test_one_table_saved_in_several_ways(text):
+    assert read_table(text).columns == ("site", "rain", "cost")
+    assert values(text) == [("north", 1.5, 1200), ("south", 2.25, 900)]
+
+
+def test_a_row_of_units_joins_the_header():
+    table = read_table("site,rain,days\n,mm,-\nnorth,1.5,3\nsouth,2.5,4\n")
+    assert table.columns == ("site", "rain mm", "days")
+    assert [record.line for record in table.records] == [3, 4]
+
+
+def test_the_header_rows_of_a_pandas_summary_are_joined():
+    text = ",,score,score\n,,mean,std\nmethod,task,,\nridge,a,0.8,0.01\nridge,b,0.7,0.02\nforest,a,0.9,0.03\n"
+    assert read_table(text).columns == ("method", "task", "score mean", "score std")
+    assert values(text)[0] == ("ridge", "a", 0.8, 0.01)
+
+
+def test_row_names_without_a_heading_get_a_column():
+    assert values('"rain","cost"\n"north",1.5,3\n"south",2.5,4\n')[1] == ("south", 2.5, 4)
+
+
+def test_a_missing_value_is_none_but_the_word_none_is_a_name():
+    assert values("filter,score\nnone,n/a\nbox,0.5\n") == [("none", None), ("box", 0.5)]
+
+
+def test_a_field_over_several_lines_keeps_the_line_numbers_right():
+    table = read_table('note,score\n"two\nlines",1\nlast,2\n')
+    assert [record.line for record in table.records] == [2, 4]
+
+
+def test_overlong_and_cut_rows_are_left_out():
+    table = read_table("a,b,c\nx,1,2\ny,1,2,3\nz,3,4\nw,5")
+    assert table.ragged_lines == (3, 5)
+    assert [record.values[0] for record in table.records] == ["x", "z"]
