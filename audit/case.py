@@ -42,7 +42,7 @@ class Case:
         return bind_comparisons(self.sentences, self.tables, self.paper.title)
 
     def says(self, pattern: str) -> bool:
-        """Whether any sentence of the paper matches, in any case. Rules ask before calling a thing undisclosed."""
+        """Whether any sentence matches, in any case. Rules ask before calling a thing undisclosed."""
         return any(re.search(pattern, sentence.text.string, re.IGNORECASE) for sentence in self.sentences)
 
 

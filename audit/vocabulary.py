@@ -1,8 +1,12 @@
 """Every word list that binding relies on. They hold the common language of research, never one paper's."""
 
 
+def _listed(text: str) -> list[str]:
+    return text.split()
+
+
 def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+    return frozenset(_listed(text))
 
 
 def _meanings(spellings: dict[str, str]) -> dict[str, str]:
@@ -45,30 +49,10 @@ SYNONYMS = _meanings(
 GREEK = dict(
     zip(
         "αβγδεζηθκλμνξπρστφχψωΔ",
-        [
-            "alpha",
-            "beta",
-            "gamma",
-            "delta",
-            "epsilon",
-            "zeta",
-            "eta",
-            "theta",
-            "kappa",
-            "lambda",
-            "mu",
-            "nu",
-            "xi",
-            "pi",
-            "rho",
-            "sigma",
-            "tau",
-            "phi",
-            "chi",
-            "psi",
-            "omega",
-            "delta",
-        ],
+        _listed(
+            "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau "
+            "phi chi psi omega delta"
+        ),
         strict=True,
     )
 )
@@ -164,21 +148,7 @@ MULTIPLES = {"k": 1e3, "thousand": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bil
 NUMBER_WORDS = {
     word: value
     for value, word in enumerate(
-        [
-            "zero",
-            "one",
-            "two",
-            "three",
-            "four",
-            "five",
-            "six",
-            "seven",
-            "eight",
-            "nine",
-            "ten",
-            "eleven",
-            "twelve",
-        ]
+        _listed("zero one two three four five six seven eight nine ten eleven twelve")
     )
 }
 
@@ -200,15 +170,21 @@ AGAINST = (
     r"than|over|vs\.?|versus|compared (?:to|with)|relative to|against|from|outperform\w*|surpass\w*|beats?"
 )
 TOP = r"best|strongest|highest|largest|lowest|smallest|fastest|slowest|worst|cheapest"
-EVERYWHERE = r"(?:across|on|for|in|under|at) (?:all|every|each|both)\b|consistent(?:ly)?|always|uniformly|across the board"
+EVERYWHERE = (
+    r"(?:across|on|for|in|under|at) (?:all|every|each|both)\b|consistent(?:ly)?|always|uniformly"
+    r"|across the board"
+)
 EMPHATIC = r"significant(?:ly)?|consistent(?:ly)?|reliabl[ey]|robustly"
 HEDGED = (
-    r"competitive|comparabl[ey]|similar\w*|match\w+|on par|mixed|generally|mostly|often|typically|tends?|nearly"
+    r"competitive|comparabl[ey]|similar\w*|match\w+|on par|mixed|generally|mostly|often|typically"
+    r"|tends?|nearly"
     r"|almost|most|some|several|except|among|may|can|potential\w*|likely|negligible|marginal\w*|or"
 )
 HYPOTHETICAL = (
-    r"would|could|might|should|will|expect\w*|anticipat\w+|hypothes\w+|target|goal|success criteri\w+|threshold|requir\w+|predicted"
-    r"|future|plann\w+|aims?|if|suppose|e\.g\.|assum\w+|typical\w*|prior work|literature|state-of-the-art|chance"
+    r"would|could|might|should|will|expect\w*|anticipat\w+|hypothes\w+|target|goal|success criteri\w+"
+    r"|threshold|requir\w+|predicted"
+    r"|future|plann\w+|aims?|if|suppose|e\.g\.|assum\w+|typical\w*|prior work|literature"
+    r"|state-of-the-art|chance"
 )
 NEGATION = r"not|no|never|neither|nor|cannot|fails?|failed|without|whether|\w+n't"
 STRUCTURE = (

@@ -72,7 +72,7 @@ def meaning_of(name: str) -> frozenset[str]:
 
 @cache
 def numbered_tokens(name: str) -> tuple[str, ...]:
-    """Each number joined to the word before and after it, so that `top1` of `run_5` is not `top5` of `run_1`."""
+    """Each number joined to the words beside it, so that `top1` of `run_5` is not `top5` of `run_1`."""
     tokens = tokens_of(name)
     return tuple(
         f"{tokens[other]} {token}"

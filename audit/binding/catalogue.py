@@ -87,7 +87,7 @@ class Catalogue:
         return handicap
 
     def siblings(self, position: int) -> Iterator[tuple[str, str, int]]:
-        """The facts whose names differ from this one's in one place: its own name, the other, and the fact."""
+        """The facts that differ from this one in one name: its own name, the other, and the fact."""
         key = self.keys[position]
         for own in self.facts[position].names:
             for other, sibling in self._by_remainder[key - name_key(own)][:MOST_SIBLINGS]:

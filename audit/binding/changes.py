@@ -9,6 +9,7 @@ import numpy as np
 
 from holdsup.audit.binding.arithmetic import RELATIVE
 from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.conflicts import Conflicts
 from holdsup.audit.binding.duels import polarity_of
 from holdsup.audit.binding.matching import coincidence, distance, top
 from holdsup.audit.binding.operands import SAME_KIND
@@ -55,6 +56,7 @@ class Change:
     def __init__(self, scope: Scope, catalogue: Catalogue, shown: Shown, tabled: Sequence[Pair]) -> None:
         self._scope, self._catalogue, self._shown = scope, catalogue, shown
         self._number = scope.mention.number.unsigned()
+        self._conflicts = Conflicts(scope, shown)
         self._direction = scope.mention.direction
         named = scope.scores - catalogue.is_repeat + 2 * shown.prominence
         named = np.where(catalogue.is_spread | catalogue.is_setting, -np.inf, named)
@@ -75,7 +77,7 @@ class Change:
         )
         scores = np.minimum(own[a], own[b])
         for weight, fit in scope.weighted_fits:
-            # A word that fits both sides counts for more: data sets are named to say where, not to be compared.
+            # A word that fits both sides counts for more: a data set says where, not what, is compared.
             scores += weight * (0.65 * np.maximum(fit[a], fit[b]) + 0.35 * np.minimum(fit[a], fit[b]))
         for n in top(scores, MOST_PAIRS):
             rivalry = self._rivalry(pairs[n])
@@ -98,7 +100,7 @@ class Change:
         return self._difference(pair) in self._shown.rivalries or not self._shown.rivalries
 
     def _rivalry(self, pair: Pair) -> float:
-        """Positive when one side is the paper's method or its baseline; negative when the two do not compete."""
+        """Positive when one side is the paper's method or baseline; negative when they do not compete."""
         difference, rivalries = self._difference(pair), self._shown.rivalries
         if difference in rivalries:
             return 0.8 * rivalries[difference]
@@ -118,7 +120,7 @@ class Change:
         )
 
     def _sign(self, pair: Pair) -> int:
-        """The sign of a relative change as the sentence words it: a reduction is a share of the larger value."""
+        """The sign of a relative change as it is worded: a reduction is a share of the larger value."""
         better = polarity_of(self._catalogue.facts[pair[0]].metric)
         return self._direction.sign(better) if self._direction else 0
 
@@ -127,7 +129,7 @@ class Change:
         first, second = (self._catalogue.facts[position].names for position in option.pair)
         keys = [self._catalogue.keys[position] for position in option.pair]
         conflicts = [
-            conflict for position in option.pair if (conflict := self._scope.conflict(position, keys))
+            conflict for position in option.pair if (conflict := self._conflicts.against(position, keys))
         ]
         return not any(conflict.own in first and conflict.own in second for conflict in conflicts)
 
@@ -205,7 +207,10 @@ class Change:
             )
         option = min(likely, key=lambda o: (-round(o.score), distance(o.size, number.value)))
         facts = tuple(self._catalogue.facts[position] for position in option.pair)
-        reason = f"no two logged values give {mention.number}; the likeliest, {facts[0].place} and {facts[1].place}, give {number.show(option.size)}"
+        reason = (
+            f"no two logged values give {mention.number}; the likeliest, "
+            f"{facts[0].place} and {facts[1].place}, give {number.show(option.size)}"
+        )
         return Binding(
             mention.number, Outcome.NO_SOURCE, reason, "derived", facts, option.size, mention=mention
         )

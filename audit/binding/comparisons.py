@@ -52,7 +52,7 @@ class Contest:
 
     @property
     def counterexample(self) -> Duel | None:
-        """A duel that refutes the claim. Where no measure is named, a condition must be lost on every measure."""
+        """A duel that refutes the claim. With no measure named, a condition must be lost on them all."""
         comparison = self.comparison
         conditions: dict[object, list[Duel]] = defaultdict(list)
         for duel in self.duels:

@@ -17,11 +17,11 @@ _SUMMARISES = re.compile(r"abstract|introduction|conclu|summary|highlights|key f
 
 
 class InternalBinder:
-    """Treats each printed cell as a fact named by its labels, and binds prose to those as it would to logs."""
+    """Treats each printed cell as a fact named by its labels, and binds prose to those as to logs."""
 
     def __init__(self, tables: Sequence[BoundTable]) -> None:
         self._cells: dict[Fact, Binding] = {}
-        stand_ins = []
+        stand_ins: list[BoundTable] = []
         for table in tables:
             values = {}
             for entry, cell in table.values.items():

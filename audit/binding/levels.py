@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.binding.conflicts import Conflict, Conflicts
 from holdsup.audit.binding.matching import Comparer, Match, coincidence, top
 from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.binding.pairs import sibling_pairs
-from holdsup.audit.binding.scope import ATTACHED, CONTEXT, SENTENCE, Conflict, Scope
+from holdsup.audit.binding.scope import ATTACHED, CONTEXT, SENTENCE, Scope
 from holdsup.audit.binding.shown import Printed, Shown
 from holdsup.audit.claims.numbers import Number
 
@@ -40,6 +41,7 @@ class Level:
         self._number = number = number or mention.number
         nearby = mention.sentence.text.string[max(0, number.start - 40) : number.stop + 15]
         self._comparer = Comparer(catalogue, number, number.unit, nearby)
+        self._conflicts = Conflicts(scope, shown)
         self._scores = scope.scores
         self._speaks_of_repeats = (
             bool(_SPEAKS_OF_REPEATS.search(mention.sentence.text.string)) and not mention.spread
@@ -71,7 +73,9 @@ class Level:
     def unopposed(self, excused: Collection[int]) -> list[Candidate]:
         """The candidates that the words do not speak against, even if luck could explain them."""
         return [
-            c for c in self.candidates if not c.printed and not self.scope.conflict(c.match.position, excused)
+            c
+            for c in self.candidates
+            if not c.printed and not self._conflicts.against(c.match.position, excused)
         ]
 
     def likeliest(self, excused: Collection[int]) -> list[Candidate]:
@@ -88,7 +92,7 @@ class Level:
         found = [
             c
             for c in self.candidates
-            if self._is_meant(c) and not self.scope.conflict(c.match.position, excused)
+            if self._is_meant(c) and not self._conflicts.against(c.match.position, excused)
         ]
         # A value that a table gives under the name in this sentence stands or falls with that table.
         repeats = [c for c in found if c.printed and c.printed.fault and self.scope.repeats(c.printed.fault)]
@@ -133,7 +137,7 @@ class Level:
         )
 
     def _chance(self, candidate: Candidate) -> float:
-        """Among the facts that score as well, or among those that the same words fit, which is a kinder test."""
+        """Among the facts that score as well or, more kindly, among those that the same words fit."""
         match = candidate.match
         fellows = self._catalogue.values(match.summary)[self.scope.fellows(match.position)] * match.scale
         return min(self._comparer.chance(match, self._scores), 3 * coincidence(self._number, fellows))
@@ -169,7 +173,7 @@ class Level:
         misplaced = next(
             (c for c in self.candidates if self._shown.mask[c.match.position] and number.digits > 2), None
         )
-        conflict = scope.conflict(misplaced.match.position, excused) if misplaced else None
+        conflict = self._conflicts.against(misplaced.match.position, excused) if misplaced else None
         meant = self._meant(partner, conflict, any_size=bool(misplaced))
         if meant is None or scope.is_qualified(meant) or self._may_be_another(meant, partner, excused):
             return Binding(
@@ -263,6 +267,6 @@ class Level:
         ranked = top(np.where(is_possible, scores, -np.inf), 8)
         excused = [catalogue.keys[partner]] if partner is not None else []
         return next(
-            (position for position in ranked if not scope.conflict(position, excused)),
+            (position for position in ranked if not self._conflicts.against(position, excused)),
             conflict.rival if conflict else None,
         )

@@ -92,7 +92,7 @@ class Lexicon:
 
     def _senses_of(self, word: Word) -> Senses:
         if word.spelling not in self._senses:
-            self._senses[word.spelling] = senses = {}
+            senses = self._senses.setdefault(word.spelling, {})
             spelt = word.spelling.lower()
             if not word.is_number:
                 for other in self._by_start.get(spelt[:3], ()) if len(spelt) >= 3 else ():
@@ -106,7 +106,7 @@ class Lexicon:
     def _compounds(
         self, words: list[Word], position: int, so_far: str, *, is_whole: bool, taken: int = 0
     ) -> Iterator[tuple[str, int, bool]]:
-        """Names made of the starts of words in a row: `rectflow` for "rectified flow", `lr`, `hardneg`."""
+        """Names made of the starts of words in a row: `logreg` for "logistic regression", `lr`."""
         if position == len(words) or taken == LONGEST_COMPOUND or words[position].is_number:
             return
         spelt = words[position].spelling.lower()
@@ -151,7 +151,7 @@ class Lexicon:
         return self._fits[key]
 
     def clashes(self, text: str) -> Scores:
-        """1 for each fact that has a numbered name of the text with another number: CIFAR-100 for CIFAR-10."""
+        """1 for each fact that has a numbered name of the text with another number: net-50 for net-18."""
         said: dict[str, set[str]] = defaultdict(set)
         for word, number in _NUMBERED_NAME.findall(text):
             said[tokens_of(word)[-1]].add(number_token(float(number)))

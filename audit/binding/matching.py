@@ -134,7 +134,7 @@ def _scales(number: Number, unit: str) -> tuple[float, ...]:
 
 
 def coincidence(number: Number, values: Scores) -> float:
-    """The expected count of these values that match the number by luck, from how densely they lie around it."""
+    """How many of these values should match the number by luck, by how densely they lie around it."""
     low, high = number.range
     width = high - low
     others = np.unique(values[(values < low) | (values > high)])

@@ -112,7 +112,10 @@ def odd_one_out(change: Binding, a: Binding, b: Binding) -> Binding | None:
         ):
             meant = change.facts[1 - keys.index(right.facts[0].key)]
             expected = meant.value * (right.expected or 0) / (right.facts[0].value or 1)
-            reason = f"the text gives {wrong.number}, but its {change.number} is measured with {meant.place}, which is {wrong.number.show(expected)}"
+            reason = (
+                f"the text gives {wrong.number}, but its {change.number} is measured with {meant.place}, "
+                f"which is {wrong.number.show(expected)}"
+            )
             if not wrong.number.admits(expected):
                 return replace(
                     wrong,

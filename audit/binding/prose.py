@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
 
 from holdsup.audit.binding.changes import Change
-from holdsup.audit.binding.levels import Candidate, Level
+from holdsup.audit.binding.contrasts import bind_contrast
+from holdsup.audit.binding.levels import Level
 from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.operands import against_operands, from_operands, odd_one_out
 from holdsup.audit.binding.outcome import Binding, Outcome
-from holdsup.audit.binding.pairs import shown_pairs, sibling_pairs
+from holdsup.audit.binding.pairs import shown_pairs
 from holdsup.audit.binding.scope import Scope, SentenceScope
 from holdsup.audit.binding.settings import bind_setting
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.binding.spreads import KINDS, bind_interval, bind_spread
+from holdsup.audit.binding.tempering import tempered
 from holdsup.audit.claims.mentions import Contrast, Mention, Role, find_contrasts
-from holdsup.audit.results.facts import Derivation
 from holdsup.audit.vocabulary import CHANGES, RATIOS
 from holdsup.audit.words import meaning_of
 
@@ -54,13 +54,13 @@ class ProseBinder:
             ):
                 others = [operand for operand in operands if operand.mention is not mention]
                 bound[mention] = self._explain(scopes[mention], others, contrasts) or bound[mention]
-        return {mention: _tempered(bound[mention], mention) for mention in mentions}
+        return {mention: tempered(bound[mention], mention) for mention in mentions}
 
     def _levels(self, scopes: Sequence[Scope], contrasts: Sequence[Contrast]) -> dict[Mention, Binding]:
         levels = {scope.mention: Level(scope, self._catalogue, self._shown) for scope in scopes}
         bound: dict[Mention, Binding] = {}
         for contrast in contrasts:
-            bound = self._contrast(levels[contrast.first], levels[contrast.second]) | bound
+            bound = bind_contrast(levels[contrast.first], levels[contrast.second], self._shown) | bound
         for mention, level in levels.items():
             if mention not in bound:
                 excused = {key for other in levels.values() if other is not level for key in other.keys}
@@ -74,68 +74,6 @@ class ProseBinder:
             return [bind_spread(mention.spread, centre, KINDS[:2], self._catalogue)]
         return (
             bind_interval(mention.interval, centre, self._catalogue) if mention and mention.interval else []
-        )
-
-    def _contrast(self, first: Level, second: Level) -> dict[Mention, Binding]:
-        """Two values set against each other measure one thing, and one side may go unnamed."""
-        if pair := self._matching_pair(first, second):
-            return {first.scope.mention: first.agree(pair[0]), second.scope.mention: second.agree(pair[1])}
-        # Otherwise the side that the words fit better is right, and says what the other should be.
-        sides = ((first, first.likeliest(second.keys)), (second, second.likeliest(first.keys)))
-        fits = [
-            (
-                side.scope.names_the_measure[found[0].match.position],
-                self._shown.mask[found[0].match.position],
-                round(side.scope.scores[found[0].match.position] * 2),
-            )
-            if found
-            else (-1, False, 0)
-            for side, found in sides
-        ]
-        if fits[0] == fits[1]:
-            return {
-                side.scope.mention: side.agree(found[0]) if found else side.disagree()
-                for side, found in sides
-            }
-        (right, found), (wrong, _) = sides if fits[0] > fits[1] else sides[::-1]
-        anchor = found[0].match.position
-        return {
-            right.scope.mention: right.agree(found[0]),
-            wrong.scope.mention: wrong.disagree(anchor, [self._catalogue.keys[anchor]]),
-        }
-
-    def _matching_pair(self, first: Level, second: Level) -> tuple[Candidate, Candidate] | None:
-        def are_siblings(pair: tuple[Candidate, Candidate]) -> bool:
-            return any(
-                b == pair[1].match.position
-                for _, b in sibling_pairs([pair[0].match.position], self._catalogue)
-            )
-
-        accepted = product(first.acceptable(second.keys), second.acceptable(first.keys))
-        alike = [
-            (a, b) for a, b in accepted if self._are_comparable(first, a.match.position, b.match.position)
-        ]
-        # Two values that luck could explain one by one are no accident as one measure of two runs.
-        is_telling = first.scope.mention.number.digits + second.scope.mention.number.digits > 4
-        unopposed = (
-            product(first.unopposed(second.keys), second.unopposed(first.keys)) if is_telling else iter(())
-        )
-        return (
-            next(filter(are_siblings, alike), None)
-            or next(iter(alike), None)
-            or next(filter(are_siblings, unopposed), None)
-        )
-
-    def _are_comparable(self, level: Level, a: int, b: int) -> bool:
-        first, second = self._catalogue.facts[a], self._catalogue.facts[b]
-        is_alike = first.metric == second.metric or self._catalogue.measure_alike(first.metric, second.metric)
-        is_of_one_kind = (first.derivation is Derivation.POOLED) == (
-            second.derivation is Derivation.POOLED
-        ) or all(self._shown.mask[[a, b]])
-        return (
-            a != b
-            and is_of_one_kind
-            and (is_alike or all(level.scope.names_the_measure[position] >= 1 for position in (a, b)))
         )
 
     def _explain(
@@ -235,34 +173,3 @@ def _contrast_beside(mention: Mention, contrasts: Sequence[Contrast]) -> Contras
         ):
             return contrast
     return None
-
-
-def _tempered(binding: Binding, mention: Mention) -> Binding:
-    """Some numbers can be confirmed but not refuted: bounds, round figures, hopes and other papers' results."""
-    number = mention.number
-    if number.bound in ("above", "below") and mention.role is not Role.SETTING:
-        return Binding(
-            number, Outcome.UNKNOWN, "it gives a bound, not a value", binding.kind, mention=mention
-        )
-    if not binding.is_wrong or binding.cause:
-        return binding
-    if mention.is_a_p_value:
-        reason = "no logged p-value has this value"
-    elif not mention.is_own_result:
-        reason = "it may be a hope, an example or another paper's figure"
-    elif (
-        number.is_approximate
-        or (number.digits < 2 and abs(number.value) < 100 * number.step and number.bound != "up to")
-        or (
-            mention.role is Role.LEVEL
-            and not number.is_decimal
-            and (
-                number.digits < 3
-                or not (binding.is_sure or number.unit or binding.outcome is Outcome.DIFFERS)
-            )
-        )
-    ):
-        reason = "it is too round to tell which value it stands for"
-    else:
-        return binding
-    return Binding(number, Outcome.UNKNOWN, reason, binding.kind, mention=mention)

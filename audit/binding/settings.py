@@ -1,4 +1,4 @@
-"""Confirm a stated setting where a run logged it. One that differs may belong to another run, so is unchecked."""
+"""Confirm a stated setting where a run logged it. One that differs may be another run's, so is left."""
 
 import math
 

@@ -60,7 +60,7 @@ class Shown:
         is_of_a_reported_run = [
             all(n in self.names or n == f.metric or n[0] == "#" for n in f.names) for f in catalogue.facts
         ]
-        #: The differences in names that set one contender apart from another, and whether one is the paper's own.
+        #: The names that set one contender apart from another, and whether one is the paper's own.
         self.rivalries = _rivalries(tables, title)
         #: Prose most often repeats a table, and next speaks of the runs that the tables report.
         self.prominence: Scores = 0.3 * self.mask + 0.25 * np.array(is_of_a_reported_run, dtype=float)

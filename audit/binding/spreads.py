@@ -35,7 +35,7 @@ def declared_kinds(text: str) -> list[str]:
 
 
 def bind_table_spreads(grid: Grid, values: dict[Entry, Binding], catalogue: Catalogue) -> tuple[Binding, ...]:
-    """One table has one kind of spread: the kind that it declares, or else the kind that most cells agree with."""
+    """A table has one kind of spread: the one that it declares, or else that most cells agree with."""
     pairs = [(entry.spread, values[entry]) for entry in grid.entries if entry.spread]
     pairs += _bracketed_spreads(grid, values, catalogue)
     kinds = declared_kinds(

@@ -39,7 +39,7 @@ class Anchors:
         self.matches: dict[Entry, Match] = {}
         telling = [entry for entry in self.entries if entry.number.digits > 2]
         self._anchor(telling)
-        # Many facts are 1.0 or 0.5. Such a cell takes the one most like the other cells of its row and column.
+        # Many facts are 1.0 or 0.5. Such a cell takes the one most like the rest of its row and column.
         for entry in self.entries:
             if entry.number.digits <= 2 and self.matches:
                 scores = self._scores(entry) + LIKENESS * self.likeness(entry)

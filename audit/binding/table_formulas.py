@@ -97,9 +97,8 @@ def _recipes(
             yield _Recipe(("sum", identity), operands, sum, lambda v: f"the sum of {len(v)} cells")
     for a, b in permutations(others[:NEAREST], 2):
         yield from _pairwise((across(a), across(b)), a, b)
-    if (
-        line is entry.column
-    ):  # Against a reference row: the first of the table or of the block, or the one above.
+    # Against a reference row: the first of the table or of the block, or the one above.
+    if line is entry.column:
         block = [row for row in grid.rows if row.block == entry.row.block]
         references = {
             "first of block": block[0],
@@ -108,9 +107,9 @@ def _recipes(
         }
         for name, row in (*references.items(), *enumerate(grid.rows[:NEAREST]), ("last", grid.rows[-1])):
             for a in others[:4]:
-                if b := cells.get((row, a.column)):
-                    yield from _pairwise((a.column, name), a, b)
-                    yield from _pairwise((name, a.column), b, a)
+                if reference := cells.get((row, a.column)):
+                    yield from _pairwise((a.column, name), a, reference)
+                    yield from _pairwise((name, a.column), reference, a)
 
 
 def _pairwise(identity: Hashable, a: Entry, b: Entry) -> Iterator[_Recipe]:

@@ -56,7 +56,7 @@ class TableNames:
         return float(sum(fit[position] for fit in fits))
 
     def coverage(self, line: Line, position: int) -> float:
-        """The share of the line's innermost label that the fact's names account for; less if a number differs."""
+        """The share of the line's innermost label that the fact's names cover; less if a number differs."""
         labels = [heard for heard in self._essential[line] if heard]
         known = [heard for heard in labels[:-1] if any(item.senses for item in heard)]
         return min((self._share(heard, position) for heard in (*known, *labels[-1:])), default=0.0)

@@ -14,7 +14,7 @@ from holdsup.audit.vocabulary import COMPUTED, NAMING_KEYS
 def invented_entries(
     grid: Grid, values: Mapping[Entry, Binding], anchors: Anchors, names: TableNames
 ) -> list[Entry]:
-    """The cells of rows whose name no run has, nor most of their values, though other rows are in the logs."""
+    """The cells of rows whose name no run has, nor most of their values, though others are logged."""
     results = [entry for entry in anchors.entries if not entry.is_setting and not entry.is_aside]
     agreeing = Counter(entry.column for entry in results if values[entry].agrees)
     invented = []

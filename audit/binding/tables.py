@@ -80,7 +80,10 @@ class _Judge:
                 scale = self._anchors.comparers[entry].nearest(position).scale
                 mean = statistics.fmean(part.value for part in parts) * scale
                 if entry.number.admits(mean):
-                    reason = f"the mean of the {len(parts)} values that the caption lists is {entry.number.show(mean)}"
+                    reason = (
+                        f"the mean of the {len(parts)} values that the caption lists is "
+                        f"{entry.number.show(mean)}"
+                    )
                     return Binding(
                         entry.number, Outcome.AGREES, reason, "derived", tuple(parts), mean, entry=entry
                     )
@@ -104,7 +107,7 @@ class _Judge:
         return self._differs(entry, meant, self._expectations.true_source(entry, meant), is_sure=is_sure)
 
     def _is_the_right_experiment(self, entry: Entry, meant: int) -> bool:
-        """Names recur across experiments. A fair part of the table, or of the cell's lines, must be from here."""
+        """Names recur across experiments. Much of the table, or of the cell's lines, must be from here."""
         anchors, file = self._anchors, self._facts[meant].file
         firm = [other for other in anchors.matches if anchors.is_firm(other)]
         in_column = sum(other.column is entry.column for other in firm)

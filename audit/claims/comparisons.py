@@ -42,7 +42,8 @@ _TOP_DIRECTIONS = {
     **dict.fromkeys(("slowest", "worst"), Direction.WORSE),
 }
 _CLAUSE_BREAK = re.compile(
-    r"[;:—]|, (?!\w+ing\b|and \w+[.,]|\w+,)|\b(?:while|whereas|but|although|though|however|because|which|when)\b",
+    r"[;:—]|, (?!\w+ing\b|and \w+[.,]|\w+,)"
+    r"|\b(?:while|whereas|but|although|though|however|because|which|when)\b",
     re.I,
 )
 _REFERENCE = re.compile(

@@ -30,11 +30,13 @@ _CHANGE_NOUN = (
 )
 _HEDGE = rf"(?:(?:{APPROXIMATELY}|up to|only|just|over|more than|at least|an average of|an?|as much as)\s*)*"
 _CHANGE_BEFORE = re.compile(
-    rf"(?:\bby|(?<!\w)(?:{_CHANGE_NOUN})(?: (?!from|to|versus|vs|than|compared|against)[\w-]+){{0,5}}? ?(?:of|is|was|are|were|=|:|\()|\badd(?:s|ing))\s*{_HEDGE}$",
+    rf"(?:\bby|(?<!\w)(?:{_CHANGE_NOUN})(?: (?!from|to|versus|vs|than|compared"
+    rf"|against)[\w-]+){{0,5}}? ?(?:of|is|was|are|were|=|:|\()|\badd(?:s|ing))\s*{_HEDGE}$",
     re.IGNORECASE,
 )
 _CHANGE_AFTER = re.compile(
-    rf" (?:(?:absolute|relative) )?(?:{_CHANGE})\b(?! (?:for|on|at)\b)| (?:(?!and|with|to|for|on|in|at|but|while|vs)[\w-]+ ){{0,3}}(?:{_CHANGE_NOUN})\b",
+    rf" (?:(?:absolute|relative) )?(?:{_CHANGE})\b(?! (?:for|on|at)\b)"
+    rf"| (?:(?!and|with|to|for|on|in|at|but|while|vs)[\w-]+ ){{0,3}}(?:{_CHANGE_NOUN})\b",
     re.IGNORECASE,
 )
 _ANY_CHANGE = re.compile(rf"(?<!\w)(?:{_CHANGE}|{DIFFERENCE})\b", re.IGNORECASE)
@@ -43,7 +45,8 @@ _DIRECTED = re.compile(
     re.IGNORECASE,
 )
 _CONTRAST = re.compile(
-    r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from|instead of|than)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
+    r"(?:[^,;:()]{0,45}?[,)]? \(?)?(?:vs\.?|versus|compared (?:to|with)|against|(?:down |up )?from"
+    r"|instead of|than)\s[^,;:()]{0,30}|\s?(?:→|->)\s?",
 )
 _LIST_JOINT = re.compile(r"(?: (?:for|on|in|at) [^,;:()]{1,30}?| \([^()\d]{1,30}\))?(?:, |,? and (?:by )?)")
 _END_POINT = re.compile(r"\b(?:from|(?<!up )to)\s*$")
@@ -87,12 +90,8 @@ class Mention:
 
     @property
     def is_a_p_value(self) -> bool:
-        return (
-            bool(
-                re.search(r"\bp(?:-value)?\s?(?:[=≈]|of)\s?$", self.sentence.text.string[: self.number.start])
-            )
-            and self.number.value <= 1
-        )
+        before = self.sentence.text.string[: self.number.start]
+        return self.number.value <= 1 and bool(re.search(r"\bp(?:-value)?\s?(?:[=≈]|of)\s?$", before))
 
     @property
     def direction(self) -> Direction | None:
@@ -198,13 +197,9 @@ def _setting_name(number: Number, before: str, after: str) -> str | None:
         return None
     # "For 200 epochs" is a setting; "converged in 200 steps" is a result.
     is_reached = re.search(r"\b(?:in|after|to|vs\.?) $", before) and not re.search(r"up to $", before)
-    if (
-        following
-        and not is_reached
-        and (number.digits < 3 or not number.is_decimal or number.unit in MULTIPLES)
-    ):
-        if names_a_setting(following[1]) or "parameter" in meaning_of(following[1]):
-            return following[1]
+    is_chosen = not is_reached and (number.digits < 3 or not number.is_decimal or number.unit in MULTIPLES)
+    if following and is_chosen and (names_a_setting(following[1]) or "parameter" in meaning_of(following[1])):
+        return following[1]
     if not preceding or preceding[1].startswith("per "):
         return None
     last = preceding[1].split()[-1]

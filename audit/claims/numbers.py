@@ -19,14 +19,18 @@ _NUMBER = re.compile(
     rf"(?P<digits>[1-9]\d{{0,2}}(?:[,{THIN_SPACE}]\d{{3}})+(?!\d)(?:\.\d+)?|\d{{1,18}}(?:\.\d{{1,20}})?|\.\d{{1,20}})"
     r"(?!\.?\d)"
     rf"(?:[eE](?P<e>[+−-]?\d{{1,2}})\b|\s?[×x·]\s?10\^\(?(?P<ten>[+−-]?\d{{1,2}})|\^(?P<power>[−-]\d{{1,2}}))?"
-    r"(?P<unit>\s?(?:%[ -]?points?|percentage[ -]points?|pp\b|p\.p\.|pts?\b|points?\b|%|per ?cent\b|×(?!\s?\d)|x\b(?!\s?\d)"
+    r"(?P<unit>\s?(?:%[ -]?points?|percentage[ -]points?|pp\b|p\.p\.|pts?\b|points?\b|%|per ?cent\b"
+    r"|×(?!\s?\d)|x\b(?!\s?\d)"
     rf"|times\b|-?fold\b|(?i:{_SPELT_UNITS})s?\b(?![/-]))|[kKMB]\b)?"
 )
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _RAISED_EXPONENT = re.compile(r"\s?[×x·]\s?10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
 _APPROXIMATE = re.compile(rf"(?:(?<!\w)(?:{APPROXIMATELY})|[~≈])\s*(?:an? )?$", re.IGNORECASE)
 _BOUNDS = {
-    "above": r"[>≥]|\b(?:more than|at least|greater than|above|exceed\w*|(?:by|of|to|is|was|with|ing|es|ed) over)",
+    "above": (
+        r"[>≥]|\b(?:more than|at least|greater than|above|exceed\w*"
+        r"|(?:by|of|to|is|was|with|ing|es|ed) over)"
+    ),
     "below": r"[<≤]|\b(?:less than|at most|below|under|within|fewer than)",
     "up to": r"\b(?:up to|as much as|as high as|as large as)",
 }
@@ -71,7 +75,7 @@ class Number:
 
     @property
     def digits(self) -> int:
-        """How many significant digits it has. The zeros of a round figure, such as 60, 400 or 0.50, are not."""
+        """Its significant digits. The zeros of a round figure, such as 60, 400 or 0.50, do not count."""
         count = f"{abs(self.value) / self.step:.0f}"
         is_round = (
             (self.value * 10).is_integer() if self.is_decimal else len(count) < 3 or count.endswith("00")

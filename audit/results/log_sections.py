@@ -19,7 +19,8 @@ _REPEAT = re.compile(rf"(?:{'|'.join(sorted(REPLICATES))})[\s:=#]*(\d+)(?:\s*/\s
 _TIME_OR_LENGTH = re.compile(r"\bat \d{4}-.*|\bfor \d+ (?:epoch|step|iteration)s?\b", re.IGNORECASE)
 #: An announcement made of these alone marks a stage of the current run, not a new run.
 _STAGES = meaning_of(
-    "train training test validation evaluation inference model set data loop start complete completed finished done"
+    "train training test validation evaluation inference model set data loop start complete "
+    "completed finished done"
 )
 _CLOSING = re.compile(r"\b(?:summary|final|overall|comparison|all)\b", re.IGNORECASE)
 

@@ -30,7 +30,7 @@ def run_settings(
     runs = _reported_folders(tables)
     settings: dict[bool, list[Setting]] = defaultdict(list)
     optimisers: dict[bool, list[Setting]] = defaultdict(list)
-    covered = set()
+    covered: set[PurePosixPath] = set()
     logged = [
         Script(f.file, (Setting(f.metric, f.value, Location(f.file, 1, 1, 1, 1), f.pointer),), ())
         for f in facts

@@ -26,7 +26,7 @@ class Statement:
     name: str
     #: More of the words around it.
     nearby: frozenset[str]
-    #: It is worded as the value that was set, unlike "by epoch 10" or "MC Dropout (0.51)".
+    #: It is worded as the value that was set, unlike "by epoch 10" or "with dropout (0.51)".
     is_declared: bool = True
 
     @property

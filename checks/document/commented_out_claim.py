@@ -21,7 +21,8 @@ def check(case: Case) -> Iterator[Finding]:
     places = [
         Related(
             item.location,
-            f'this % starts a comment, which hides "{item.message[:LONGEST_QUOTE]}{"…" * (len(item.message) > LONGEST_QUOTE)}"',
+            "this % starts a comment, which hides "
+            f'"{item.message[:LONGEST_QUOTE]}{"…" * (len(item.message) > LONGEST_QUOTE)}"',
         )
         for item in case.paper.swallowed
     ]

@@ -23,7 +23,10 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         Related(figure.location, f"the figure {figure.path} is not in the package") for figure in missing
     ]
     if missing and len(missing) == len(figures):
-        message = f"no figure is in the package, so none was checked; the first of {len(figures)} is {missing[0].path}"
+        message = (
+            "no figure is in the package, so none was checked; "
+            f"the first of {len(figures)} is {missing[0].path}"
+        )
         yield Finding(NAME, Severity.NOTE, message, missing[0].location)
     elif missing:
         for figure, place in zip(missing, places, strict=True):

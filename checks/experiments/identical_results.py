@@ -25,7 +25,10 @@ from holdsup.audit.words import meaning_of
 NAME = "identical-results"
 #: Significant digits from which an equality is no accident.
 TELLING_DIGITS = 5
-_ADMITTED = r"identical|indistinguishable|the same (?:result|value|score|performance|accuracy)|no (?:effect|difference)|collaps"
+_ADMITTED = (
+    r"identical|indistinguishable|the same (?:result|value|score|performance|accuracy)"
+    r"|no (?:effect|difference)|collaps"
+)
 _EACH_HELPS = re.compile(
     r"\b(?:each|every|all|both)\b[^.]{0,40}?\b(?:helps?|contributes?|matters?|improves?|(?:is|are) (?:\w+ )?"
     r"(?:essential|necessary|important|crucial|needed))\b",

@@ -20,7 +20,8 @@ from holdsup.audit.vocabulary import NUMBER_WORDS
 NAME = "seed-count"
 _COUNT = re.compile(
     rf"(?P<over>(?:over|across|from|of) )?(?<![\w.-])(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)})[ -]"
-    r"(?:(?:random|different|independent|training|distinct) )*(?P<noun>seeds?|runs|trials|repetitions|replicates)\b",
+    r"(?:(?:random|different|independent|training|distinct) )*(?P<noun>seeds?|runs|trials|repetitions"
+    r"|replicates)\b",
     re.IGNORECASE,
 )
 
@@ -60,7 +61,10 @@ def _judge(case: Case, sentence: Sentence, match: re.Match[str]) -> Claim:
     ):
         source = max(known, key=known.__getitem__)
         verdict = Verdict.CONTRADICTED
-        reason = f"the paper says {text} {match['noun']}, but no reported value has more than {known[source]}, such as {source.place}"
+        reason = (
+            f"the paper says {text} {match['noun']}, but no reported value has more than {known[source]}, "
+            f"such as {source.place}"
+        )
     return Claim("setting", text.string, text.location, verdict, reason, source.evidence if source else ())
 
 

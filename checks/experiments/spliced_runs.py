@@ -1,6 +1,6 @@
 """Numbers given for one model come from several runs, each time the better.
 
-Example: "our model gains 30% on A and 6% on B", where the first is from run 4 and the second from run 3.
+Example: "our model gains 12% on A and 4% on B", where the first is from run 4 and the second from run 3.
 On B, run 4 is worse than the baseline.
 
 No single run achieved what is reported.
@@ -31,7 +31,8 @@ class _Splice:
     @property
     def reason(self) -> str:
         return (
-            f"{self.binding.number} comes from {self.own.place} ({self.own.value:.4g}); the run behind the numbers "
+            f"{self.binding.number} comes from {self.own.place} ({self.own.value:.4g}); "
+            "the run behind the numbers "
             f"beside it has {self.other.value:.4g} in {self.other.place}"
         )
 
@@ -47,8 +48,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         in_tables += list(
             {s.binding: s for line in lines.values() for s in _against_the_majority(line)}.values()
         )
-    if in_tables and (entry := in_tables[0].binding.entry):
-        place = entry.row.label_text or entry.number.text
+    if in_tables and (first := in_tables[0].binding.entry):
+        place = first.row.label_text or first.number.text
         related = tuple(Related(splice.binding.number.location, splice.reason) for splice in in_tables)
         yield Finding(
             NAME, Severity.WARNING, in_tables[0].reason, place.location, related, in_tables[0].other.evidence

@@ -24,7 +24,8 @@ NAME = "unrun-experiment"
 _LISTS_EXPERIMENTS = re.compile(r"\b(?:baselines?|data ?sets|benchmarks|compare)\b", re.IGNORECASE)
 _NAME = rf"(?:[A-Z][\w+-]*(?: [A-Z\d][\w+-]*)*) ?{CITATION}?"
 _ENUMERATION = re.compile(
-    rf"\b(?i:we) (?:also )?(?:evaluate|compare|test|benchmark|train|experiment)\w*\b[^.;]*?(?:\b(?:on|against|with|to) |: |\()"
+    r"\b(?i:we) (?:also )?(?:evaluate|compare|test|benchmark|train"
+    r"|experiment)\w*\b[^.;]*?(?:\b(?:on|against|with|to) |: |\()"
     rf"(?P<names>{_NAME}(?:, {_NAME})*,? and {_NAME}|{_NAME}(?:, {_NAME}){{2,}})(?=[.,;:)]| data| bench|$)"
 )
 

@@ -20,7 +20,10 @@ from holdsup.audit.vocabulary import COSTS
 from holdsup.audit.words import meaning_of, tokens_of
 
 NAME = "best-of-many"
-_DISCLOSED = r"best[- ](?:of|across|over|performing)|\bbest (?:\w+ ){0,2}(?:run|seed|configuration|setting|trial)|grid search|\btuned?\b"
+_DISCLOSED = (
+    r"best[- ](?:of|across|over|performing)|\bbest (?:\w+ ){0,2}(?:run|seed|configuration|setting|trial)"
+    r"|grid search|\btuned?\b"
+)
 
 
 def check(case: Case) -> Iterator[Finding]:
@@ -39,18 +42,22 @@ def check(case: Case) -> Iterator[Finding]:
                 and not meaning_of(cell.facts[0].metric) & COSTS
             )
             if (
-                is_a_merit
-                and not is_baseline(entry.labels)
-                and not _names_its_seed(case, cell.facts[0], entry.labels)
+                not is_a_merit
+                or is_baseline(entry.labels)
+                or _names_its_seed(case, cell.facts[0], entry.labels)
             ):
-                if others := _left_out(case, cell, reported):
-                    is_best = all(direction * (cell.facts[0].value - other) > 0 for other in others)
-                    chosen.append((cell, len(others) * is_best))
+                continue
+            if others := _left_out(case, cell, reported):
+                is_best = all(direction * (cell.facts[0].value - other) > 0 for other in others)
+                chosen.append((cell, len(others) * is_best))
         # Among many cells, some are the best of their runs by luck.
         best = [(cell, beaten) for cell, beaten in chosen if beaten]
         for cell, beaten in best if 2 * len(best) >= len(chosen) else ():
             if (own := cell.entry) and own.row.label_text:
-                message = f'{cell.number} for "{own.row.name}" is the best of {beaten + 1} runs ({cell.facts[0].place}); the others are not reported'
+                message = (
+                    f'{cell.number} for "{own.row.name}" is the best of {beaten + 1} runs '
+                    f"({cell.facts[0].place}); the others are not reported"
+                )
                 found.append(Related(own.row.label_text.location, message))
     if found:
         yield Finding(NAME, Severity.WARNING, found[0].message, found[0].location, tuple(found[1:]))

@@ -104,7 +104,10 @@ def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | N
         wanted = comparison.direction.sign(better)
         agreement = wanted * (true_value(after) - true_value(before))
         if agreement > 0 or (agreement < 0 and wanted * (after.number.value - before.number.value) < 0):
-            values = f"{after.facts[0].metric} goes from {before.number.show(true_value(before))} to {after.number.show(true_value(after))}"
+            values = (
+                f"{after.facts[0].metric} goes from {before.number.show(true_value(before))} to "
+                f"{after.number.show(true_value(after))}"
+            )
             sense = f", and {'higher' if better > 0 else 'lower'} is better" * (
                 comparison.direction.is_about_merit
             )

@@ -29,7 +29,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     claims = [
         gain.contest.claim(
             Verdict.UNSUPPORTED,
-            f'the text says "{gain.contest.comparison.emphasis}", but the logs have one run of each: {gain.duels[0]}',
+            f'the text says "{gain.contest.comparison.emphasis}", but the logs have one run of each: '
+            f"{gain.duels[0]}",
         )
         for gain in doubtful or gains
     ]

@@ -44,7 +44,10 @@ def _shortfall(case: Case, duel: Duel) -> tuple[Related, bool] | None:
     own, rival, entry = _budgets(duel.own.facts[0]), _budgets(duel.rival.facts[0]), duel.rival.entry
     for name in sorted(own.keys() & rival.keys()):
         if entry and 0 < LARGER * rival[name] <= own[name]:
-            message = f'"{duel.label}" ran with {name} = {own[name]:g}, and "{duel.rival_label}" with only {rival[name]:g} ({duel.rival.facts[0].file})'
+            message = (
+                f'"{duel.label}" ran with {name} = {own[name]:g}, '
+                f'and "{duel.rival_label}" with only {rival[name]:g} ({duel.rival.facts[0].file})'
+            )
             stated = (b.number for b in case.bindings if b.kind == "setting")
             is_disclosed = any(rival[name] in (number.value, number.value * 1000) for number in stated)
             return Related((entry.row.label_text or entry.number.text).location, message), is_disclosed

@@ -25,7 +25,10 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     for table in case.tables:
         for column in _without_a_baseline(table):
             name = column.labels[0]
-            reason = f'the baseline has no value for "{name}" in {table.grid.table.name}, so no improvement is shown'
+            reason = (
+                f'the baseline has no value for "{name}" in {table.grid.table.name}, '
+                "so no improvement is shown"
+            )
             cues = [
                 comparison.cue
                 for comparison, contests in case.comparisons.items()

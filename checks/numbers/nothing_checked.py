@@ -31,5 +31,8 @@ def check(case: Case) -> Iterator[Finding]:
     )
     first = next((b for b in results if b.entry), results[0])
     share = "almost none" if checked else "none"
-    message = f"the paper reports {len(results)} result{'s' * (len(results) > 1)}, and {share} could be checked: {why}"
+    message = (
+        f"the paper reports {len(results)} result{'s' * (len(results) > 1)}, "
+        f"and {share} could be checked: {why}"
+    )
     yield Finding(NAME, Severity.ERROR, message, first.number.location)

@@ -1,6 +1,6 @@
 """A stated setting is not the one that the reported run used.
 
-Example: "a learning rate of 8e-4", where the tables report run 3, run_3.py sets 7e-4, and 8e-4 is run 4's.
+Example: "a learning rate of 0.01", where the table reports the run "wide", whose config.yaml has 0.03.
 
 Settings are read from result and configuration files, from literals and option defaults in Python, and from
 flags in shell scripts. Those in a reported run's own folder, or in a script named after it, come first. Any
@@ -61,7 +61,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
 
 
 def _statements(case: Case, settings: RunSettings) -> Iterator[tuple[Statement, bool]]:
-    """The numbers that the results did not settle, and whether each is stated of a run whose settings we have."""
+    """The numbers that the results did not settle, and whether each is of a run with known settings."""
     if not settings.own and not settings.others:
         return
     settled = {b.number.location for b in case.bindings if b.is_wrong or (b.agrees and b.kind != "setting")}
@@ -128,7 +128,10 @@ def _contradiction(statement: Statement, rivals: list[Setting], settings: RunSet
     nearest = sorted(distinct, key=lambda setting: abs(setting.value - statement.number.value))[:MOST_SHOWN]
     found = ", ".join(f"{setting.value:g} ({setting.place})" for setting in nearest)
     whose = "the reported runs set" if rivals[0] in settings.own else "the package sets only"
-    reason = f"the text gives {statement.number.value:g} for {statement.concept or rivals[0].name}; {whose} {found}"
+    reason = (
+        f"the text gives {statement.number.value:g} for {statement.concept or rivals[0].name}; "
+        f"{whose} {found}"
+    )
     stale = (s for s in settings.others if s.name == nearest[0].name and statement.has_the_value_of(s))
     if other := next(stale, None):
         reason += f"; {other.value:g} is in {other.place}, which is not reported"

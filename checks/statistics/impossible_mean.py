@@ -57,6 +57,9 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 and text.location not in supported
                 and not any(-0.501 * step <= value - float(text.string) < 0.999 * step for value in nearest)
             ):
-                reason = f"{text} is impossible for {size} whole-numbered cases; the nearest are {nearest[0]:.4g} and {nearest[1]:.4g}"
+                reason = (
+                    f"{text} is impossible for {size} whole-numbered cases; "
+                    f"the nearest are {nearest[0]:.4g} and {nearest[1]:.4g}"
+                )
                 yield Claim("statistic", text.string, text.location, Verdict.CONTRADICTED, reason)
                 yield Finding(NAME, Severity.WARNING, reason, text.location)

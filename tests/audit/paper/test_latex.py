@@ -52,7 +52,10 @@ def test_a_macro_is_placed_at_its_use_and_an_argument_where_it_stands(read):
     "abstract", [r"\begin{abstract}We get 0.91.\end{abstract}", r"\abstract       {We get 0.91.}"]
 )
 def test_an_abstract_before_the_document_is_read(read, abstract):
-    source = f"\\documentclass{{x}}\\setup{{0.5}}\n{abstract}\n\\more{{2}}\\begin{{document}}Body.\\end{{document}}"
+    source = (
+        f"\\documentclass{{x}}\\setup{{0.5}}\n{abstract}\n"
+        f"\\more{{2}}\\begin{{document}}Body.\\end{{document}}"
+    )
     result = read({"paper.tex": source})
     assert result.prose == ["We get 0.91.", "Body."]
     assert result.paper.passages[0].headings == ("Abstract",)

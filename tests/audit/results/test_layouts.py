@@ -25,7 +25,10 @@ LAYOUTS = {
     "CSV of seeds": {"results.csv": "method,seed,accuracy\nforest,1,0.88\nforest,2,0.92\nridge,1,0.8\n"},
     "CSV with dates": {"results.csv": "date,method,accuracy\n2024-01-02,forest,0.9\n2024-01-03,ridge,0.8\n"},
     "long TSV": {
-        "results.tsv": "method\tmetric\tvalue\nforest\taccuracy\t0.9\nforest\tloss\t2\nridge\taccuracy\t0.8\nridge\tloss\t3"
+        "results.tsv": (
+            "method\tmetric\tvalue\nforest\taccuracy\t0.9\nforest\tloss\t2\nridge\taccuracy\t0.8\n"
+            "ridge\tloss\t3"
+        )
     },
     "YAML": {"results.yaml": "forest:\n  accuracy: 9e-1\nridge: !!python/object:a.B {accuracy:\u00a00.8}\n"},
 }

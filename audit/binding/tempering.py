@@ -1,0 +1,32 @@
+"""Some numbers can be confirmed but not refuted: round figures, hopes and other papers' results."""
+
+from holdsup.audit.binding.outcome import Binding, Outcome
+from holdsup.audit.claims.mentions import Mention, Role
+
+
+def tempered(binding: Binding, mention: Mention) -> Binding:
+    reason = _doubt(binding, mention)
+    return (
+        Binding(mention.number, Outcome.UNKNOWN, reason, binding.kind, mention=mention) if reason else binding
+    )
+
+
+def _doubt(binding: Binding, mention: Mention) -> str | None:
+    if mention.number.bound in ("above", "below") and mention.role is not Role.SETTING:
+        return "it gives a bound, not a value"
+    if not binding.is_wrong or binding.cause:
+        return None
+    if mention.is_a_p_value:
+        return "no logged p-value has this value"
+    if not mention.is_own_result:
+        return "it may be a hope, an example or another paper's figure"
+    return "it is too round to tell which value it stands for" if _is_too_round(binding, mention) else None
+
+
+def _is_too_round(binding: Binding, mention: Mention) -> bool:
+    number = mention.number
+    has_one_digit = number.digits < 2 and abs(number.value) < 100 * number.step
+    if number.is_approximate or (has_one_digit and number.bound != "up to"):
+        return True
+    is_pinned = binding.is_sure or number.unit or binding.outcome is Outcome.DIFFERS
+    return mention.role is Role.LEVEL and not number.is_decimal and (number.digits < 3 or not is_pinned)
