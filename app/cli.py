@@ -7,12 +7,13 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from holdsup.commands import audit, explain
+from holdsup.commands import audit, explain, run
 from holdsup.commands.output import COULD_NOT_RUN, INTERRUPTED
 from holdsup.core.errors import HoldsupError, wants_traceback
 
 COMMANDS = (
     audit,
+    run,
     explain,
 )
 
@@ -27,12 +28,13 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Nothing here multiplies matrices, and starting numpy's threads costs more than a small audit.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
         options = _parser().parse_args(arguments)
+        if not getattr(options, "keeps_environment", False):
+            # Nothing here multiplies matrices, and starting numpy's threads costs more than a small audit.
+            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         status: int = options.run(options)
     except HoldsupError as error:
         return _could_not_run(str(error))
