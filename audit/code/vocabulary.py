@@ -1,0 +1,113 @@
+"""Every word list that reading code relies on: names from common libraries, and common names of things."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+OTHER_LANGUAGES = {
+    f".{suffix}": language
+    for language, suffixes in {
+        "C or C++": "c cc cpp cxx cu",
+        "Fortran": "f90",
+        "Go": "go",
+        "Java": "java",
+        "JavaScript": "js ts",
+        "Julia": "jl",
+        "MATLAB": "m",
+        "R": "r rmd",
+        "Rust": "rs",
+        "Scala": "scala",
+        "Stata": "do",
+    }.items()
+    for suffix in suffixes.split()
+}
+#: A file of the package with one of these names does not hide the library.
+LIBRARIES = _words("numpy torch scipy sklearn pandas matplotlib jax tensorflow")
+CALLED_BY_FRAMEWORKS = _words(
+    "forward backward call run fit transform predict step training_step validation_step test_step "
+    "configure_optimizers compute_loss setup"
+)
+RETURNS_ITSELF = _words("to cuda cpu eval requires_grad_")
+
+#: Calls and attributes that give the same numbers in another form.
+CONVERSIONS = _words(
+    "array asarray tensor as_tensor from_numpy Tensor FloatTensor LongTensor DataFrame Series numpy tolist "
+    "to_numpy to_dict values item detach clone copy float int long bool double half astype float32 float64 "
+    "round flatten ravel reshape view squeeze unsqueeze contiguous concatenate concat cat stack vstack "
+    "hstack sorted asdict dumps str reset_index toarray iloc loc"
+)
+SUMMARIES = _words("mean nanmean fmean average median std nanstd stdev sum groupby agg")
+BOUNDS = _words("min max minimum maximum clip clamp")
+#: What a closed formula is written with.
+FORMULAS = _words(
+    "exp log log1p log2 log10 sqrt power pow tanh sin cos abs linspace arange range logspace ones full interp"
+)
+SHAPES = _words("len shape size ndim numel dtype device zeros_like ones_like")
+GENERATORS = _words("default_rng RandomState Random Generator check_random_state")
+#: Draws of a number, as opposed to a pick from given data.
+NOISE = _words(
+    "random rand randn uniform normal gauss normalvariate standard_normal random_sample beta betavariate "
+    "lognormal triangular exponential gamma laplace randn_like rand_like"
+)
+DRAWS = NOISE | _words("randint integers binomial poisson choice choices bernoulli")
+
+SAVES = _words(
+    "dump to_csv to_json to_latex to_markdown savetxt savez save writerow writerows write write_text "
+    "safe_dump"
+)
+PRINTS = _words("print info")
+#: Calls that show, summarise or compare numbers. One that is passed only to these has steered nothing.
+REPORTING = _words(
+    "text annotate fill_between axhline axvline legend format isinstance debug warning append extend update "
+    "get items keys setdefault zip enumerate list tuple dict ttest_ind ttest_rel wilcoxon mannwhitneyu "
+    "pearsonr spearmanr argmax argmin argsort isnan isfinite table bar_label ylim xlim index"
+)
+#: Calls that fetch data or a trained model.
+LOADS = _words(
+    "open load loads loadtxt genfromtxt read_csv read_json read_parquet read_table read_text read_h5ad "
+    "load_dataset load_from_disk from_pretrained urlopen urlretrieve fetch_openml ImageFolder exists "
+    "is_file isfile"
+)
+#: Plotting calls, with the position of the argument that holds the results.
+PLOTS = {
+    **dict.fromkeys(("plot", "bar", "barh", "scatter", "errorbar", "semilogx", "semilogy", "loglog"), 1),
+    **dict.fromkeys(("boxplot", "violinplot", "heatmap", "imshow"), 0),
+}
+
+# The words below are compared with `tokens_of`, so they are in its singular, merged spelling.
+#: Measures of how well a method did. No honest program draws one from a generator.
+QUALITIES = _words(
+    "accuracy auc auprc aupr f1 precision recall bleu rouge meteor fid psnr ssim lpips iou miou dice mrr "
+    "ndcg ece perplexity mse rmse mae loss speedup asr shd coverage correlation r2 fpr tpr success "
+    "improvement"
+)
+#: Measures that a simulation may also draw as its inputs.
+QUANTITIES = _words(
+    "score time latency throughput error memory reward rate overhead efficiency performance quality "
+    "robustness consistency satisfaction reduction energy fairness"
+)
+#: Beside the name of a measure, these mark a count or a label of the run.
+COUNTERS = _words("step epoch iteration number n k id index idx dim worker window interval version year")
+#: A function or variable so named is a control, which is meant to be random.
+CONTROLS = _words("random rand chance control null shuffl shuffle permut permutation permute bootstrap boot")
+OUTCOMES = _words("accuracy correct success succeed pass solv hit detect")
+#: Beside the name of a measure, these make it a setting or a known reference, not a result.
+NOT_RESULTS = _words(
+    "target threshold thresh tolerance tol weight lambda alpha coef coefficient config configuration cfg "
+    "hyperparameter parameter arg setting criteria criterion goal budget limit nominal expect chance random "
+    "dummy theoretical theory literature publish reference paper prior level scale learn dropout noise "
+    "requir desir bin grid tick color colour width offset position size seed min max true plan matrix fn "
+    "factor prob probability margin oracle"
+)
+
+SYNTHESISERS = _words("make_classification make_regression make_blobs FakeData")
+#: Losses and scores of a classifier. The first kind takes the labels second, the other first.
+LOSSES = _words("cross_entropy nll_loss binary_cross_entropy binary_cross_entropy_with_logits")
+LOSS_CLASSES = _words("CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss")
+RANKING_METRICS = _words("roc_auc_score roc_curve average_precision_score precision_recall_curve")
+METRIC_CALLS = RANKING_METRICS | _words(
+    "accuracy_score balanced_accuracy_score f1_score precision_score recall_score matthews_corrcoef log_loss "
+    "classification_report precision_recall_fscore_support top_k_accuracy_score mean_squared_error "
+    "root_mean_squared_error mean_absolute_error r2_score"
+)

@@ -1,0 +1,71 @@
+"""Join a place in the code to the words of the paper that it undermines."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+
+from holdsup.audit.case import Case
+from holdsup.audit.code.values import Kind, Value
+from holdsup.audit.paper.text import Text
+from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
+from holdsup.audit.words import meaning_of
+
+MOST_CLAIMS = 5
+MOST_STEPS = 6
+LONGEST_QUOTE = 160
+_PLUMBING = (Kind.CHOICE, Kind.SLOT, Kind.IMPORT)
+
+
+def phrases(case: Case, pattern: str) -> list[Text]:
+    """Where the paper says this of its own work: the first match in each sentence."""
+    search = re.compile(pattern, re.IGNORECASE).search
+    found = ((sentence, search(sentence.text.string)) for sentence in case.sentences)
+    return [
+        sentence.text.cut(*match.span())
+        for sentence, match in found
+        if match and match[0] and sentence.states_own_setup
+    ]
+
+
+def result_about(case: Case, words: Set[str] = frozenset()) -> list[Text]:
+    """The reported result whose labels share most with these words: failing any, the paper's first result."""
+    results = [
+        (binding.number.text, binding.entry.labels if binding.entry else "")
+        for binding in case.bindings
+        if binding.entry and not binding.entry.is_setting
+    ]
+    own = [sentence.text for sentence in case.sentences if sentence.reports_own_work]
+    results += [(text.cut(0, LONGEST_QUOTE), text.string) for text in own if re.search(r"\d", text.string)]
+    results = results or [(text.cut(0, LONGEST_QUOTE), text.string) for text in own]
+    return [max(results, key=lambda result: len(meaning_of(result[1]) & words))[0]] if results else []
+
+
+def trail(path: Sequence[Value], start: Location) -> list[Related]:
+    """The way that the data took from the start, one entry a line. A long way loses its middle."""
+    lines: dict[tuple[str, int], Value] = {}
+    for value in path[:200] if len(path) < 400 else (*path[:100], *path[-100:]):
+        if value.kind not in _PLUMBING:
+            lines[value.location.file, value.location.line] = value
+    lines.pop((start.file, start.line), None)
+    steps = list(lines.values())
+    if len(steps) > MOST_STEPS:
+        steps = [*steps[: MOST_STEPS // 2], *steps[-MOST_STEPS // 2 :]]
+    return [Related(step.location, f"the data passes through `{step.quote}`") for step in steps]
+
+
+def code_finding(
+    rule: str,
+    severity: Severity,
+    message: str,
+    location: Location,
+    *,
+    undermines: Sequence[Text],
+    path: Sequence[Value] = (),
+    others: Iterable[Related] = (),
+) -> Finding:
+    claims = (Related(text.location, f'this undermines "{text}"') for text in undermines[:MOST_CLAIMS])
+    return Finding(rule, severity, message, location, (*claims, *trail(path, location), *others))
+
+
+def verdicts(kind: str, texts: Iterable[Text], verdict: Verdict, finding: Finding) -> Iterator[Claim]:
+    reason = f"{finding.location.file}:{finding.location.line}: {finding.message}"
+    return (Claim(kind, text.string, text.location, verdict, reason) for text in texts)

@@ -1,0 +1,187 @@
+"""A result that is saved or plotted was never measured.
+
+Example: `accuracy = 0.85 + np.random.normal(0, 0.01)`, written to results.json.
+
+Each saved or plotted value is followed back to where it was made. The rule finds values that are typed in,
+drawn at random or computed from constants; outcomes decided by a coin flip; a real result that is jittered,
+given a bonus, or replaced when it misses a target; and made-up scores or data that stand in when something
+fails.
+
+It is an error when a measure of quality comes from a random draw or is overwritten, unless the paper says
+that its results are simulated. Typed values may have been copied from a real run, and a fallback may never
+have been taken, so those are warnings. Settings, random baselines, the inputs of a simulation, values quoted
+from other work and plotted copies of logged values are left alone.
+
+Remedy: measure it, and let a failed run fail.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from holdsup.audit.binding.outcome import Binding
+from holdsup.audit.case import Case
+from holdsup.audit.code.fabrication import Fabrication, Way, find_fabrications
+from holdsup.audit.code.fallbacks import find_stand_ins
+from holdsup.audit.code.metrics import is_quality, words_in
+from holdsup.audit.code.outputs import files_written
+from holdsup.audit.code.reading import Code, read_code
+from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.checks.code.citing import code_finding, phrases, result_about, verdicts
+
+NAME = "unmeasured-result"
+MOST_SHOWN = 8
+_CERTAIN = (Way.DRAWN, Way.COIN, Way.JITTERED, Way.OVERWRITTEN)
+_ADMITS_MADE_UP_RESULTS = (
+    r"\b(?:simulated|synthetic|mock|illustrative|placeholder) (?:\w+ )?(?:results|numbers|scores)"
+)
+_ADMITS_MADE_UP_DATA = (
+    r"\b(?:synthetic|simulated|random(?:ly generated)?) (?:\w+ )?data|\bfall(?:s|ing)? ?back"
+)
+
+
+def check(case: Case) -> Iterator[Claim | Finding]:
+    code = case.folder.parsed(read_code)
+    by_file: dict[str, list[Fabrication]] = defaultdict(list)
+    is_simulation = _is_simulation_study(case)
+    for each in code.derived(find_fabrications):
+        is_modelled = not is_quality(each.output.measure) or (
+            each.way is Way.COIN and "accuracy" not in words_in(each.output.measure)
+        )
+        if not (is_simulation and is_modelled):
+            by_file[each.value.location.file].append(each)
+    reported = set()
+    for faults in by_file.values():
+        faults = sorted(
+            _believable(case, code, faults), key=lambda each: (list(Way).index(each.way), each.value.location)
+        )
+        # Snapshots of one script repeat its fault.
+        if faults and (lines := tuple(each.value.quote for each in faults)) not in reported:
+            reported.add(lines)
+            yield from _report(case, faults)
+    if not case.says(_ADMITS_MADE_UP_DATA):
+        yield from _stand_ins(case, code)
+
+
+def _is_simulation_study(case: Case) -> bool:
+    return len(phrases(case, r"\bsimulat|\bMonte Carlo")) >= 3 or bool(
+        phrases(case, r"\bsimulation study|\bwe simulate|\bsimulator\b")
+    )
+
+
+def _believable(case: Case, code: Code, faults: list[Fabrication]) -> list[Fabrication]:
+    """Those that are not a self-test, a quotation, a lone constant or a copy of the logs."""
+    typed = [each for each in faults if each.way is Way.TYPED][:500]
+    printed = {each: _printed_as(case, each) for each in typed}
+    typed = [each for each in typed if not any(map(_is_quoted, printed[each]))]
+    in_paper = sum(bool(printed[each]) for each in typed)
+    if 2 * in_paper < len(typed):
+        typed = [each for each in typed if not code.is_trial(each.value.context)]
+    is_precise = any(printed[each] and is_quality(each.output.measure) for each in typed)
+    graded = sum(is_quality(each.output.measure) for each in typed)
+    if not (is_precise or graded >= 2 or (len(typed) >= 3 and in_paper)) or _copies_the_logs(case, typed):
+        typed = []
+    others = [each for each in faults if each.way is not Way.TYPED and not code.is_trial(each.value.context)]
+    return [*typed, *others]
+
+
+def _printed_as(case: Case, fault: Fabrication) -> list[Binding]:
+    """The paper's numbers that are this constant. Fewer than three digits could agree by chance."""
+    value = fault.value.number
+    if value is None or len(f"{abs(value):g}".replace(".", "").strip("0")) < 2:
+        return []
+    return [
+        binding
+        for binding in case.bindings
+        if binding.number.digits >= 3
+        and binding.kind != "setting"
+        and any(abs(binding.number.value - value * scale) < 1e-9 for scale in (1, 100))
+    ]
+
+
+def _is_quoted(binding: Binding) -> bool:
+    return bool(binding.entry and (binding.entry.row.cites or binding.entry.row.is_given))
+
+
+def _copies_the_logs(case: Case, typed: Sequence[Fabrication]) -> bool:
+    """Whether most are rounded values of result files that this code does not write itself."""
+    own = {name for each in typed if not each.output.is_plotted for name in files_written(each.output.sink)}
+    if not own and not all(each.output.is_plotted for each in typed):
+        return False
+    logged = [f.value for f in case.results.facts if not f.file.endswith(tuple(own))] if typed else []
+    rounded = {
+        places: {round(v * scale, places) for v in logged for scale in (1, 100)} for places in range(5)
+    }
+    numbers = [each.value.number or 0 for each in typed]
+    copies = sum(number in rounded[min(len(f"{number:g}".partition(".")[2]), 4)] for number in numbers)
+    return copies >= 0.8 * len(numbers) > 0
+
+
+def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
+    """The paper's numbers that were matched to a made-up value in the file that it is saved to."""
+    saved = {
+        (name, words_in(each.output.measure))
+        for each in faults[:50]
+        if each.way in (Way.DRAWN, Way.FORMULA, Way.COIN)
+        for name in files_written(each.output.sink)
+    }
+    return [
+        binding
+        for binding in case.bindings
+        if binding.agrees
+        and any(
+            fact.file.endswith(name) and words_in(fact.metric) & words
+            for fact in binding.facts
+            for name, words in saved
+        )
+    ]
+
+
+def _report(case: Case, faults: Sequence[Fabrication]) -> Iterator[Claim | Finding]:
+    first = faults[0]
+    output = first.output
+    is_shown = first.way in _CERTAIN and is_quality(output.measure) and not case.says(_ADMITS_MADE_UP_RESULTS)
+    typed = [binding for each in faults[:500] if each.way is Way.TYPED for binding in _printed_as(case, each)]
+    spoiled = list(dict.fromkeys([*_spoiled(case, faults), *typed]))
+    use = "plotted" if output.is_plotted else "printed" if output.is_printed else "saved"
+    lines = {each.value.location.line: each for each in reversed(faults)}
+    del lines[first.value.location.line]
+    finding = code_finding(
+        NAME,
+        Severity.ERROR if is_shown else Severity.WARNING,
+        f'"{output.measure}" {first.way.value} (`{_quote(first)}`), and is {use} as a result',
+        first.value.location,
+        undermines=[binding.number.text for binding in spoiled]
+        or result_about(case, words_in(output.measure)),
+        path=output.path,
+        others=[
+            Related(each.value.location, f'"{each.output.measure}" {each.way.value}')
+            for _, each in sorted(lines.items())[:MOST_SHOWN]
+        ],
+    )
+    yield finding
+    for binding in spoiled:
+        if not binding.is_wrong:
+            yield from verdicts(binding.kind, [binding.number.text], Verdict.UNSUPPORTED, finding)
+
+
+def _quote(fault: Fabrication) -> str:
+    """A bare `1` says nothing without its line."""
+    if fault.way is Way.COIN and fault.value.number is not None:
+        return fault.value.context.module.lines[fault.value.node.lineno - 1].partition("#")[0].strip()[:70]
+    return fault.value.quote
+
+
+def _stand_ins(case: Case, code: Code) -> Iterator[Finding]:
+    for stand_in in {each.path[0].quote: each for each in find_stand_ins(code)}.values():
+        draw = stand_in.path[0]
+        failure = stand_in.branch.location
+        yield code_finding(
+            NAME,
+            Severity.WARNING,
+            f"when loading fails, the run goes on with made-up data (`{draw.quote}`), which the paper "
+            "does not mention",
+            draw.location,
+            undermines=phrases(case, r"\bdata ?sets?\b")[:1] or result_about(case),
+            path=stand_in.path,
+            others=[Related(failure, "the real data is loaded here")],
+        )
