@@ -20,7 +20,7 @@ from holdsup.audit.report import (
 from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
-    from holdsup.api import audit_package
+    from holdsup.api import audit_package, check_citations
 
 __all__ = [
     "Claim",
@@ -35,13 +35,14 @@ __all__ = [
     "SourceLine",
     "Verdict",
     "audit_package",
+    "check_citations",
 ]
 
 
 def __getattr__(name: str) -> object:
     """Import the audit on first use, so that `holdsup --help` does not wait for numpy."""
-    if name == "audit_package":
-        from holdsup.api import audit_package
+    if name in ("audit_package", "check_citations"):
+        from holdsup import api
 
-        return audit_package
+        return getattr(api, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -7,12 +7,14 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from holdsup.commands import audit, explain, run
+from holdsup.commands import audit, cite, explain, index, run
 from holdsup.commands.output import COULD_NOT_RUN, INTERRUPTED
 from holdsup.core.errors import HoldsupError, wants_traceback
 
 COMMANDS = (
     audit,
+    cite,
+    index,
     run,
     explain,
 )

@@ -1,20 +1,18 @@
 """Read a package, bind its claims, apply the rules, and assemble the report."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
+from holdsup.audit.assembly import assemble_report
 from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.case import Case, build_case
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.search import find_paper, named_papers, read_paper
-from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report, Severity, SourceLine
+from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report
 from holdsup.audit.results.collection import read_results
 from holdsup.core.errors import HoldsupError, wants_traceback
-
-LONGEST_QUOTED_LINE = 4000
 
 
 class Rule(Protocol):
@@ -63,21 +61,8 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         *logged.not_checked,
         *skipped,
     )
-    numbered = {place: replace(claims[place], id=f"c{n}") for n, place in enumerate(sorted(claims), 1)}
-    ordered = sorted(findings, key=lambda finding: (list(Severity).index(finding.severity), finding.location))
-    return Report(
-        papers=tuple(paper.file for paper in documents),
-        result_files=logged.files,
-        claims=tuple(numbered.values()),
-        findings=tuple(
-            replace(f, claim=numbered[f.location].id) if f.location in numbered else f for f in ordered
-        ),
-        not_checked=not_checked,
-        source_lines=tuple(
-            SourceLine(file, line, folder.line(file, line)[:LONGEST_QUOTED_LINE])
-            for file, line in sorted({(f.location.file, f.location.line) for f in ordered})
-        ),
-    )
+    names = tuple(paper.file for paper in documents)
+    return assemble_report(folder, names, logged.files, claims, findings, not_checked)
 
 
 def _apply(rule: Rule, case: Case) -> Iterator[Claim | Finding | NotChecked]:

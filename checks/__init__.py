@@ -1,7 +1,7 @@
 """The rules: one a file, each with its manual page as its docstring."""
 
 from holdsup.audit.engine import Rule
-from holdsup.checks import code, provenance, settings
+from holdsup.checks import citations, code, provenance, settings
 from holdsup.checks.document import (
     commented_out_claim,
     damaged_file,
@@ -62,6 +62,7 @@ RULES: tuple[Rule, ...] = (
     *settings.RULES,
     *code.RULES,
     *provenance.RULES,
+    *citations.RULES,
     self_contradiction,
     undefined_reference,
     missing_figure,

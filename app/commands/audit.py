@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver
 
 
@@ -30,10 +31,20 @@ def register(commands: Commands) -> None:
         help="more results, kept outside PATH; repeats",
     )
     add_report_flags(audit)
-    audit.add_argument("--offline", action="store_true", help="open no socket; an audit opens none anyway")
+    add_lookup_flags(audit, online=False)
 
 
 def _run(options: argparse.Namespace) -> int:
     from holdsup.api import audit_package
 
-    return deliver(audit_package(options.path, papers=options.paper, results=options.results), options)
+    with progress_on_stderr() as progress:
+        report = audit_package(
+            options.path,
+            papers=options.paper,
+            results=options.results,
+            online=options.online,
+            index=options.index,
+            ignore_lock=options.ignore_lock,
+            progress=progress,
+        )
+    return deliver(report, options)

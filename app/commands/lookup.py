@@ -1,0 +1,60 @@
+"""What the commands that look references up share: their flags, and their line of progress."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+SECONDS_BETWEEN_LOGGED_LINES = 5
+
+
+def add_lookup_flags(command: argparse.ArgumentParser, *, online: bool) -> None:
+    network = command.add_mutually_exclusive_group()
+    network.add_argument(
+        "--online",
+        action="store_const",
+        const=True,
+        help="look references up in the online services" + " (the default)" * online,
+    )
+    network.add_argument(
+        "--offline",
+        dest="online",
+        action="store_const",
+        const=False,
+        help="open no socket" + " (the default)" * (not online),
+    )
+    command.set_defaults(online=online)
+    command.add_argument(
+        "--index",
+        metavar="RECORDS",
+        type=Path,
+        help="look references up in a local index, or in records (.jsonl, .bib, .xml) indexed on first use",
+    )
+    command.add_argument("--ignore-lock", action="store_true", help="do not believe any holdsup.lock")
+
+
+@contextmanager
+def progress_on_stderr() -> Iterator[Callable[[str], None]]:
+    """A terminal gets one line that changes. A log gets a line for each stage, and few within one."""
+    from holdsup.reports.text_format import printable
+
+    is_terminal = sys.stderr.isatty()
+    last_stage, last_time = "", 0.0
+
+    def show(message: str) -> None:
+        nonlocal last_stage, last_time
+        stage, now = message.partition(":")[0], time.monotonic()
+        if is_terminal and ":" in message:
+            print(f"\r\x1b[K{printable(message)}", end="", file=sys.stderr, flush=True)
+        elif stage != last_stage or now - last_time > SECONDS_BETWEEN_LOGGED_LINES:
+            print("\r\x1b[K" * is_terminal + printable(message), file=sys.stderr, flush=True)
+            last_time = now
+        last_stage = stage
+
+    try:
+        yield show
+    finally:
+        if is_terminal and last_stage:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)

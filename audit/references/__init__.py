@@ -1,0 +1,1 @@
+"""The works that a paper cites: read them, look them up, and compare."""

@@ -1,0 +1,1 @@
+"""Read bibliographies and citations, in whatever form they come."""

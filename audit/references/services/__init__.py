@@ -1,0 +1,1 @@
+"""The online sources. Nothing here is imported by an offline run."""

@@ -1,0 +1,98 @@
+"""Reduce the many spellings of a title or a name to one."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+_HTML_TAG = re.compile(r"</?(?:i|b|u|p|em|strong|su[bp]|scp|tt|span|(?:mml|jats):[\w-]+)(?:\s[^<>]*)?/?>")
+_STYLE = re.compile(
+    r"\\(?:emph|text(?:it|bf|sc|tt|rm|sf|sl|su[bp]\w+)?|math(?!ord)[a-z]{2,4}|[mh]box|url|ensuremath"
+    r"|em|it|bf|sc|tt|rm|relax|protect|newblock)(?![a-zA-Z])"
+    r"|\\(?:href|bibinfo|bibfield|natexlab)\s*\{[^{}]*\}|\\penalty-?\d+|\\[()]"
+)
+_WORD_WITH_COMMAND = re.compile(r"(?:\\[a-zA-Z] +|\\ |[^\s\\])*+(?:\\[a-zA-Z] +|\\ |\S)*+")
+_LONGEST_WORD = 200
+#: Letters that Unicode does not decompose into a base and an accent.
+_BASE_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
+)
+_WORD = re.compile(r"[^\W_]+")
+_GREEK = re.compile("[α-ω]")
+_RETRACTION_MARK = re.compile(r"\W*(?:retracted|withdrawn)(?: article)?\s*[:\]]\s*", re.IGNORECASE)
+
+
+def plain(markup: str) -> str:
+    """What a reader would see of LaTeX or of a publisher's HTML."""
+    text = _HTML_TAG.sub("", html.unescape(markup) if ";" in markup else markup)
+    for _ in range(2):  # DBLP escapes some formulas, so that typesetting once gives their source.
+        if "\\" in text:
+            text = _WORD_WITH_COMMAND.sub(lambda word: _typeset(word[0]), _STYLE.sub("", text))
+    return " ".join(text.replace("{", "").replace("}", "").replace("$", "").replace("~", " ").split())
+
+
+def _typeset(word: str) -> str:
+    # The LaTeX parser is slow, so it sees only the words that need it, and each of them once.
+    return _parse(word) if "\\" in word and len(word) < _LONGEST_WORD else word
+
+
+@lru_cache(maxsize=50_000)
+def _parse(word: str) -> str:
+    word = re.sub(r"(?<!\\)([%&#])", r"\\\1", word.replace("$", ""))
+    surplus = word.count("}") - word.count("{")
+    try:
+        return _converter()("{" * surplus + word + "}" * -surplus)
+    except Exception:  # pylatexenc raises anything from IndexError up when a command lacks its arguments.
+        return re.sub(r"\\[a-zA-Z]*", "", word)
+
+
+@cache
+def _converter() -> Callable[[str], str]:
+    from pylatexenc.latex2text import LatexNodes2Text
+    from pylatexenc.latexwalker import get_default_latex_context_db
+
+    converter, context = LatexNodes2Text(), get_default_latex_context_db()
+    return lambda latex: str(converter.latex_to_text(latex, latex_context=context))
+
+
+def words(text: str) -> list[str]:
+    """The words in lower case, without accents or punctuation, and with Greek letters spelled out."""
+    text = text.casefold()
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text).casefold().translate(_BASE_LETTERS)
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        text = _GREEK.sub(lambda letter: unicodedata.name(letter[0]).split()[-1].lower(), text)
+    return _WORD.findall(text.replace("&", " and "))
+
+
+@lru_cache(maxsize=20_000)
+def title_key(title: str) -> str:
+    """Equal for titles that differ only in case, accents, spacing, hyphens and punctuation."""
+    return "".join(words(without_retraction_mark(title)))
+
+
+def main_title(title: str) -> str:
+    return re.split(r"[:?.] | [-–—]+ ", without_retraction_mark(title), maxsplit=1)[0]
+
+
+def are_variants(one: str, other: str) -> bool:
+    """Whether titles differ as copies of one paper do: in a plural, or in the name before the colon."""
+    singular = [[word.removesuffix("s") for word in words(title)] for title in (one, other)]
+    described = [words(title.split(": ", 1)[-1]) for title in (one, other)]
+    return singular[0] == singular[1] or (described[0] == described[1] and len(described[0]) > 3)
+
+
+def without_retraction_mark(title: str) -> str:
+    """Publishers put "RETRACTED:" before the title of a retracted article."""
+    mark = _RETRACTION_MARK.match(title)
+    return title[mark.end() :] if mark else title
+
+
+def likeness(first: str, second: str) -> float:
+    """From 0 to 1, for two strings that are already reduced."""
+    if first == second:
+        return 1.0
+    from rapidfuzz.distance import Indel
+
+    return float(Indel.normalized_similarity(first, second))

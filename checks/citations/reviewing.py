@@ -1,0 +1,49 @@
+"""What the rules about references share."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from holdsup.audit.case import Case
+from holdsup.audit.folder import Folder
+from holdsup.audit.options import Lookup
+from holdsup.audit.references.fields import corrected_entry
+from holdsup.audit.references.judgement import Trouble
+from holdsup.audit.references.review import Review, review_references
+from holdsup.audit.report import Finding, Related, Severity
+
+
+@dataclass(frozen=True, slots=True)
+class _Reviewer:
+    """Equal for one paper, so that the folder runs it once for all the rules."""
+
+    paper: Path
+    lookup: Lookup
+
+    def __call__(self, folder: Folder) -> Review:
+        return review_references(folder, self.paper, self.lookup)
+
+
+def review_of(case: Case) -> Review:
+    return case.folder.parsed(_Reviewer(case.folder.root / case.paper.file, case.options.lookup))
+
+
+def fault_findings(rule: str, review: Review, trouble: Trouble) -> Iterator[Finding]:
+    """One finding for each entry whose chief fault is of this kind."""
+    for judgement in review.judgements:
+        if not judgement.faults or judgement.faults[0].trouble is not trouble:
+            continue
+        entry, record = judgement.entry, judgement.record
+        first, *others = judgement.faults
+        related = [Related(entry.place_of(fault.part), fault.message) for fault in others]
+        if record:
+            related.append(
+                Related(entry.location, f"as {record.source} has it: {corrected_entry(entry, record)}")
+            )
+        severity = Severity.ERROR if first.is_sure else Severity.WARNING
+        yield Finding(rule, severity, f"{entry.key}: {first.message}", judgement.location, tuple(related))
+
+
+def one_finding(rule: str, severity: Severity, places: Sequence[Related]) -> Iterator[Finding]:
+    if places:
+        yield Finding(rule, severity, places[0].message, places[0].location, tuple(places[1:]))
