@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from holdsup.audit.engine import run_audit
-from holdsup.audit.options import Lookup, Options, Progress, no_progress
+from holdsup.audit.options import Lookup, Options, Progress, Rerun, no_progress
 from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import Report
 from holdsup.checks import RULES
@@ -22,18 +22,36 @@ def audit_package(
     online: bool = False,
     index: StrPath | None = None,
     ignore_lock: bool = False,
+    since: str | None = None,
+    rerun: bool = False,
+    rerun_tolerance: float = Rerun().tolerance,
+    rerun_seconds: float = Rerun().seconds,
+    rerun_gibibytes: float = Rerun().gibibytes,
+    rerun_python: StrPath | None = None,
+    rerun_data: StrPath | Sequence[StrPath] = (),
+    allow_unconfined: bool = False,
     progress: Progress = no_progress,
 ) -> Report:
     """Check the claims of a paper against the results logged beside it.
 
     `path` is the package's folder, or the paper itself. `papers` are files or globs; without them the paper
-    is looked for. `results` are further folders or files of results. Nothing in the package is written or
-    run, and nothing is sent unless `online`. The other arguments are as for `check_citations`.
+    is looked for. `results` are further folders or files of results. The package is never changed, nothing
+    is run unless `rerun`, and nothing is sent unless `online`. Lookups are as for `check_citations`.
+
+    Findings that the git revision `since` already had become notes. `rerun` replays the recorded runs in a
+    sandboxed copy, each within the given time and memory, with the interpreter `rerun_python` and read access
+    to `rerun_data`. Values must agree within the share `rerun_tolerance`. Where no sandbox works, it refuses
+    unless `allow_unconfined`.
 
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
     lookup = Lookup(online, Path(index) if index else None, "ignore" if ignore_lock else "use", progress)
-    return run_audit(Path(path), RULES, Options(_paths(papers), _paths(results), lookup))
+    python = Path(rerun_python) if rerun_python else None
+    replay = Rerun(
+        rerun_tolerance, rerun_seconds, rerun_gibibytes, python, _paths(rerun_data), allow_unconfined
+    )
+    options = Options(_paths(papers), _paths(results), lookup, rerun=replay if rerun else None, since=since)
+    return run_audit(Path(path), RULES, options)
 
 
 def check_citations(

@@ -1,6 +1,7 @@
 """Read a package, bind its claims, apply the rules, and assemble the report."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -10,6 +11,7 @@ from holdsup.audit.case import Case, build_case
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.search import find_paper, named_papers, read_paper
+from holdsup.audit.provenance.since import gating_only_new
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report
 from holdsup.audit.results.collection import read_results
 from holdsup.core.errors import HoldsupError, wants_traceback
@@ -62,7 +64,12 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         *skipped,
     )
     names = tuple(paper.file for paper in documents)
-    return assemble_report(folder, names, logged.files, claims, findings, not_checked)
+    report = assemble_report(folder, names, logged.files, claims, findings, not_checked)
+    if options.since is None:
+        return report
+    outside = tuple(place for place in elsewhere if not Folder(root).holds(place))
+    as_then = replace(options, papers=tuple(map(Path, names)), results=outside, rerun=None, since=None)
+    return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))
 
 
 def _apply(rule: Rule, case: Case) -> Iterator[Claim | Finding | NotChecked]:

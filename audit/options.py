@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from holdsup.core.errors import HoldsupError
+
 Progress = Callable[[str], None]
 
 
@@ -24,9 +26,36 @@ class Lookup:
 
 
 @dataclass(frozen=True, slots=True)
+class Rerun:
+    """How to replay the recorded runs."""
+
+    #: The share of a value by which its replay may differ.
+    tolerance: float = 0.01
+    #: Limits for each run.
+    seconds: float = 600
+    gibibytes: float = 8
+    #: The interpreter that has the package's dependencies. By default, its `.venv`, or else holdsup's own.
+    python: Path | None = None
+    #: Data outside the package that the runs may read.
+    readable: tuple[Path, ...] = ()
+    #: Whether to go ahead on a machine where no sandbox works.
+    allow_unconfined: bool = False
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.tolerance < 1:
+            raise HoldsupError(f"the tolerance is a share from 0 up to 1, such as 0.01, not {self.tolerance}")
+        if not (self.seconds > 0 and 0 < self.gibibytes < 2**30):
+            raise HoldsupError("the limits on time and memory must be positive numbers")
+
+
+@dataclass(frozen=True, slots=True)
 class Options:
     #: Files or globs. Without any, the paper is looked for.
     papers: tuple[Path, ...] = ()
     #: Results kept outside the package.
     results: tuple[Path, ...] = ()
     lookup: Lookup = Lookup()
+    #: Without it, nothing of the package is run.
+    rerun: Rerun | None = None
+    #: A git revision. What was already wrong there does not close the gate.
+    since: str | None = None

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from holdsup.audit.options import Rerun
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver
 
@@ -32,6 +33,22 @@ def register(commands: Commands) -> None:
     )
     add_report_flags(audit)
     add_lookup_flags(audit, online=False)
+    audit.add_argument("--since", metavar="REV", help="gate only on what is new since this git revision")
+    _add_rerun_flags(audit)
+
+
+def _add_rerun_flags(audit: argparse.ArgumentParser) -> None:
+    add, usual = audit.add_argument_group("replaying what `holdsup run` recorded").add_argument, Rerun()
+    add("--rerun", action="store_true", help="run the commands again in a sandboxed copy, and compare")
+    for flag, unit, default, meaning in (
+        ("--rerun-tolerance", "SHARE", usual.tolerance, "how far a value may differ"),
+        ("--rerun-seconds", "N", usual.seconds, "the time limit of each run"),
+        ("--rerun-gibibytes", "N", usual.gibibytes, "the memory limit of each process"),
+    ):
+        add(flag, metavar=unit, type=float, default=default, help=f"{meaning} (default: {default})")
+    add("--rerun-python", metavar="FILE", help="the interpreter (default: PATH/.venv's, or else holdsup's)")
+    add("--rerun-data", metavar="DIR", action="append", default=[], help="let the runs read this; repeats")
+    add("--allow-unconfined", action="store_true", help="replay even where no sandbox works")
 
 
 def _run(options: argparse.Namespace) -> int:
@@ -45,6 +62,14 @@ def _run(options: argparse.Namespace) -> int:
             online=options.online,
             index=options.index,
             ignore_lock=options.ignore_lock,
+            since=options.since,
+            rerun=options.rerun,
+            rerun_tolerance=options.rerun_tolerance,
+            rerun_seconds=options.rerun_seconds,
+            rerun_gibibytes=options.rerun_gibibytes,
+            rerun_python=options.rerun_python,
+            rerun_data=options.rerun_data,
+            allow_unconfined=options.allow_unconfined,
             progress=progress,
         )
     return deliver(report, options)

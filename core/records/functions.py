@@ -58,7 +58,10 @@ def _spelt(node: object, idle: Collection[ast.AST]) -> str:
     if isinstance(node, list):
         return ",".join(_spelt(item, idle) for item in node if item not in idle and not _is_prose(item))
     if isinstance(node, ast.Constant):
-        return ascii(node.value) if node.value != "" else ""
+        return ascii(node.value)
+    if isinstance(node, ast.JoinedStr):  # Some versions put empty strings among the parts.
+        parts = [part for part in node.values if not (isinstance(part, ast.Constant) and part.value == "")]
+        return f"f({_spelt(parts, idle)})"
     if not isinstance(node, ast.AST):
         return "" if node is None else ascii(node)
     fields = ((name, _spelt(value, idle)) for name, value in sorted(ast.iter_fields(node)))

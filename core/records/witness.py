@@ -1,11 +1,9 @@
 """Notes which functions a Python process enters. It runs inside that process, as `sitecustomize`.
 
-The interpreter is the user's: it may lack holdsup and be as old as 3.7. So this file stands alone, imports
+The interpreter is the user's: it may lack holdsup and be as old as 3.6. So this file stands alone, imports
 little, and never lets a failure of its own reach the program. It appends lines of tab-separated fields to
 `events` in its own folder, and reads the recorded folder's path from `root` there.
 """
-
-from __future__ import annotations
 
 import atexit
 import os
@@ -90,7 +88,7 @@ class Witness:
                 if isinstance(constant, CodeType):
                     keep(constant)
 
-        def on_event(event: str, arguments: tuple[object, ...]) -> None:
+        def on_event(event: str, arguments: "tuple[object, ...]") -> None:
             if event == "exec" or event == "function.__new__":
                 code = arguments[0]
                 if isinstance(code, CodeType) and self.path_of(code):

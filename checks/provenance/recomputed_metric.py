@@ -1,0 +1,139 @@
+"""A logged metric is not what the saved predictions and labels give.
+
+Example: runs/gate/metrics.json has an accuracy of 0.912, and 874 of the 1,000 rows of
+runs/gate/predictions.csv are right.
+
+Accuracy, precision, recall, F1, binary AUC, MSE, RMSE and MAE are recomputed, under each usual way of
+averaging. Predictions belong to the logged value that their folder, file, keys and columns name. It is an
+error if the paper reports the value. It is a warning if it does not, for a regression error, whose targets
+may have been rescaled, and for AUC. Where predictions fit several logged values and match none, or look like
+a round-sized excerpt, nothing is concluded. Where nothing is logged, a package's only predictions are
+compared with the paper itself.
+
+Remedy: compute the metric from the predictions that are published.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import sqrt
+
+from holdsup.audit.binding.outcome import Binding, Outcome
+from holdsup.audit.case import Case
+from holdsup.audit.provenance.ledger import start_of
+from holdsup.audit.provenance.metrics import NAMES, REGRESSION
+from holdsup.audit.provenance.predictions import Scored, read_predictions, run_words, without_suffix
+from holdsup.audit.report import Claim, Evidence, Finding, NotChecked, Related, Severity, Verdict
+from holdsup.audit.results.facts import Fact
+from holdsup.audit.words import meaning_of
+from holdsup.checks.provenance.reliance import affected, overruled, quoting
+
+NAME = "recomputed-metric"
+#: Words that a logged metric may have without being about other rows than the predictions.
+_PLAIN = meaning_of("test final evaluation score macro micro weighted binary overall percent roc")
+#: Single precision, or a dropped last batch, moves a metric this much.
+SLACK = 0.002
+_EXCERPT_SIZES = (10, 20, 25, 50, 100, 200, 500, 1000)
+
+
+def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
+    predictions = case.folder.parsed(read_predictions)
+    yield from predictions.not_checked
+    logged = _logged_metrics(case) if predictions.scored else []
+    for scored in predictions.scored:
+        wrong, is_compared = [], False
+        for metric, values in scored.scores.items():
+            facts = _about(scored, metric, logged)
+            if any(_matches(fact.value, values) for fact in facts):
+                is_compared = True
+            elif len({fact.value for fact in facts}) == 1 and not _may_be_excerpt(scored, facts[0], values):
+                wrong.append((metric, facts[0]))
+        if wrong:
+            yield from _report(case, scored, wrong)
+        elif not logged and len(predictions.scored) == 1:
+            yield from _against_the_paper(case, scored)
+        elif not is_compared:
+            yield NotChecked(scored.file, "its predictions could not be tied to one logged metric")
+
+
+def _logged_metrics(case: Case) -> list[tuple[Fact, frozenset[str]]]:
+    return [
+        (fact, run_words(without_suffix(fact.file), *fact.names, fact.replicate))
+        for fact in case.results.facts
+        if not fact.derivation and not fact.spread and meaning_of(fact.metric) & NAMES
+    ]
+
+
+def _about(scored: Scored, metric: str, logged: Sequence[tuple[Fact, frozenset[str]]]) -> list[Fact]:
+    """The logged values that have all the words of the predictions, and no word that means something else."""
+    own = scored.words - _PLAIN
+    return [
+        fact
+        for fact, words in logged
+        if metric in words
+        and own <= words | run_words(*fact.hints)
+        and words - own - {metric} <= _PLAIN
+        and not ("test" in words and own & {"train", "validation"})
+    ]
+
+
+def _matches(logged: float, values: Sequence[float]) -> bool:
+    rounding = 0.55 * 10.0 ** -len(f"{logged:.10f}".rstrip("0").partition(".")[2] or "0")
+    scaled = (value * scale for value in values for scale in (1, 100))
+    return any(abs(logged - value) <= max(rounding, SLACK * abs(value)) for value in scaled) or any(
+        logged > 1 and logged == round(100 * value) for value in values
+    )
+
+
+def _may_be_excerpt(scored: Scored, fact: Fact, values: Sequence[float]) -> bool:
+    """A round number of rows, whose metric is within sampling error of the logged one."""
+    share = fact.value / 100 if fact.value > 1 else fact.value
+    error = sqrt(max(share * (1 - share), 0.01) / scored.count)
+    return scored.count in _EXCERPT_SIZES and any(abs(value - share) < 3 * error for value in values)
+
+
+def _report(case: Case, scored: Scored, wrong: list[tuple[str, Fact]]) -> Iterator[Claim | Finding]:
+    quoted = {fact: quoting(case, fact.file, {fact.pointer}) for _, fact in wrong}
+    metric, fact = min(wrong, key=lambda pair: not quoted[pair[1]])
+    scale = 100 if fact.value > 1 and metric not in REGRESSION else 1
+    nearest = min((value * scale for value in scored.scores[metric]), key=lambda v: abs(v - fact.value))
+    reason = (
+        f"{fact.place} is {fact.value:.6g}, but the {scored.count} rows of {scored.file} give {nearest:.4g}"
+    )
+    bindings = [binding for some in quoted.values() for binding in some]
+    is_shown = bool(bindings) and metric not in REGRESSION | {"auc"}
+    yield from overruled(bindings, Verdict.CONTRADICTED if is_shown else Verdict.UNCHECKED, reason)
+    related = (Related(start_of(scored.file), "the predictions and labels"), *affected(bindings[1:]))
+    place = bindings[0].number.location if bindings else start_of(fact.file)
+    yield Finding(
+        NAME, Severity.ERROR if is_shown else Severity.WARNING, reason, place, related, fact.evidence
+    )
+
+
+def _against_the_paper(case: Case, scored: Scored) -> Iterator[Claim | Finding]:
+    """The paper may give other runs' values too, so only a lone value can be wrong."""
+    for metric, values in scored.scores.items():
+        stated = [binding for binding in case.bindings if _states(binding, metric)]
+        source = f"the {scored.count} rows of {scored.file}"
+        for binding in stated:
+            scale = 100 if metric not in REGRESSION and binding.number.value > 1 else 1
+            value = min((v * scale for v in values), key=lambda v: abs(v - binding.number.value))
+            claim = replace(binding.claim, evidence=(Evidence(scored.file, f"/*/{metric}", value / scale),))
+            if binding.number.admits(value):
+                yield replace(claim, verdict=Verdict.SUPPORTED, reason=f"recomputed from {source}")
+            elif binding is stated[0] and len({other.number.value for other in stated}) == 1:
+                reason = f"the paper gives {binding.number} for {metric}, but {source} give {value:.4g}"
+                yield replace(claim, verdict=Verdict.UNSUPPORTED, reason=reason)
+                yield Finding(NAME, Severity.WARNING, reason, claim.location, evidence=claim.evidence)
+
+
+def _states(binding: Binding, metric: str) -> bool:
+    if binding.outcome is not Outcome.UNKNOWN or binding.kind != "number" or binding.number.bound:
+        return False
+    words = (
+        binding.entry.labels
+        if binding.entry
+        else binding.mention.sentence.text.string
+        if binding.mention
+        else ""
+    )
+    return meaning_of(words) & (NAMES | {"train", "validation", "baseline"}) == {metric}
