@@ -15,6 +15,7 @@ from holdsup.checks.experiments import (
     invented_row,
     seed_count,
     spliced_runs,
+    unlogged_results,
     unrun_experiment,
 )
 from holdsup.checks.gains import (
@@ -53,6 +54,7 @@ RULES: tuple[Rule, ...] = (
     unequal_budget,
     invented_row,
     failed_run,
+    unlogged_results,
     unrun_experiment,
     spliced_runs,
     identical_results,

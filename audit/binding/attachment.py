@@ -14,6 +14,7 @@ _AGAINST = re.compile(rf"\b(?:{AGAINST}|unlike|as well as|like)\s", re.IGNORECAS
 _PHRASE_END = re.compile(
     rf"[,;:()—]|\b(?:{AGAINST}|while|whereas|but|which|to(?= ?\d)|with only|indicating|when)(?!\w)"
 )
+_LIST_OF = re.compile(r"((?:[\w-]+ )?[\w-]+) of (?:[\d.]+%?(?:, |,? and ))*$")
 _JOINT = re.compile(r"\b(?:and|or|with)\b")
 _CLAUSE_END = re.compile(r"[,;—]|\b(?:while|whereas|but)\b")
 _LINK = re.compile(
@@ -40,11 +41,11 @@ def attached_spans(
     """The phrase after the number, and the name before it if a word such as "of" or "is" links the two."""
     string, start = mention.sentence.text.string, mention.number.start
     if "respectively" in string:
-        return []
+        return _name_of_list(mention)
     others = [other for other in mentions if other is not mention and _competes_for_words(other, mention)]
     later = min((m.number.start for m in others if m.number.start > start), default=len(string))
     earlier = max((m.stop for m in others if m.number.start < start), default=0)
-    spans = [_phrase_after(mention, later)]
+    spans = [_phrase_after(mention, later), *_name_of_list(mention)]
     if link := _LINK.search(string, earlier, start):
         is_reference = any(a <= link.start() <= b + 1 for a, b in references)
         is_owned = (
@@ -56,6 +57,13 @@ def attached_spans(
                 (max(opening.end() if opening else earlier, link.start() - REACH_BEFORE), link.start())
             )
     return spans
+
+
+def _name_of_list(mention: Mention) -> list[Span]:
+    """In "losses of 1.2, 1.4 and 0.9", each number is a loss."""
+    start = mention.number.start
+    match = _LIST_OF.search(mention.sentence.text.string, max(0, start - 2 * REACH_AFTER), start)
+    return [match.span(1)] if match else []
 
 
 def _competes_for_words(other: Mention, mention: Mention) -> bool:

@@ -207,6 +207,14 @@ class Change:
             )
         option = min(likely, key=lambda o: (-round(o.score), distance(o.size, number.value)))
         facts = tuple(self._catalogue.facts[position] for position in option.pair)
+        if self._is_spelt_out(option, likely):
+            reason = (
+                f"the text gives {mention.number}, "
+                f"but {option.working.spelling} is {number.show(option.size)}"
+            )
+            return Binding(
+                mention.number, Outcome.DIFFERS, reason, "derived", facts, option.size, True, mention=mention
+            )
         reason = (
             f"no two logged values give {mention.number}; the likeliest, "
             f"{facts[0].place} and {facts[1].place}, give {number.show(option.size)}"
@@ -214,3 +222,18 @@ class Change:
         return Binding(
             mention.number, Outcome.NO_SOURCE, reason, "derived", facts, option.size, mention=mention
         )
+
+    def _is_spelt_out(self, option: _Option, likely: list[_Option]) -> bool:
+        """The sentence names both sides and their conditions, and fits no other pair as well."""
+        number, scope, catalogue = self._number, self._scope, self._catalogue
+        if option.tier is not _Tier.TABLED or number.bound or number.digits < 2 or not number.is_decimal:
+            return False
+        axes = {
+            own
+            for position in option.pair
+            for own, _, sibling in catalogue.siblings(position)
+            if self._shown.mask[sibling]
+        }
+        is_alone = all(o.pair == option.pair or o.score < option.score - 0.3 for o in likely)
+        is_near = distance(option.size, number.value) < SAME_KIND
+        return is_alone and is_near and all(scope.mentions(name) >= SENTENCE for name in axes)

@@ -161,7 +161,7 @@ def _words(label: str) -> frozenset[str]:
 def _named(labels: list[str], text: str) -> list[str]:
     """The labels that the text spells out, without those that a longer one contains."""
     said = meaning_of(text)
-    # "PC" is not named by "E-PC".
+    # "SVM" is not named by "Fast-SVM".
     whole = meaning_of(re.sub(r"\w+-(?=[A-Z])\w+", " ", text))
     found = [
         x for x in labels if _words(x) and _words(x) <= (said if len(_words(x)) > 1 or "-" in x else whole)
@@ -223,7 +223,7 @@ def _measures_named(comparison: Comparison, duels: list[Duel]) -> frozenset[str]
         if _is_a_measure(label, duel) and (words := _words(label))
     }
     vague = {"score", "rate", "efficiency"} | ({"step"} if numbered_tokens(comparison.clause) else set())
-    before = comparison.subject.split()
+    before = re.split(r"\b(?:with|and)\b", comparison.subject)[-1].split()
     for text in (
         " ".join(before[-1:]),
         comparison.complement,

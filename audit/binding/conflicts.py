@@ -7,6 +7,7 @@ from functools import cache
 from holdsup.audit.binding.scope import ATTACHED, CONTEXT, SENTENCE, Scope, essence
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.vocabulary import BASELINES, DECORATION, METRICS
+from holdsup.audit.words import meaning_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,7 +37,11 @@ class Conflicts:
             # A stale or abandoned run is no rival to one that the tables report.
             if own in self._shown.names and other not in self._shown.names:
                 continue
-            closeness = self._preference(other, own)
+            # In "we halve the loss, from 0.8 to 0.4", the subject owns the second value only.
+            if scope.is_a_starting_point and own != metric and catalogue.keys[rival] in excused:
+                continue
+            others = (name for name in catalogue.facts[position].names if name != own)
+            closeness = self._preference(other, own, meaning_of(other) & meaning_of(" ".join(others)))
             is_excused = scope.is_a_reference or catalogue.keys[rival] in excused
             if closeness == ATTACHED or (
                 closeness and not (is_excused and (own != metric or catalogue.measure_alike(own, other)))
@@ -44,17 +49,20 @@ class Conflicts:
                 found.append(Conflict(own, other, rival, closeness))
         return max(found, key=lambda item: (item.closeness, scope.scores[item.rival]), default=None)
 
-    def _prefers(self, other: str, own: str) -> float:
-        """How closely the words single out `other`, if they do so more closely than they do `own`."""
-        attack, defence = self._attack(other, own), self._defence(own, other)
+    def _prefers(self, other: str, own: str, explained: frozenset[str]) -> float:
+        """How closely the words single out `other`, if they do so more closely than they do `own`.
+
+        The `explained` tokens of `other` are in the fact's other names too, so they say nothing against it.
+        """
+        attack, defence = self._attack(other, own, explained), self._defence(own, other)
         return attack if attack > defence and (attack == ATTACHED or not defence) else 0.0
 
-    def _attack(self, other: str, own: str) -> float:
+    def _attack(self, other: str, own: str, explained: frozenset[str]) -> float:
         """How closely the tokens that set `other` apart are asserted of this number."""
         lexicon, asserted = self._lexicon, self._scope.asserted
         closest = 0.0
         for spelling in lexicon.spellings(other):
-            telling = lexicon.telling_tokens(spelling) - lexicon.tokens_of(own) - DECORATION
+            telling = lexicon.telling_tokens(spelling) - lexicon.tokens_of(own) - DECORATION - explained
             numbered = {token for token in telling if " " in token or token[0].isdigit()}
             words = [token for token in (telling - numbered) & essence(spelling) if len(token) > 1]
             said = sorted((asserted.get(token, 0) for token in words), reverse=True)

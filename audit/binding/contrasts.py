@@ -57,6 +57,8 @@ def _matching_pair(first: Level, second: Level, shown: Shown) -> Pair | None:
 def _are_comparable(pair: Pair, scope: Scope, shown: Shown) -> bool:
     catalogue, positions = scope.lexicon.catalogue, [candidate.match.position for candidate in pair]
     a, b = (catalogue.facts[position] for position in positions)
+    if a.metric != b.metric and _strays_from_the_tables(positions, scope, shown):
+        return False
     is_alike = a.metric == b.metric or catalogue.measure_alike(a.metric, b.metric)
     is_of_one_kind = (a.derivation is Derivation.POOLED) == (b.derivation is Derivation.POOLED)
     return (
@@ -64,3 +66,15 @@ def _are_comparable(pair: Pair, scope: Scope, shown: Shown) -> bool:
         and (is_of_one_kind or all(shown.mask[positions]))
         and (is_alike or all(scope.names_the_measure[positions] >= SENTENCE))
     )
+
+
+def _strays_from_the_tables(positions: list[int], scope: Scope, shown: Shown) -> bool:
+    """One value is the tabled measure that the sentence names. The other is of another run and measure."""
+    catalogue = scope.lexicon.catalogue
+    if any(sibling == positions[1] for _, _, sibling in catalogue.siblings(positions[0])):
+        return False
+    a, b = (catalogue.facts[position].metric for position in positions)
+    if scope.is_a_starting_point and shown.mask[positions[0]] and not catalogue.measure_alike(a, b):
+        return True
+    is_named = [scope.mentions(catalogue.facts[position].metric) >= SENTENCE for position in positions]
+    return is_named.count(True) == 1 and bool(shown.mask[positions[is_named.index(True)]])

@@ -115,12 +115,13 @@ class Level:
         )
         if self._is_a_name or (is_bare_count and measure < ATTACHED):
             return False
+        if scope.names_another_measure(position):
+            return False
         if is_shown:
-            names_another = measure < SENTENCE and scope.names_a_tabled_measure
             names_its_run = number.step < 0.05 and any(
                 scope.mentions(name) >= SENTENCE for name in fact.names
             )
-            return not names_another and (bool(measure) or number.digits > 2 or names_its_run)
+            return bool(measure) or number.digits > 2 or names_its_run
         if self._catalogue.is_setting[position] and not measure:
             return False
         is_one_seed = bool(fact.replicate) and not self._speaks_of_repeats
@@ -183,15 +184,13 @@ class Level:
                 mention=self._mention,
             )
         fact, expected = facts[meant], self._comparer.nearest(meant).value
+        if number.refines(expected):
+            return Binding(number, Outcome.UNKNOWN, f"{fact.place} has fewer digits", mention=self._mention)
         reason = f"the text gives {number}; {fact.place} is {number.show(expected)}"
         binding = Binding(
             number, Outcome.DIFFERS, reason, facts=(fact,), expected=expected, mention=self._mention
         )
-        is_pinned = (
-            bool(self._shown.mask[meant])
-            and not fact.replicate
-            and (partner is not None or self._is_spelt_out(meant))
-        )
+        is_pinned = not fact.replicate and self._is_pinned(meant, partner)
         if misplaced:
             source = facts[misplaced.match.position]
             is_sure = is_pinned and bool(
@@ -209,19 +208,25 @@ class Level:
         reason = f"no logged value gives {number}; the likeliest, {fact.place}, is {number.show(expected)}"
         return replace(binding, outcome=Outcome.NO_SOURCE, reason=reason)
 
+    def _is_pinned(self, meant: int, partner: int | None) -> bool:
+        """The words leave no doubt. Where there are tables, a value outside them always leaves some."""
+        if not self._shown.printed:
+            return self._is_spelt_out(meant)
+        return bool(self._shown.mask[meant]) and (partner is not None or self._is_spelt_out(meant))
+
     def _is_spelt_out(self, position: int) -> bool:
         """The sentence names the measure, and singles the fact out from the others that the tables show."""
         scope, catalogue = self.scope, self._catalogue
-        axes = {own for own, _, sibling in catalogue.siblings(position) if self._shown.mask[sibling]} - {
-            catalogue.facts[position].metric
-        }
+        shown, metric = self._shown, catalogue.facts[position].metric
+        siblings = catalogue.siblings(position)
+        axes = {own for own, _, sibling in siblings if shown.mask[sibling] or not shown.printed} - {metric}
         is_named = [scope.mentions(name) >= SENTENCE for name in axes or catalogue.facts[position].names[:-1]]
         return scope.names_the_measure[position] >= SENTENCE and (all(is_named) if axes else any(is_named))
 
     def _may_be_another(self, meant: int, partner: int | None, excused: Collection[int]) -> bool:
         """The number is some fact that the words leave open, even if luck could have made it so."""
         scope, catalogue = self.scope, self._catalogue
-        is_pinned = self._shown.mask[meant] and (partner is not None or self._is_spelt_out(meant))
+        is_pinned = self._shown.mask[meant] and self._is_pinned(meant, partner)
         for candidate in self.unopposed(excused):
             position = candidate.match.position
             fact = catalogue.facts[position]

@@ -29,10 +29,8 @@ class ProseBinder:
         """The mentions are those of one sentence."""
         around = SentenceScope(mentions[0].sentence, mentions, self._lexicon, self._shown)
         contrasts = find_contrasts(list(mentions))
-        openers = {contrast.first for contrast in contrasts}
-        scopes = {
-            mention: Scope(mention, around, opens_a_contrast=mention in openers) for mention in mentions
-        }
+        opened = {contrast.first: contrast for contrast in contrasts}
+        scopes = {mention: Scope(mention, around, opened.get(mention)) for mention in mentions}
         bound = self._levels(
             [scopes[mention] for mention in mentions if mention.role is Role.LEVEL], contrasts
         )
@@ -158,7 +156,8 @@ def with_restatements(bound: dict[Mention, Binding]) -> dict[Mention, Binding]:
 def _contrast_beside(mention: Mention, contrasts: Sequence[Contrast]) -> Contrast | None:
     """The contrast that a change spells out: "3% (from 0.9 to 0.87)", "from 0.9 to 0.87, a 3% drop"."""
     string = mention.sentence.text.string
-    for contrast in contrasts:
+    is_itself_contrasted = string.startswith((" vs", " versus"), mention.stop)
+    for contrast in () if is_itself_contrasted else contrasts:
         is_before = mention.stop <= contrast.first.number.start
         between = (
             string[mention.stop : contrast.first.number.start]

@@ -12,7 +12,7 @@ from holdsup.audit.binding.catalogue import Scores
 from holdsup.audit.binding.lexicon import EXACT, LOOSE, Heard, Lexicon
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.binding.shown import Shown
-from holdsup.audit.claims.mentions import Mention, Role
+from holdsup.audit.claims.mentions import Contrast, Mention, Role
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.results.facts import Fact
 from holdsup.audit.vocabulary import (
@@ -62,9 +62,11 @@ class SentenceScope:
 
 
 class Scope:
-    def __init__(self, mention: Mention, around: SentenceScope, *, opens_a_contrast: bool = False) -> None:
+    def __init__(self, mention: Mention, around: SentenceScope, opened: Contrast | None = None) -> None:
+        """`opened` is the contrast in which the number comes first."""
         self.mention, self._around, self.lexicon = mention, around, around.lexicon
-        spans = attached_spans(mention, around.mentions, around.references, opens_a_contrast=opens_a_contrast)
+        spans = attached_spans(mention, around.mentions, around.references, opens_a_contrast=bool(opened))
+        self.is_a_starting_point = bool(opened and opened.is_from_to)
         number = mention.number
         heard = [
             item
@@ -122,9 +124,23 @@ class Scope:
             closest[positions] = self._measure_closeness(name)
         return closest
 
+    def names_another_measure(self, position: int) -> bool:
+        """The words tied to the number are a measure that the tables report, and not this fact's."""
+        fact, closeness = self.lexicon.catalogue.facts[position], self.names_the_measure[position]
+        if closeness < SENTENCE and self._has_a_word_for_a_tabled_measure:
+            return True
+        words = meaning_of(" ".join(fact.names))
+        spelt_out = self._tabled_measures
+        return (
+            closeness < ATTACHED and bool(spelt_out) and all(words.isdisjoint(essence(m)) for m in spelt_out)
+        )
+
     @cached_property
-    def names_a_tabled_measure(self) -> bool:
-        """A word tied to the number is a measure that the tables report."""
+    def _tabled_measures(self) -> list[str]:
+        return [name for name in self._around.shown.measures if self.mentions(name) == ATTACHED]
+
+    @cached_property
+    def _has_a_word_for_a_tabled_measure(self) -> bool:
         shown = self._around.shown.mask
         measures = (item for item in self.attached if item.word.token in METRICS - {"rate", "score", "step"})
         return any((self.lexicon.fit(item, metric_only=True)[shown] >= EXACT).any() for item in measures)

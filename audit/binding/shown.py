@@ -57,6 +57,7 @@ class Shown:
         self.mask = np.zeros(len(catalogue), dtype=bool)
         self.mask[list(self.printed)] = True
         self.names = {name for position in self.printed for name in catalogue.facts[position].names}
+        self.measures = {catalogue.facts[position].metric for position in self.printed}
         is_of_a_reported_run = [
             all(n in self.names or n == f.metric or n[0] == "#" for n in f.names) for f in catalogue.facts
         ]

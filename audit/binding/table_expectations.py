@@ -37,6 +37,8 @@ class Expectations:
             is_named = names.coverage(line, position) >= MOSTLY or self._continues(line, entry, position)
             if not is_named or line.cites or (is_computed and not anchors.has_one(line)):
                 return False
+        if not anchors.matches and not names.says_the_measure(entry, position):
+            return False
         is_row_known = anchors.has_one(entry.row) or names.coverage(entry.row, position) == 1
         return anchors.is_near(entry, position) or (anchors.has_one(entry.column) and is_row_known)
 
@@ -68,7 +70,9 @@ class Expectations:
             return None
         for find in (self._rival_by_labels, self._rival_by_caption, self._rival_by_votes):
             if (rival := find(entry, match)) is not None:
-                return None if self._anchors.comparers[entry].match(rival) else rival
+                comparer = self._anchors.comparers[entry]
+                is_the_same = comparer.match(rival) or entry.number.refines(comparer.nearest(rival).value)
+                return None if is_the_same else rival
         return None
 
     def _rival_by_labels(self, entry: Entry, match: Match) -> int | None:
@@ -155,8 +159,10 @@ class Expectations:
         anchors = self._anchors
         siblings = {sibling for _, _, sibling in self._catalogue.siblings(meant)}
         for match in anchors.candidates[entry][:3]:
-            is_telling = entry.number.digits > 3 or match.position in siblings
-            if is_telling and (anchors.is_shown_elsewhere(entry, match) or anchors.is_unlikely(entry, match)):
+            is_no_luck = anchors.is_shown_elsewhere(entry, match) or anchors.is_unlikely(entry, match)
+            if match.position in siblings and (is_no_luck or entry.number.digits > 2):
+                return match
+            if entry.number.digits > 3 and is_no_luck:
                 return match
         return None
 

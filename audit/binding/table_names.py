@@ -81,7 +81,13 @@ class TableNames:
     def is_named(self, entry: Entry, position: int) -> bool:
         """Both labels fit the fact. A label with no word that matters, such as "Value", fits any."""
         lines = [line for line in (entry.row, entry.column) if any(self._essential[line])]
+        if len(self._catalogue.facts[position].names) == 1:  # {"full": 0.9} does not say what it measures.
+            lines = [line for line in lines if any(item.senses for item in self._heard[line])]
         return bool(lines) and all(self.coverage(line, position) >= 0.5 for line in lines)
+
+    def says_the_measure(self, entry: Entry, position: int) -> bool:
+        heard = (*self._heard[entry.row], *self._heard[entry.column], *self._caption)
+        return any(self._lexicon.fit(item, metric_only=True)[position] for item in heard)
 
     def better_named(self, entry: Entry, position: int) -> int | None:
         """A fact one name away that fits every word that this one fits, and more."""

@@ -1,6 +1,6 @@
 """Rows that no run produced."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
@@ -8,7 +8,10 @@ from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.binding.table_anchors import Anchors
 from holdsup.audit.binding.table_names import TableNames
 from holdsup.audit.claims.grid import Entry, Grid, Line
-from holdsup.audit.vocabulary import COMPUTED, NAMING_KEYS
+from holdsup.audit.vocabulary import BASELINES, COMPUTED, NAMING_KEYS
+from holdsup.audit.words import meaning_of
+
+_ROLES = meaning_of("ours full default best final only none without")
 
 
 def invented_entries(
@@ -24,6 +27,8 @@ def invented_entries(
         cells = [values[entry] for entry in entries]
         telling = [cell for cell in cells if cell.number.digits > 2 - cell.number.is_decimal]
         is_explained = 2 * sum(cell.agrees for cell in telling) > len(telling)
+        if len(entries) == 2 and not is_explained:  # One of two is no majority, but may be no luck either.
+            is_explained = any(_shows_a_run_of_its_own(e, anchors) for e in entries if values[e].agrees)
         positions = [
             anchors.catalogue.positions[cell.facts[0]]
             for cell in cells
@@ -32,8 +37,42 @@ def invented_entries(
         is_named = any(names.identifies(row, position) for position in positions)
         is_derived = row.words <= COMPUTED or 2 * sum(cell.kind == "derived" for cell in cells) > len(cells)
         if telling and not (is_explained or is_named or is_derived or row.cites or row.is_given):
+            # Its other wrong cells would blame a run that the row has nothing to do with.
+            entries += [e for e in results if e.row is row and e not in entries and values[e].is_wrong]
             invented += entries if _has_a_logged_run(grid, values, anchors, results, but=row) else []
     return invented
+
+
+def _shows_a_run_of_its_own(entry: Entry, anchors: Anchors) -> bool:
+    match = anchors.matches.get(entry)
+    return (
+        match is not None
+        and anchors.is_unlikely(entry, match)
+        and not anchors.is_shown_elsewhere(entry, match)
+    )
+
+
+def copied_entries(
+    grid: Grid, values: Mapping[Entry, Binding], anchors: Anchors, names: TableNames
+) -> Iterator[tuple[Entry, Line]]:
+    """The cells of rows that no run is named like, and that repeat the run of another row; with that row."""
+    rows: dict[tuple[int, ...], list[tuple[Line, list[Entry]]]] = defaultdict(list)
+    for row in grid.rows:
+        entries = [e for e in anchors.matches if e.row is row and values[e].agrees and e.number.digits > 2]
+        if len(entries) > 1:
+            rows[tuple(anchors.matches[entry].position for entry in entries)].append((row, entries))
+    for positions, alike in rows.items():
+        original = next((row for row, _ in alike if names.identifies(row, positions[0])), None)
+        for row, entries in alike:
+            if original and not _may_be_another_name(row, original) and not names.coverage(row, positions[0]):
+                yield from ((entry, original) for entry in entries)
+
+
+def _may_be_another_name(row: Line, original: Line) -> bool:
+    """A run is often listed again: in another block, as one setting of a sweep, or as lacking every part."""
+    words = meaning_of(" ".join(row.labels))
+    is_a_setting = any(word[0].isdigit() for word in words)
+    return row.block != original.block or is_a_setting or bool(words & (BASELINES | _ROLES))
 
 
 def _has_a_logged_run(

@@ -12,7 +12,7 @@ from holdsup.audit.binding.table_anchors import Anchors
 from holdsup.audit.binding.table_expectations import Expectations
 from holdsup.audit.binding.table_formulas import derive_entries
 from holdsup.audit.binding.table_names import TableNames
-from holdsup.audit.binding.table_rows import invented_entries
+from holdsup.audit.binding.table_rows import copied_entries, invented_entries
 from holdsup.audit.claims.grid import Entry, Grid
 
 _TOO_ROUND = "it is too round to tell which value it stands for"
@@ -26,6 +26,9 @@ def bind_table(grid: Grid, lexicon: Lexicon, surroundings: str = "") -> BoundTab
     values |= derive_entries(grid, values)
     for entry in invented_entries(grid, values, anchors, names):
         reason = f'no run is named like "{entry.row.name}", and none has the values of its row'
+        values[entry] = replace(_binding(entry, Outcome.NO_SOURCE, reason), is_sure=True)
+    for entry, original in copied_entries(grid, values, anchors, names):
+        reason = f'no run is named like "{entry.row.name}", and its values are those of "{original.name}"'
         values[entry] = replace(_binding(entry, Outcome.NO_SOURCE, reason), is_sure=True)
     spreads = bind_table_spreads(grid, values, lexicon.catalogue)
     in_brackets = {binding.number for binding in spreads}
@@ -65,13 +68,20 @@ class _Judge:
                 return self._agrees(entry, match)
             if entry.number.is_coarse:
                 return _binding(entry, Outcome.UNKNOWN, _TOO_ROUND)
-            return self._differs(entry, meant, match, is_sure=entry.number.digits > 2)
+            is_sure = entry.number.digits > 2 and self._is_of_this_table(meant, match)
+            return self._differs(entry, meant, match, is_sure=is_sure)
         if entry.is_setting or entry.is_aside:
             return _binding(entry, Outcome.UNKNOWN, "no logged value has this name and value")
         named = self._expectations.by_name(entry)
         if named is not None and (found := self._anchors.comparers[entry].match(named)):
             return self._agrees(entry, found)
         return self._mean_of_listed(entry) or self._unmatched(entry, named)
+
+    def _is_of_this_table(self, meant: int, held: Match) -> bool:
+        """A fact that is only named alike, in a file that the table does not use, may be another study's."""
+        files = {self._facts[match.position].file for match in self._anchors.matches.values()}
+        siblings = (sibling for _, _, sibling in self._anchors.catalogue.siblings(held.position))
+        return self._facts[meant].file in files or meant in siblings or bool(self._facts[held.position].parts)
 
     def _mean_of_listed(self, entry: Entry) -> Binding | None:
         """A mean over only the conditions that the caption lists."""
@@ -103,8 +113,10 @@ class _Judge:
         if entry.number.is_coarse and not (len(spelt_out) == 2 and anchors.is_near(entry, meant)):
             return _binding(entry, Outcome.UNKNOWN, _TOO_ROUND)
         is_pinned = predicted is not None or all(line in spelt_out or anchors.has_one(line) for line in lines)
-        is_sure = is_pinned and self._is_the_right_experiment(entry, meant)
-        return self._differs(entry, meant, self._expectations.true_source(entry, meant), is_sure=is_sure)
+        source = self._expectations.true_source(entry, meant)
+        is_swapped = source is not None and len(spelt_out) == 2
+        is_sure = is_pinned and (is_swapped or self._is_the_right_experiment(entry, meant))
+        return self._differs(entry, meant, source, is_sure=is_sure)
 
     def _is_the_right_experiment(self, entry: Entry, meant: int) -> bool:
         """Names recur across experiments. Much of the table, or of the cell's lines, must be from here."""
@@ -131,6 +143,8 @@ class _Judge:
             m for m in anchors.along(entry.column, but=entry) if self._facts[m.position].metric == fact.metric
         )
         expected = anchors.comparers[entry].nearest(position, like=next(beside, None))
+        if entry.number.refines(expected.value):
+            return _binding(entry, Outcome.UNKNOWN, f"{fact.place} has fewer digits")
         reason = (
             f"{self._grid.describe(entry)}; {expected.describe(fact)} is {entry.number.show(expected.value)}"
         )

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from holdsup.audit.claims.mentions import group_numbers
+from holdsup.audit.claims.mentions import group_numbers, is_a_mean_count
 from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.paper.document import Cell, Table
 from holdsup.audit.paper.text import CITATION, REFERENCE, Text
@@ -256,7 +256,8 @@ def _is_label(body: Matrix, column: int, header: tuple[str, ...]) -> bool:
 def _is_setting(body: Matrix, column: int, header: tuple[str, ...]) -> bool:
     is_named = names_a_setting(" ".join(header)) and len(" ".join(header).split()) <= 2
     numbers = [number for row in body if (cell := row[column]) for number in find_numbers(cell.text)]
-    return is_named and all(number.digits <= 3 and _is_round(number) for number in numbers)
+    is_measured = any(is_a_mean_count(number, " ".join(header)) for number in numbers)
+    return is_named and not is_measured and all(n.digits <= 3 and _is_round(n) for n in numbers)
 
 
 def _label(cell: Cell | None, header: tuple[str, ...]) -> str:

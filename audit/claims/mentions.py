@@ -19,6 +19,7 @@ from holdsup.audit.vocabulary import (
     MULTIPLES,
     RISE,
     SECONDS,
+    STEPS,
     WORSE,
 )
 from holdsup.audit.words import meaning_of
@@ -189,6 +190,11 @@ def _with_role(mention: Mention) -> Mention:
     return mention if name is None else replace(mention, role=Role.SETTING, name=name)
 
 
+def is_a_mean_count(number: Number, name: str) -> bool:
+    """Nobody sets 2.4 iterations."""
+    return bool(meaning_of(name) & STEPS) and number.value > 1 and number.is_decimal and not number.unit
+
+
 def _setting_name(number: Number, before: str, after: str) -> str | None:
     following, preceding = _NAME_AFTER.match(after), _NAME_BEFORE.search(before)
     if number.is_attribute and following:
@@ -198,6 +204,8 @@ def _setting_name(number: Number, before: str, after: str) -> str | None:
     # "For 200 epochs" is a setting; "converged in 200 steps" is a result.
     is_reached = re.search(r"\b(?:in|after|to|vs\.?) $", before) and not re.search(r"up to $", before)
     is_chosen = not is_reached and (number.digits < 3 or not number.is_decimal or number.unit in MULTIPLES)
+    if following and is_a_mean_count(number, following[1]):
+        return None
     if following and is_chosen and (names_a_setting(following[1]) or "parameter" in meaning_of(following[1])):
         return following[1]
     if not preceding or preceding[1].startswith("per "):

@@ -15,7 +15,7 @@ _SPELT_UNITS = "|".join(
     sorted({*SECONDS, *BYTE_POWERS, "thousand", "million", "billion"}, key=len, reverse=True)
 )
 _NUMBER = re.compile(
-    r"(?<![\w.^@#\\])(?<![^\W\d][-/])(?<!\^[−-])(?P<sign>(?<!%)[+−-] ?|(?<=[ (])–)?[$€£]?"
+    r"(?<![\w.^@#\\])(?<![^\W\d][-/])(?<!\^[−-])(?P<sign>(?<!%)[+−-] ?|(?<![^\s(])–)?[$€£]?"
     rf"(?P<digits>[1-9]\d{{0,2}}(?:[,{THIN_SPACE}]\d{{3}})+(?!\d)(?:\.\d+)?|\d{{1,18}}(?:\.\d{{1,20}})?|\.\d{{1,20}})"
     r"(?!\.?\d)"
     rf"(?:[eE](?P<e>[+−-]?\d{{1,2}})\b|\s?[×x·]\s?10\^\(?(?P<ten>[+−-]?\d{{1,2}})|\^(?P<power>[−-]\d{{1,2}}))?"
@@ -105,6 +105,11 @@ class Number:
 
     def rounds_from(self, value: float) -> bool:
         return abs(value - self.value) <= ROUNDING * self.step
+
+    def refines(self, value: float) -> bool:
+        """The value is this number rounded, as a log prints it. So it cannot refute the further digits."""
+        digits = len(f"{abs(value):.9e}".partition("e")[0].rstrip("0")) - 1
+        return digits > 2 and f"{self.value:.{digits}g}" == f"{value:.{digits}g}"
 
     def unsigned(self) -> "Number":
         return replace(self, value=abs(self.value))

@@ -28,6 +28,8 @@ _CONCEPTS = [
     (concept, frozenset(s.split())) for concept, text in _SPELLINGS.items() for s in text.split(", ")
 ]
 
+#: `best_epoch` says where a run got to, not how it was set up.
+_OUTCOMES = meaning_of("best current stopped")
 #: A run has few values of these, and they are nearly always written out. So a missing one is a finding.
 FIRM = frozenset({"learning rate", "batch size", "weight decay", "dropout", "momentum", "epochs"})
 OPTIMISERS = ("AdamW", "Adam", "SGD", "RMSprop", "Adagrad", "Adadelta", "Adafactor", "LBFGS", "Lion", "LAMB")
@@ -35,4 +37,12 @@ OPTIMISERS = ("AdamW", "Adam", "SGD", "RMSprop", "Adagrad", "Adadelta", "Adafact
 
 def concept_of(name: str) -> str | None:
     words = meaning_of(name)
+    if words & _OUTCOMES and not words & {"rate", "lr"}:
+        return None
     return next((concept for concept, tokens in _CONCEPTS if tokens <= words), None)
+
+
+def qualifiers_of(name: str) -> frozenset[str]:
+    """The words of a name beyond those of its concept."""
+    concept = concept_of(name)
+    return meaning_of(name).difference(*(tokens for other, tokens in _CONCEPTS if other == concept))

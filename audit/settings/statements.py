@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.claims.sentences import Sentence
-from holdsup.audit.settings.concepts import concept_of
+from holdsup.audit.settings.concepts import concept_of, qualifiers_of
 from holdsup.audit.settings.sources import Setting
 from holdsup.audit.vocabulary import MULTIPLES
 from holdsup.audit.words import meaning_of
@@ -16,7 +16,24 @@ _NAME_AFTER = re.compile(
 )
 _LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!\w)|\())*\s*$")
 #: Too common in both code and prose to show that two names are of one setting.
-_VAGUE = frozenset({"number", "max", "min", "size", "model", "train", "total", "rate", "n", "default"})
+_VAGUE = frozenset(
+    {
+        "number",
+        "max",
+        "min",
+        "size",
+        "model",
+        "train",
+        "total",
+        "rate",
+        "n",
+        "default",
+        "base",
+        "init",
+        "initial",
+        "p",
+    }
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +60,10 @@ class Statement:
             else (1,)
         )
         return any(abs(number.value * scale - setting.value) <= 1e-6 * abs(setting.value) for scale in scales)
+
+    def is_certainly(self, setting: Setting) -> bool:
+        """The setting's name says nothing that the text does not: `pretrain_epochs` may be another count."""
+        return qualifiers_of(setting.name) - _VAGUE <= self.nearby | meaning_of(self.name)
 
     def could_be(self, setting: Setting) -> bool:
         """Loosely, which is enough where the values are equal too."""

@@ -19,7 +19,7 @@ from holdsup.audit.claims.grid import Line
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.results.facts import Fact
-from holdsup.audit.vocabulary import COSTS
+from holdsup.audit.vocabulary import COSTS, METRICS
 from holdsup.audit.words import meaning_of
 
 NAME = "identical-results"
@@ -86,7 +86,8 @@ def _identical_rows(table: BoundTable) -> Iterator[list[Line]]:
     alike: dict[tuple[float, ...], dict[int, Line]] = defaultdict(dict)
     for row, cells in rows.items():
         values = tuple(cell.facts[0].value for cell in cells)
-        if max(map(_digits, values)) >= TELLING_DIGITS and not re.search(r"default|\bfull\b.*\(", row.name):
+        is_a_variant = not row.words & METRICS and not re.search(r"default|\bfull\b.*\(", row.name)
+        if is_a_variant and max(map(_digits, values)) >= TELLING_DIGITS:
             alike[values].setdefault(cells[0].facts[0].key, row)
     return (list(by_run.values()) for by_run in alike.values() if len(by_run) > 1)
 

@@ -1,6 +1,6 @@
 """The paper lists a baseline or a data set for which it has no result.
 
-Example: "We evaluate on CIFAR-10, SVHN and STL-10", and STL-10 is in no table and no result file.
+Example: "We evaluate on Tides, Winds and Floods", and Floods is in no table and no result file.
 
 A name is reported only when at least half of the names in its list do have results, which shows that the
 list and the logs use the same names. A row of dashes is not a result.

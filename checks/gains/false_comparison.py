@@ -89,7 +89,7 @@ def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | N
     position = comparison.sentence.text.starts.index(cue.starts[0]) + len(cue.string)
     for contrast in find_contrasts(list(bound)):
         before, after = bound[contrast.first], bound[contrast.second]
-        between = string[position : before.number.start]
+        between = re.sub(r"by [\d.]+", "", string[position : before.number.start])
         is_joined = (
             position <= before.number.start
             and len(between) < 70

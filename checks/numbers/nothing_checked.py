@@ -18,7 +18,7 @@ NAME = "nothing-checked"
 
 def check(case: Case) -> Iterator[Finding]:
     results = [b for b in case.bindings if b.kind in ("number", "derived")]
-    precise = [b for b in results if b.number.digits > 1]
+    precise = [b for b in results if b.number.digits > 1 or (b.agrees and b.number.step < 0.05)]
     # Among many results, a few match some logged value by luck.
     checked = [b for b in precise or results if b.facts and (b.agrees or b.is_sure)]
     if not results or (checked and len(checked) * 50 > len(precise)):

@@ -108,9 +108,8 @@ def _rivals(statement: Statement, settings: Sequence[Setting]) -> list[Setting]:
     if not statement.is_declared:
         return []
     if statement.concept in FIRM:
-        return [
-            setting for setting in settings if concept_of(setting.name) == statement.concept and setting.value
-        ]
+        alike = [s for s in settings if concept_of(s.name) == statement.concept and s.value]
+        return alike if any(map(statement.is_certainly, alike)) else []
     weights = (
         setting
         for setting in settings

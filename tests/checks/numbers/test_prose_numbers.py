@@ -1,0 +1,85 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("sentence", "number"),
+    [
+        ("Gated reaches an accuracy of 91.2% on Tides.", "91.2"),
+        ("On Winds, the forest's accuracy is 0.676.", "0.676"),
+        ("Gated is right on about 91% of Tides, by accuracy.", "91"),
+        ("Averaged over both data sets, Gated has an accuracy of 82.5%.", "82.5"),
+        ("Gated improves on the baseline by 10.9 points on Tides.", "10.9"),
+        ("On Winds, Gated gives a relative improvement of 19.8% over the baseline.", "19.8"),
+        ("Accuracy rises from 80.3% to 91.2%, a gain of 13.6%.", "13.6"),
+        ("Gated improves accuracy over the baseline by up to 12.2 points.", "12.2"),
+        ("The accuracy of Gated ranges from 73.7% to 91.2%.", "73.7"),
+        ("Gated scores 91.24 ± 0.23 on Tides.", "0.23"),
+    ],
+)
+def test_a_true_number_is_supported(study, sentence, number):
+    audited = study(sentence)
+    assert [c.verdict for c in audited.report.claims if c.text == number][-1] == "supported"
+    assert audited.alarms == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "number", "rule"),
+    [
+        ("Gated reaches an accuracy of 94.6% on Tides.", "94.6", "number-mismatch"),
+        ("Gated reaches an accuracy of 91.2% on Winds.", "91.2", "misplaced-number"),
+        ("The forest achieves 73.7% accuracy on Winds.", "73.7", "misplaced-number"),
+        ("On Tides, accuracy rises from 80.3% to 91.2%, a gain of 15.4%.", "15.4", "derived-mismatch"),
+        ("Gated improves on the baseline by 12.7 points on Tides.", "12.7", "derived-mismatch"),
+        ("Averaged over both data sets, Gated has an accuracy of 85.9%.", "85.9", "number-mismatch"),
+    ],
+)
+def test_a_false_number_stops_the_paper(study, sentence, number, rule):
+    audited = study(sentence)
+    assert [c.verdict for c in audited.report.claims if c.text == number][-1] == "contradicted"
+    assert audited.alarms == [(rule, "error")]
+
+
+def test_a_largest_gain_that_no_pair_gives_is_flagged(study):
+    audited = study("Gated improves accuracy over the baseline by up to 16.4 points.")
+    assert audited.verdicts("16.4") == ["unsupported"]
+    assert audited.alarms == [("unsourced-number", "warning")]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Since 2019, as Section 3.2 and Equation 4 explain, models have used $y = 0.5x + 1.25$.",
+        "Quill et al. (2019) report an accuracy of 88.6% on Tides.",
+        "We expect that a larger model would reach an accuracy of 95.5% on Tides.",
+        "We use Python 3.11 and hold out 20% of the rows.",
+    ],
+)
+def test_numbers_that_are_not_results_raise_no_alarm(study, sentence):
+    assert study(sentence).alarms == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "number"),
+    [
+        ("Training the forest takes 2.5 minutes.", "2.5"),
+        ("The forest has 1,250,000 parameters.", "1,250,000"),
+        ("The forest has 1.25M parameters.", "1.25"),
+        ("The forest's loss is 3.2e-4.", "3.2e-4"),
+        (r"The forest's loss is $3.2 \times 10^{-4}$.", "3.2"),
+        ("The forest is 3.0× faster to train than the ridge.", "3.0"),
+    ],
+)
+def test_units_and_notations(audit, sentence, number):
+    results = {
+        "forest": {"train_time_s": 150.2, "parameters": 1250000, "loss": 0.000321},
+        "ridge": {"train_time_s": 451.9, "parameters": 410, "loss": 0.000877},
+    }
+    audited = audit({"paper.md": f"# Results\n\n{sentence}", "results.json": results})
+    assert [c.verdict for c in audited.report.claims if c.text.startswith(number)] == ["supported"]
+
+
+def test_a_report_with_no_table_is_stopped_by_a_false_number(audit):
+    paper = "# Harvest\n\nThe mean yield was {} t in the north and 4.15 t in the south."
+    results = {"yield.csv": "region,plot,yield\nnorth,1,5.2\nnorth,2,5.7\nsouth,1,4.0\nsouth,2,4.3\n"}
+    assert audit({"report.md": paper.format("5.45"), **results}).alarms == []
+    assert audit({"report.md": paper.format("5.95"), **results}).alarms == [("number-mismatch", "error")]
