@@ -27,11 +27,11 @@ class Authorship:
 
 
 def compare_authors(cited: Work, record: Work) -> Authorship | None:
-    """None if either side names no person."""
+    """None if either side names no person, or they use different scripts."""
     ours, theirs = (
         [name for name in work.authors[:MOST_COMPARED] if not is_group(name)] for work in (cited, record)
     )
-    if not ours or not theirs:
+    if not ours or not theirs or _is_romanised(ours) != _is_romanised(theirs):
         return None
     pairs: dict[int, int] = {}
     misnamed = []
@@ -57,6 +57,10 @@ def compare_authors(cited: Work, record: Work) -> Authorship | None:
         misnamed=tuple(misnamed),
         is_reordered=order != sorted(order),
     )
+
+
+def _is_romanised(names: list[str]) -> bool:
+    return all(any(part.isascii() for part in name_parts(name)) for name in names if name_parts(name))
 
 
 def _match(

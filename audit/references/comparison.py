@@ -1,7 +1,7 @@
 """Compare an entry with one record, part by part, allowing for what honest authors do."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -9,8 +9,15 @@ from holdsup.audit.references.authorship import Authorship, compare_authors
 from holdsup.audit.references.identifiers import arxiv_date, is_doi
 from holdsup.audit.references.judgement import Answers, Fault, Trouble
 from holdsup.audit.references.model import Work
-from holdsup.audit.references.spelling import are_variants, likeness, main_title, title_key, words
-from holdsup.audit.references.venues import Venue, read_venue, same_venue
+from holdsup.audit.references.spelling import (
+    differ_before_colon,
+    differ_in_plural,
+    likeness,
+    main_title,
+    title_key,
+    words,
+)
+from holdsup.audit.references.venues import Venue, may_be_acronym, read_venue, same_venue
 
 #: Below this, two titles are different works unless an identifier says otherwise.
 NEAR_TITLE = 0.7
@@ -76,9 +83,18 @@ class Comparison:
 
     @property
     def _may_be_other_version(self) -> bool:
-        """Titles and authors change between a preprint and its publication."""
+        """Titles and authors change between a preprint, a conference paper and a journal's article."""
         ours, theirs = self._venues
-        return ours.is_published != theirs.is_published and (ours.is_preprint or theirs.is_preprint)
+        is_one_a_preprint = ours.is_published != theirs.is_published and (
+            ours.is_preprint or theirs.is_preprint
+        )
+        return (is_one_a_preprint or self._may_be_extended) and not self.answers.is_covered
+
+    @property
+    def _may_be_extended(self) -> bool:
+        ours, theirs = self._venues
+        is_later = (self.cited.year or 0) >= (self.record.year or 0)
+        return ours.is_journal and theirs.is_conference and is_later and not self.shares_identifier
 
     @cached_property
     def is_the_work(self) -> bool:
@@ -115,24 +131,24 @@ class Comparison:
         return [difference for difference in self.differences if isinstance(difference, Fault)]
 
     def _title(self) -> Iterator[Fault | Doubt]:
-        if not self.cited.title:
+        ours, theirs = self.cited.title, self.record.title
+        if not ours:
             yield "its title could not be read"
         elif not self.has_same_title:
-            fault = _differs("title", self.cited.title, self.record.title, self.title_likeness < NEAR_TITLE)
-            # arXiv shows only the latest title of a preprint.
-            is_preprint = self._venues[1].is_preprint and self.title_likeness >= NEAR_TITLE
-            is_unplaced = not (self.cited.venue or self.shares_identifier)
-            may_be_retitled = (
-                self._may_be_other_version or is_unplaced or (is_preprint and self.shares_identifier)
-            )
             is_pinned = self._has_same_outlet or (self.shares_identifier and not self._venues[1].is_preprint)
-            is_variant = self.shares_authors and are_variants(self.cited.title, self.record.title)
-            if is_variant or (may_be_retitled and not self.answers.is_covered):
+            fault = _differs("title", ours, theirs, is_pinned and self.title_likeness < NEAR_TITLE)
+            if self._may_be_retitled:
                 yield f"{fault.message}, which may be another version's"
-            elif is_pinned:
-                yield fault
             else:
-                yield _differs("title", self.cited.title, self.record.title, is_sure=False)
+                yield replace(fault, is_slight=differ_in_plural(ours, theirs))
+
+    @property
+    def _may_be_retitled(self) -> bool:
+        if self.shares_authors and differ_before_colon(self.cited.title, self.record.title):
+            return True
+        if self.shares_identifier and self._venues[1].is_preprint:  # arXiv shows only the latest title.
+            return self.title_likeness >= NEAR_TITLE
+        return self._may_be_other_version or not (self.cited.venue or self.shares_identifier)
 
     def _authors(self) -> Iterator[Fault | Doubt]:
         found = self.authorship
@@ -168,11 +184,13 @@ class Comparison:
             yield from self._unpublished()
             return
         fault = _differs("venue", self.cited.venue, self.record.venue, self.answers.is_covered)
-        is_later = (self.cited.year or 0) >= (self.record.year or 0)
-        is_extended = ours.is_journal and theirs.is_conference and is_later
         is_workshop_version = (ours.is_side_track and ours.known_as) or theirs.is_side_track
-        if (is_extended or is_workshop_version) and not (self.answers.is_covered or self.shares_identifier):
+        if (self._may_be_extended or is_workshop_version) and not (
+            self.answers.is_covered or self.shares_identifier
+        ):
             yield f"{fault.message}; it may have appeared in both"
+        elif may_be_acronym(self.cited.venue, self.record.venue) and not self.answers.is_covered:
+            yield f"{fault.message}, which may be the same"
         else:
             yield fault
 
@@ -190,7 +208,7 @@ class Comparison:
             yield message
 
     def _year(self) -> Iterator[Fault | Doubt]:
-        if not self.cited.year or not self.record.year:
+        if not self.cited.year or not self.record.year or self._may_be_extended:
             return
         ours, theirs = self._venues
         posted = arxiv_date(self.record.arxiv)

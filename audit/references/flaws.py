@@ -50,7 +50,8 @@ def _arxiv_flaws(cited: Work, today: date) -> Iterator[Fault]:
         yield _flaw("arxiv", f"{message}, which is in the future")
     elif years_late > read_venue(cited.venue).is_published:  # A paper may be posted after it is published.
         is_sure = years_late > 1 and not read_venue(cited.venue).is_published
-        yield _flaw("year", f"{message}, but it is cited as of {cited.year}", is_sure=is_sure)
+        message = f"{message}, but it is cited as of {cited.year}"
+        yield Fault(Trouble.IMPOSSIBLE, "year", message, is_sure, is_slight=years_late == 1)
 
 
 def _flaw(part: str, message: str, *, is_sure: bool = True) -> Fault:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from holdsup.audit.references.model import Entry, Work
-from holdsup.audit.report import Location, Verdict
+from holdsup.audit.report import Location, Severity, Verdict
 
 
 class Trouble(Enum):
@@ -21,6 +21,12 @@ class Fault:
     message: str
     #: Shown wrong, not just likely to be.
     is_sure: bool
+    #: A slip that would mislead no one.
+    is_slight: bool = False
+
+    @property
+    def severity(self) -> Severity:
+        return Severity.NOTE if self.is_slight else Severity.ERROR if self.is_sure else Severity.WARNING
 
 
 @dataclass(frozen=True, slots=True)

@@ -76,11 +76,16 @@ def main_title(title: str) -> str:
     return re.split(r"[:?.] | [-–—]+ ", without_retraction_mark(title), maxsplit=1)[0]
 
 
-def are_variants(one: str, other: str) -> bool:
-    """Whether titles differ as copies of one paper do: in a plural, or in the name before the colon."""
-    singular = [[word.removesuffix("s") for word in words(title)] for title in (one, other)]
-    described = [words(title.split(": ", 1)[-1]) for title in (one, other)]
-    return singular[0] == singular[1] or (described[0] == described[1] and len(described[0]) > 3)
+def differ_in_plural(one: str, other: str) -> bool:
+    return [word.removesuffix("s") for word in words(one)] == [
+        word.removesuffix("s") for word in words(other)
+    ]
+
+
+def differ_before_colon(one: str, other: str) -> bool:
+    """A method often gains or changes its name between versions of a paper."""
+    first, second = (words(title.split(": ", 1)[-1]) for title in (one, other))
+    return first == second and len(first) > 3
 
 
 def without_retraction_mark(title: str) -> str:

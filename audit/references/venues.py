@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from holdsup.audit.references.spelling import words
 
+LONGEST_ACRONYM = 12
+
 #: Short name: other names. Any other venue is compared by its words, so only irregular names must be here.
 _CONFERENCES = {
     "aaai": "aaai conference on artificial intelligence|national conference on artificial intelligence"
@@ -175,11 +177,22 @@ def same_venue(one: Venue, other: Venue) -> bool:
     ) or any(len(part) > 2 and part in other.spellings for part in one.spellings)
 
 
+def may_be_acronym(one: str, other: str) -> bool:
+    """Whether one name is short and made of the other's letters, as "USENIX ATC" and "S&P" are."""
+    venues = (read_venue(one), read_venue(other))
+    if any(venue.known_as or not venue.spellings for venue in venues):
+        return False
+    short = min(("".join(venue.spellings[0]) for venue in venues), key=len)
+    letters = iter("".join(words(max(one, other, key=len))))
+    return len(short) <= LONGEST_ACRONYM and all(letter in letters for letter in short)
+
+
 def _names_the_same(whole: tuple[str, ...], part: tuple[str, ...]) -> bool:
     one, other = ([word for word in name if word not in _GENERIC] for name in (whole, part))
     if len(one) == len(other) and all(
         _shortens(a, b) or _shortens(b, a) for a, b in zip(one, other, strict=True)
     ):
-        return bool(one)
+        # Machine Learning is a journal, and not short for the Conference on Machine Learning.
+        return len(one) > 2 or (bool(one) and _GENERIC.isdisjoint(whole) == _GENERIC.isdisjoint(part))
     initials = {"".join(word[0] for word in name) for name in (part, other) if len(name) > 1}
     return bool(initials & set(whole)) or (len(one) > 2 and " ".join(one) in " ".join(other))

@@ -30,7 +30,8 @@ def judge(entry: Entry, answers: Answers, today: date) -> Judgement:
     explained = {flaw.part for flaw in own}
     sourced = [f for f in judgement.faults if f.part not in explained or f.trouble is Trouble.NOT_FOUND]
     faults = sorted(
-        [*sourced, *own], key=lambda fault: (fault.trouble is not Trouble.NOT_FOUND, not fault.is_sure)
+        [*sourced, *own],
+        key=lambda fault: (fault.trouble is not Trouble.NOT_FOUND, not fault.is_sure, fault.is_slight),
     )
     if not faults:
         return judgement
@@ -64,16 +65,13 @@ def _found(entry: Entry, matches: list[Comparison]) -> Judgement:
         tuple(best.faults),
         retracted_by=next((match.record.source for match in same if match.record.is_retracted), ""),
     )
-    strays = [m for m in matches if m.shares_identifier and not m.has_same_title and not m.shares_authors]
-    if strays and best not in strays:
-        stolen = set(entry.work.identifiers) & set(strays[0].record.identifiers)
-        if any(stolen.intersection(match.record.identifiers) for match in same):
-            found = replace(found, dissent=strays[0].record)
-        else:
-            found = replace(found, faults=(*strays[0].faults[:1], *found.faults))
-    if best in strays:
-        found = replace(found, record=None)
+    found = _with_strays(found, matches, same)
     doubts = [doubt for doubt in best.differences if isinstance(doubt, str)]
+    failed = best.answers.failed
+    if failed and not best.shares_identifier and not any(fault.is_sure for fault in found.faults):
+        # The service that is down may hold the very version that is cited.
+        doubts += [f"{fault.message}, and {', '.join(failed)} could not be asked" for fault in found.faults]
+        found = replace(found, faults=())
     if doubts:
         reason = f"{best.record.source} has the work, but {'; '.join(doubts)}"
         return replace(found, verdict=Verdict.UNCHECKED, reason=reason)
@@ -84,6 +82,22 @@ def _found(entry: Entry, matches: list[Comparison]) -> Judgement:
     return found
 
 
+def _with_strays(found: Judgement, matches: list[Comparison], same: list[Comparison]) -> Judgement:
+    """A record with the entry's identifier and another title: the source's mistake, or the entry's."""
+    strays = [
+        m for m in matches if m.shares_identifier and not m.has_same_title and m.title_likeness < NEAR_TITLE
+    ]
+    if not strays:
+        return found
+    if matches[0] in strays:
+        return found if matches[0].shares_authors else replace(found, record=None)
+    stray = strays[0]
+    disputed = set(stray.cited.identifiers) & set(stray.record.identifiers)
+    if any(disputed.intersection(match.record.identifiers) for match in same):
+        return replace(found, dissent=stray.record)
+    return found if stray.shares_authors else replace(found, faults=(*stray.faults[:1], *found.faults))
+
+
 def _not_found(entry: Entry, answers: Answers, compared: list[Comparison]) -> Judgement:
     cited = entry.work
     nearest = max(compared, key=lambda comparison: comparison.title_likeness, default=None)
@@ -91,11 +105,14 @@ def _not_found(entry: Entry, answers: Answers, compared: list[Comparison]) -> Ju
     hint = f'; the nearest title is "{nearest.record.title}"' if nearest and is_near else ""
     if not cited.title:
         return Judgement(entry, Verdict.UNCHECKED, "no title could be read from it")
+    # A search shows only a few of the works that have a common title.
+    is_common = nearest is not None and nearest.title_likeness == 1
     if answers.is_covered:
         message = f"the index holds all of {cited.venue} {cited.year}, and no paper there has this title"
         fault = Fault(Trouble.NOT_FOUND, "title", message + hint, is_sure=True)
-    elif answers.was_searched_widely and _would_be_listed(entry, answers):
+    elif answers.was_searched_widely and _would_be_listed(entry, answers) and not is_common:
         message = f'no work "{cited.title}" by these authors is known to {", ".join(answers.searched)}'
+        message += f", though {', '.join(answers.failed)} could not be asked" * bool(answers.failed)
         may_be_retitled = nearest is not None and is_near and nearest.shares_authors
         fault = Fault(Trouble.NOT_FOUND, "title", message + hint, not answers.failed and not may_be_retitled)
     else:

@@ -40,8 +40,9 @@ def fault_findings(rule: str, review: Review, trouble: Trouble) -> Iterator[Find
             related.append(
                 Related(entry.location, f"as {record.source} has it: {corrected_entry(entry, record)}")
             )
-        severity = Severity.ERROR if first.is_sure else Severity.WARNING
-        yield Finding(rule, severity, f"{entry.key}: {first.message}", judgement.location, tuple(related))
+        yield Finding(
+            rule, first.severity, f"{entry.key}: {first.message}", judgement.location, tuple(related)
+        )
 
 
 def one_finding(rule: str, severity: Severity, places: Sequence[Related]) -> Iterator[Finding]:

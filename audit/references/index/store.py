@@ -152,7 +152,7 @@ def _fill(database: sqlite3.Connection, sources: Sequence[Path], progress: Progr
             )
             database.executemany("INSERT INTO unsorted VALUES (?, ?)", _filings(batch))
             count += len(batch)
-            progress(f"indexing {source.name}: {count - before:,} records")
+            progress(f"indexing {source.name}: {count - before:,} read")
         if count == before:
             raise HoldsupError(f"cannot index {source}: it holds no record with a title")
     database.execute("INSERT OR IGNORE INTO handles SELECT * FROM unsorted ORDER BY handle, record")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from holdsup.audit.folder import Folder, Source
@@ -15,7 +16,7 @@ _HEADING = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _SECTION_END = re.compile(r"^#+ |^[-*_]{3,} *$|\Z", re.MULTILINE)
-_MARKER = r"(?:[-*+] +)?\\?\[\^?(?P<label>[^\[\]\\\n]{1,40})\\?\](?!\():?|(?P<number>\d{1,3})[.)] |[-*+] "
+_MARKER = r"(?:[-*+] +)?\\?\[\^?(?P<label>[^\[\]\\\n]{1,40})\\?\](?!\():?|\d{1,3}[.)] |[-*+] "
 _ITEM_START = re.compile(rf"^ {{0,3}}(?:{_MARKER})|(?<=\n\n)(?=\S)", re.MULTILINE)
 _NOT_PROSE = re.compile(r"^(```|~~~)(?s:.*?)^\1|`[^`\n]+`|<!--(?s:.*?)-->", re.MULTILINE)
 _FENCED_BIBTEX = re.compile(r"^```\w*\s*\n(\s*@(?s:.*?))^```", re.MULTILINE)
@@ -34,9 +35,10 @@ def gather_markdown(folder: Folder, path: Path) -> Gathered:
         files = sorted(file.name for file in path.parent.glob("*.bib"))
     for file in files:
         gathered.add_file(file)
+    numbers = count(1)  # Markdown numbers a list itself, whatever digits were typed.
     for heading in _HEADING.finditer(prose):
         end = next(_SECTION_END.finditer(prose, heading.end())).start()
-        gathered.printed += _items(source, prose, heading.end(), end)
+        gathered.printed += _items(source, prose, heading.end(), end, numbers)
         for fence in _FENCED_BIBTEX.finditer(source.text, heading.end(), end):
             gathered.add_bibtex(source, *fence.span(1))
     return gathered
@@ -69,17 +71,15 @@ def _citations(source: Source, prose: str, *, is_pandoc: bool) -> Iterator[Citat
         yield Citation("*", source.locate(*everything.span(1)))
 
 
-def _items(source: Source, prose: str, start: int, end: int) -> Iterator[Entry]:
+def _items(source: Source, prose: str, start: int, end: int, numbers: Iterator[int]) -> Iterator[Entry]:
     markers = list(_ITEM_START.finditer(prose, start, end))
     ends = [*(marker.start() for marker in markers[1:]), end]
-    number = 0
     for marker, stop in zip(markers, ends, strict=False):
         text = prose[marker.end() : stop].strip()
         is_marked = bool(marker[0])
         if text and (is_marked or re.search(r"\d{4}", text)):
-            number += 1
             first = prose.index(text, marker.end())
-            key = (marker["label"] or marker["number"] or str(number)).lstrip("@")
+            key = (marker["label"] or str(next(numbers))).lstrip("@")
             yield printed_entry(key, source.locate(first, first + len(text)), _without_markup(text))
 
 
