@@ -15,6 +15,7 @@ Column = tuple[Item, ...]
 
 SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".txt", ".npy", ".npz"})
 DEEPEST = 5
+_SUMMARY_ROWS = ("total", "sum", "mean", "average")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,7 +51,11 @@ def _parse(folder: Folder, path: Path) -> object:
     table = read_table(text)
     if table.ragged_lines:
         raise DamagedFileError(f"line {table.ragged_lines[0]} does not have the header's fields")
-    return {name: [record.values[n] for record in table.records] for n, name in enumerate(table.columns)}
+    rows = [record.values for record in table.records]
+    if rows and str(rows[-1][0]).lower() in _SUMMARY_ROWS:
+        rows.pop()
+    # A column without a name is pandas' row number, or comes of a separator at the end of each line.
+    return {name: [row[n] for row in rows] for n, name in enumerate(table.columns) if name}
 
 
 def _arrays(path: Path) -> object:

@@ -56,6 +56,12 @@ def read_predictions(folder: Folder) -> Predictions:
                 skipped.append(NotChecked(folder.name_of(path), f"no metric was recomputed: {error}"))
     whole = [sheet for sheet in sheets if "" not in sheet.columns]
     scored = [item for sheet in (*whole, *_side_by_side(sheets)) for item in _score(sheet)]
+    accounted = {item.file for item in scored} | {item.subject for item in skipped}
+    skipped += [
+        NotChecked(file, "no labels were found that these predictions can be scored against")
+        for file in dict.fromkeys(sheet.file for sheet in sheets)
+        if file not in accounted and meaning_of(PurePosixPath(file).stem) & meaning_of("pred prediction")
+    ]
     return Predictions(tuple(scored), tuple(skipped))
 
 

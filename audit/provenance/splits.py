@@ -70,7 +70,8 @@ def _role(name: str) -> str | None:
 def _parts(sheet: Sheet) -> Iterator[tuple[object, Part]]:
     """Each part with the key that it shares with the other parts of its split."""
     path = PurePosixPath(sheet.file)
-    for names, members in _lists(sheet):
+    for names, column in _lists(sheet):
+        members = tuple(member for member in column if member is not None)
         names = (path.stem, *sheet.keys, *names)
         roles = [role for name in names if (role := _role(name))]
         if roles and not meaning_of(names[-1]) & _NOT_MEMBERS and _identify(members):
@@ -91,7 +92,7 @@ def _lists(sheet: Sheet) -> Iterator[tuple[tuple[str, ...], Column]]:
             groups = defaultdict(list)
             cells = zip(column, *(columns[key] for key in (*telling, *filter(None, [marker]))), strict=False)
             for member, *labels in cells:
-                groups[(name, *map(str, labels))].append(member)
+                groups[(name, *(_role(str(label)) or str(label) for label in labels))].append(member)
             yield from ((names, tuple(members)) for names, members in groups.items())
 
 

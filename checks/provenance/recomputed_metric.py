@@ -39,20 +39,24 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
     predictions = case.folder.parsed(read_predictions)
     yield from predictions.not_checked
     logged = _logged_metrics(case) if predictions.scored else []
+    is_one_run = len({scored.words for scored in predictions.scored}) == 1
+    compared = set()
     for scored in predictions.scored:
-        wrong, is_compared = [], False
+        wrong = []
         for metric, values in scored.scores.items():
             facts = _about(scored, metric, logged)
             if any(_matches(fact.value, values) for fact in facts):
-                is_compared = True
+                compared.add(scored.file)
             elif len({fact.value for fact in facts}) == 1 and not _may_be_excerpt(scored, facts[0], values):
                 wrong.append((metric, facts[0]))
         if wrong:
+            compared.add(scored.file)
             yield from _report(case, scored, wrong)
-        elif not logged and len(predictions.scored) == 1:
-            yield from _against_the_paper(case, scored)
-        elif not is_compared:
-            yield NotChecked(scored.file, "its predictions could not be tied to one logged metric")
+        elif not logged and is_one_run and (judged := list(_against_the_paper(case, scored))):
+            compared.add(scored.file)
+            yield from judged
+    for file in sorted({scored.file for scored in predictions.scored} - compared):
+        yield NotChecked(file, "its predictions could not be tied to one reported metric")
 
 
 def _logged_metrics(case: Case) -> list[tuple[Fact, frozenset[str]]]:

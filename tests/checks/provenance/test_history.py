@@ -101,6 +101,23 @@ def test_since_gates_only_on_what_is_new(study):
     assert not study.audit(since=accepted).report.passes("warning")
 
 
+def test_since_does_not_excuse_a_further_edit_to_an_edited_result(study):
+    study.run()
+    study.edit("results.json", "0.417", "0.4171")
+    study.commit()
+    assert study.audit(since="HEAD").alarms == []
+    study.edit("results.json", "0.534", "0.5341")
+    assert study.audit(since="HEAD").alarms == [("result-edited", "error")]
+
+
+def test_a_row_that_no_other_rule_accuses_is_a_warning(study):
+    study.commit()
+    ablation = "\n## Ablation\n\n| Variant | Accuracy |\n|---|---|\n| Frozen | 0.77 |\n"
+    study.edit("paper.md", "0.417 |\n", "0.417 |\n" + ablation)
+    study.commit()
+    assert study.audit().alarms == [("late-numbers", "warning")]
+
+
 @pytest.mark.parametrize("revision", ["nonsense", "--output=x"])
 def test_since_needs_a_commit(study, revision):
     with pytest.raises(HoldsupError, match="needs a git repository"):

@@ -31,6 +31,11 @@ def study(accuracy, **more):
 
 LAYOUTS = [
     {"gated/predictions.csv": table("y_true,y_pred", PAIRS)},
+    {
+        "gated/predictions.csv": table(
+            ",y_true,y_pred,y_prob", ((n, *p, p[1] / 2) for n, p in enumerate(PAIRS))
+        )
+    },
     {"gated_preds.json": {"labels": LABELS, "predictions": GUESSES}},
     {"gated/outputs.jsonl": "\n".join(json.dumps({"gold": "ab"[a], "pred": "ab"[b]}) for a, b in PAIRS)},
     {"gated/preds.npz": saved(np.savez, targets=LABELS, logits=np.eye(2)[GUESSES])},
@@ -69,7 +74,7 @@ def test_predictions_of_something_else_accuse_nobody(audit, files):
 
 
 def test_without_a_logged_metric_the_paper_is_compared(audit):
-    files = {"paper.md": study(0.75)["paper.md"], **LAYOUTS[3]}
+    files = {"paper.md": study(0.75)["paper.md"], **LAYOUTS[4]}
     assert audit(files).verdicts("0.750") == ["supported"]
     assert audit(files | {"paper.md": study(0.85)["paper.md"]}).findings("recomputed-metric")
 
