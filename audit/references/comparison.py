@@ -9,6 +9,7 @@ from holdsup.audit.references.authorship import Authorship, compare_authors
 from holdsup.audit.references.identifiers import arxiv_date, is_doi
 from holdsup.audit.references.judgement import Answers, Fault, Trouble
 from holdsup.audit.references.model import Work
+from holdsup.audit.references.names import is_group
 from holdsup.audit.references.spelling import (
     differ_before_colon,
     differ_in_plural,
@@ -112,7 +113,11 @@ class Comparison:
 
     @property
     def _is_by_a_group(self) -> bool:
-        return self.authorship is None and self.cited.year == self.record.year
+        """One side names a company or a team, where the other may list its members."""
+        lists = (self.cited.authors, self.record.authors)
+        is_collective = any(names and (is_group(names[0]) or " " not in " ".join(names)) for names in lists)
+        is_placed = self.shares_identifier or self.cited.year == self.record.year
+        return self.authorship is None and is_collective and is_placed
 
     @cached_property
     def differences(self) -> tuple[Fault | Doubt, ...]:
@@ -153,7 +158,7 @@ class Comparison:
     def _authors(self) -> Iterator[Fault | Doubt]:
         found = self.authorship
         if found is None:
-            if not self.shares_identifier and not self._is_by_a_group:
+            if not self._is_by_a_group:
                 yield "the authors could not be compared"
             return
         if not found.is_mostly_right:

@@ -25,6 +25,7 @@ def judged(cite, bibtex, ledgers):
         {"author": r"Ada B. Quill and Ji{\v r}\'{\i} Dr{\'a}bek and Meilin van der Oost"},
         {"author": "Quill, Ada and others"},
         {"author": "Ada Quill et al."},
+        {"author": "{Tidal Team}"},
         {"author": "Quill Ada and Jiri Drabek and Mei-Lin Oost"},
         {"booktitle": "Proc. Int. Conf. Mach. Learn."},
         {"booktitle": "Thirty-eighth International Conference on Machine Learning"},
@@ -74,6 +75,7 @@ def test_what_may_be_another_version_is_neither_passed_nor_accused(judged, chang
 
 def test_what_cannot_be_compared_is_unchecked(judged):
     assert judged({}, {"author": "Ада Квилл and Иржи Драбек"}) == ("unchecked", [])
+    assert judged({}, {"author": ""}) == ("unchecked", [])
     spelled_out = {"booktitle": "USENIX Annual Technical Conference"}
     assert judged({"booktitle": "USENIX ATC"}, spelled_out) == ("unchecked", [])
 
