@@ -181,10 +181,12 @@ HEDGED = (
     r"|almost|most|some|several|except|among|may|can|potential\w*|likely|negligible|marginal\w*|or"
 )
 HYPOTHETICAL = (
-    r"would|could|might|should|will|expect\w*|anticipat\w+|hypothes\w+|target|goal|success criteri\w+"
-    r"|threshold|requir\w+|predicted"
-    r"|future|plann\w+|aims?|if|suppose|e\.g\.|assum\w+|typical\w*|prior work|literature"
-    r"|state-of-the-art|chance"
+    r"would|could|might|should|will|expects?|expecting|anticipat\w+|hypothes\w+|success criteri\w+"
+    r"|future|plann\w+|aims?|if|suppose|e\.g\.|assum\w+|prior work|literature"
+)
+#: These mark a number as a hope or a yardstick, but also name measures: "expected calibration error".
+YARDSTICKS = (
+    r"expected|expectations?|predicted|target|goal|threshold|requir\w+|typical\w*|state-of-the-art|chance"
 )
 NEGATION = r"not|no|never|neither|nor|cannot|fails?|failed|without|whether|\w+n't"
 STRUCTURE = (

@@ -44,7 +44,7 @@ def _matching_pair(first: Level, second: Level, shown: Shown) -> Pair | None:
         return any(sibling == pair[1].match.position for _, sibling in beside)
 
     accepted = product(first.acceptable(second.keys), second.acceptable(first.keys))
-    alike = [pair for pair in accepted if _are_comparable(pair, first.scope, shown)]
+    alike = [pair for pair in accepted if _are_comparable(pair, (first.scope, second.scope), shown)]
     if alike:
         return next(filter(are_siblings, alike), alike[0])
     # Two values that luck could explain one by one are no accident as one measure of two runs.
@@ -54,10 +54,11 @@ def _matching_pair(first: Level, second: Level, shown: Shown) -> Pair | None:
     return None
 
 
-def _are_comparable(pair: Pair, scope: Scope, shown: Shown) -> bool:
+def _are_comparable(pair: Pair, scopes: tuple[Scope, Scope], shown: Shown) -> bool:
+    scope = scopes[0]
     catalogue, positions = scope.lexicon.catalogue, [candidate.match.position for candidate in pair]
     a, b = (catalogue.facts[position] for position in positions)
-    if a.metric != b.metric and _strays_from_the_tables(positions, scope, shown):
+    if a.metric != b.metric and _strays_from_the_tables(positions, scopes, shown):
         return False
     is_alike = a.metric == b.metric or catalogue.measure_alike(a.metric, b.metric)
     is_of_one_kind = (a.derivation is Derivation.POOLED) == (b.derivation is Derivation.POOLED)
@@ -68,13 +69,14 @@ def _are_comparable(pair: Pair, scope: Scope, shown: Shown) -> bool:
     )
 
 
-def _strays_from_the_tables(positions: list[int], scope: Scope, shown: Shown) -> bool:
-    """One value is the tabled measure that the sentence names. The other is of another run and measure."""
-    catalogue = scope.lexicon.catalogue
+def _strays_from_the_tables(positions: list[int], scopes: tuple[Scope, Scope], shown: Shown) -> bool:
+    """One value is a tabled measure that the sentence names. The other is of another run and measure."""
+    catalogue = scopes[0].lexicon.catalogue
     if any(sibling == positions[1] for _, _, sibling in catalogue.siblings(positions[0])):
         return False
-    a, b = (catalogue.facts[position].metric for position in positions)
-    if scope.is_a_starting_point and shown.mask[positions[0]] and not catalogue.measure_alike(a, b):
+    metrics = [catalogue.facts[position].metric for position in positions]
+    if scopes[0].is_a_starting_point and shown.mask[positions[0]] and not catalogue.measure_alike(*metrics):
         return True
-    is_named = [scope.mentions(catalogue.facts[position].metric) >= SENTENCE for position in positions]
-    return is_named.count(True) == 1 and bool(shown.mask[positions[is_named.index(True)]])
+    closeness = [scope.mentions(metric) for scope, metric in zip(scopes, metrics, strict=True)]
+    named = closeness.index(max(closeness))
+    return min(closeness) < max(closeness) >= SENTENCE and bool(shown.mask[positions[named]])

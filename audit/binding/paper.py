@@ -10,7 +10,7 @@ from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
 from holdsup.audit.binding.prose import ProseBinder, with_restatements
 from holdsup.audit.binding.shown import Shown, aliases_from_prose, aliases_from_tables, merged
 from holdsup.audit.binding.tables import bind_table, with_repeated_faults
-from holdsup.audit.claims.grid import read_grid
+from holdsup.audit.claims.grid_reading import read_grid
 from holdsup.audit.claims.mentions import Mention, Role, find_mentions
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.document import Paper
@@ -49,7 +49,7 @@ def _bind_prose(
 def _is_a_claim(mention: Mention) -> bool:
     """Whether a number that could not be bound is worth listing as unchecked."""
     number, sentence = mention.number, mention.sentence
-    if not mention.is_own_result or number.is_attribute:
+    if not mention.may_be_own_result or number.is_attribute:
         return False
     if mention.role is not Role.LEVEL or (number.digits > 2 and number.is_decimal):
         return True

@@ -101,7 +101,7 @@ class ProseBinder:
         if (
             best
             and best is explained
-            and mention.number.digits > 2
+            and (mention.number.digits > 2 or (mention.number.is_decimal and mention.number.value > 5))
             and (odd := odd_one_out(best, a, b))
             and odd.mention
         ):

@@ -68,7 +68,7 @@ class Expectations:
         """The fact that the cell should hold, if the one that it does hold is the wrong one."""
         if match.summary:  # The labels asked for a total or a median, which no fact is named for.
             return None
-        for find in (self._rival_by_labels, self._rival_by_caption, self._rival_by_votes):
+        for find in (self._rival_by_labels, self._rival_by_caption, self._rival_by_votes, self._rival_by_row):
             if (rival := find(entry, match)) is not None:
                 comparer = self._anchors.comparers[entry]
                 is_the_same = comparer.match(rival) or entry.number.refines(comparer.nearest(rival).value)
@@ -132,6 +132,18 @@ class Expectations:
             if lead > -MARGIN and is_doubtful and anchors.support(entry, match) < WEAK_SUPPORT
             else None
         )
+
+    def _rival_by_row(self, entry: Entry, match: Match) -> int | None:
+        """The rest of the row is one run, and this value is of another that its label does not name."""
+        anchors, names = self._anchors, self._names
+        rest = [other.position for other in anchors.along(entry.row, but=entry)]
+        is_foreign = all(names.fit(entry.row, match.position) < names.fit(entry.row, n) for n in rest)
+        if len(rest) < 2 or not is_foreign or anchors.support(entry, match) >= WEAK_SUPPORT:
+            return None
+        named = self.by_name(entry)
+        files = {self._catalogue.facts[position].file for position in rest}
+        is_of_the_row = named is not None and files == {self._catalogue.facts[named].file}
+        return named if is_of_the_row and self._stands_apart(entry, match) else None
 
     def _lead(self, entry: Entry, position: int, over: int) -> float:
         return self._names.score(entry, position) - self._names.score(entry, over)

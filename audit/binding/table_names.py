@@ -55,6 +55,9 @@ class TableNames:
         fits = (self._line_fit(entry.row), self._line_fit(entry.column), self._background)
         return float(sum(fit[position] for fit in fits))
 
+    def fit(self, line: Line, position: int) -> float:
+        return float(self._line_fit(line)[position])
+
     def coverage(self, line: Line, position: int) -> float:
         """The share of the line's innermost label that the fact's names cover; less if a number differs."""
         labels = [heard for heard in self._essential[line] if heard]

@@ -144,7 +144,7 @@ class _Judge:
         )
         expected = anchors.comparers[entry].nearest(position, like=next(beside, None))
         if entry.number.refines(expected.value):
-            return _binding(entry, Outcome.UNKNOWN, f"{fact.place} has fewer digits")
+            return replace(_binding(entry, Outcome.UNKNOWN, f"{fact.place} has fewer digits"), facts=(fact,))
         reason = (
             f"{self._grid.describe(entry)}; {expected.describe(fact)} is {entry.number.show(expected.value)}"
         )

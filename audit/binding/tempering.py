@@ -18,7 +18,7 @@ def _doubt(binding: Binding, mention: Mention) -> str | None:
         return None
     if mention.is_a_p_value:
         return "no logged p-value has this value"
-    if not mention.is_own_result:
+    if not (mention.may_be_own_result if binding.is_sure or binding.source else mention.is_own_result):
         return "it may be a hope, an example or another paper's figure"
     return "it is too round to tell which value it stands for" if _is_too_round(binding, mention) else None
 

@@ -52,7 +52,7 @@ _CONTRAST = re.compile(
 _LIST_JOINT = re.compile(r"(?: (?:for|on|in|at) [^,;:()]{1,30}?| \([^()\d]{1,30}\))?(?:, |,? and (?:by )?)")
 _END_POINT = re.compile(r"\b(?:from|(?<!up )to)\s*$")
 _AMOUNTS_TO = re.compile(r"(?:rang|correspond|amount|translat)\w+ \w+\s*$")
-_VERSUS = re.compile(r" (?:vs\.?|versus|→) [\d.]")
+_VERSUS = re.compile(r"(?: for [^,;:()]{1,30}?)? (?:vs\.?|versus|→|compared (?:to|with)) [\d.]")
 _FROM_TO = re.compile(r"(?:[^,;:]{0,45}? )?to (?:[\w~≈]+ ?)?")
 _FORMULA_BEFORE = re.compile(r"(?:[(\[{,^_/*·×∈]|[\w)]\s?[+−-])\s?$")
 _FORMULA_AFTER = re.compile(r"\s?[/*·+^({\[]|\s?[^\W\d]")
@@ -87,7 +87,17 @@ class Mention:
 
     @property
     def is_own_result(self) -> bool:
-        return self.sentence.reports_own_work_at(self.number.start - 70, self.stop + 20)
+        return self.may_be_own_result and not self.sentence.has_a_yardstick_at(*self._surroundings)
+
+    @property
+    def may_be_own_result(self) -> bool:
+        """At most a word such as "target" speaks against it, and not from right beside it."""
+        is_a_yardstick = self.sentence.has_a_yardstick_at(self.number.start - 20, self.stop + 12)
+        return self.sentence.reports_own_work_at(*self._surroundings) and not is_a_yardstick
+
+    @property
+    def _surroundings(self) -> tuple[int, int]:
+        return self.number.start - 70, self.stop + 20
 
     @property
     def is_a_p_value(self) -> bool:

@@ -5,17 +5,20 @@ from dataclasses import dataclass
 
 from holdsup.audit.paper.document import Paper, Passage
 from holdsup.audit.paper.text import CITATION, Text
-from holdsup.audit.vocabulary import HYPOTHETICAL
+from holdsup.audit.vocabulary import HYPOTHETICAL, YARDSTICKS
 
 LONGEST_SENTENCE = 1500
 _END = re.compile(r"[.!?][\"')*]*\s+(?=[^a-z])|\s+(?=[-•] [A-Z])")
 _ABBREVIATION = re.compile(
     r"(?:\b(?:vs|e\.g|i\.e|al|cf|approx|resp|w\.r\.t|Figs?|Eqs?|Secs?|Tab|No|Avg|Std|Acc|Dr)|\b[A-Z]|^\d+)$"
 )
-_OTHERS_WORK = re.compile(r"related|prior work|previous work|literature|references|bibliography", re.I)
+_OTHERS_WORK = re.compile(
+    r"(?<![\w-])(?:related|prior work|previous work|literature|references|bibliography)\b", re.IGNORECASE
+)
 _SETUP = re.compile(r"set-?up|implementation|training|hyperparameter|configuration", re.IGNORECASE)
 _NOT_YET_DONE = re.compile(r"^\W*[\d.]*\s*(?:future|expected|planned)\b", re.IGNORECASE)
 _HYPOTHETICAL = re.compile(rf"\b(?:{HYPOTHETICAL})(?!\w)", re.IGNORECASE)
+_YARDSTICK = re.compile(rf"\b(?:{YARDSTICKS})(?!\w)", re.IGNORECASE)
 _FIRST_PERSON = re.compile(r"\b(?:we|our|ours)\b", re.IGNORECASE)
 
 
@@ -33,7 +36,11 @@ class Sentence:
     @property
     def reports_own_work(self) -> bool:
         """Not another paper's result, a hope or an example."""
-        return self.reports_own_work_at(0, len(self.text.string))
+        whole = 0, len(self.text.string)
+        return self.reports_own_work_at(*whole) and not self.has_a_yardstick_at(*whole)
+
+    def has_a_yardstick_at(self, start: int, end: int) -> bool:
+        return bool(_YARDSTICK.search(self.text.string, max(0, start), end))
 
     @property
     def states_own_setup(self) -> bool:
@@ -41,7 +48,7 @@ class Sentence:
         return self.reports_own_work or any(map(_SETUP.search, self.passage.headings))
 
     def reports_own_work_at(self, start: int, end: int) -> bool:
-        """The same for a part of the sentence."""
+        """The same for a part of the sentence, yardsticks aside."""
         headings, part = self.passage.headings, self.text.string[max(0, start) : end]
         borrowed = CITATION in self.text.string or any(map(_OTHERS_WORK.search, headings[-2:]))
         planned = any(map(_NOT_YET_DONE.search, headings)) or _HYPOTHETICAL.search(part)

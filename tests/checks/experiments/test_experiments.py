@@ -74,7 +74,7 @@ def test_ablations_that_changed_nothing_and_have_no_table(audit):
 
 def test_results_at_the_ceiling_may_be_equal(audit):
     paper = "| Variant | Accuracy |\n|-|-|\n| Full | 1.00 |\n| No gate | 1.00 |"
-    assert audit({"paper.md": paper, "r.json": {"full": 1.0, "no_gate": 1.0}}).alarms == []
+    assert audit({"paper.md": paper, "r.json": {"full": {"acc": 1.0}, "no_gate": {"acc": 1.0}}}).alarms == []
 
 
 @pytest.mark.parametrize(("count", "verdict"), [("three", "supported"), ("five", "contradicted")])

@@ -83,3 +83,36 @@ def test_a_report_with_no_table_is_stopped_by_a_false_number(audit):
     results = {"yield.csv": "region,plot,yield\nnorth,1,5.2\nnorth,2,5.7\nsouth,1,4.0\nsouth,2,4.3\n"}
     assert audit({"report.md": paper.format("5.45"), **results}).alarms == []
     assert audit({"report.md": paper.format("5.95"), **results}).alarms == [("number-mismatch", "error")]
+
+
+@pytest.mark.parametrize(
+    ("text", "alarms"),
+    [
+        ("## Trust-related measures\n\nGated has an accuracy of 94.6% on Tides.", 1),
+        ("## Related work\n\nGated has an accuracy of 94.6% on Tides.", 0),
+        ("As expected, on Tides, Gated reaches an accuracy of 94.6%.", 1),
+        ("For Gated on Tides, the target accuracy is 94.6%.", 0),
+    ],
+)
+def test_only_the_papers_own_results_are_refuted(study, text, alarms):
+    assert len(study(text).alarms) == alarms
+
+
+@pytest.mark.parametrize(("last", "alarms"), [("91.2", 0), ("73.7", 1)])
+def test_the_subject_of_a_change_owns_its_end_point(study, last, alarms):
+    assert (
+        len(study(f"On Tides, Gated raises accuracy (80.3 → {last}).").findings("misplaced-number")) == alarms
+    )
+
+
+def test_a_log_that_rounds_does_not_refute_further_digits(audit):
+    paper = "| Model | Loss |\n|-|-|\n| Ridge | 0.346032 |\n| Forest | 0.2614 |"
+    audited = audit({"paper.md": paper, "run.log": "ridge: loss=0.346\nforest: loss=0.2614"})
+    assert (audited.alarms, audited.verdicts("0.346032")) == ([], ["unchecked"])
+
+
+def test_a_dash_before_a_number_in_a_cell_is_its_sign(audit):
+    paper = "| Model | Reward |\n|-|-|\n| Ridge | –2.237 |"
+    assert audit({"paper.md": paper, "r.json": {"ridge": {"reward": -2.2367}}}).verdicts("–2.237") == [
+        "supported"
+    ]

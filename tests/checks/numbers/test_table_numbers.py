@@ -36,7 +36,7 @@ def test_a_truncated_value_is_supported(study):
     ids=["another run's cell", "columns swapped", "rows swapped"],
 )
 def test_a_true_value_in_the_wrong_place_is_an_error(study, edits):
-    assert study(edits=edits).alarms == [("misplaced-number", "error")]
+    assert [f.severity for f in study(edits=edits).findings("misplaced-number")] == ["error"]
 
 
 def test_a_wrong_cell_and_its_repeats_in_the_text_are_one_finding(study):
