@@ -14,6 +14,7 @@ from holdsup.audit.claims.sentences import Sentence, split_sentences
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
+from holdsup.audit.report import NotChecked
 from holdsup.audit.results.collection import Results
 
 
@@ -27,6 +28,7 @@ class Case:
     sentences: tuple[Sentence, ...]
     tables: tuple[BoundTable, ...]
     prose: tuple[Binding, ...]
+    not_checked: tuple[NotChecked, ...]
 
     @property
     def catalogue(self) -> Catalogue:
@@ -50,5 +52,15 @@ def build_case(
     folder: Folder, options: Options, paper: Paper, results: Results, catalogue: Catalogue
 ) -> Case:
     sentences = tuple(split_sentences(paper))
-    lexicon, tables, prose = bind_paper(paper, sentences, catalogue, results.aliases)
-    return Case(folder, options, paper, results, lexicon, sentences, tables, prose)
+    bound = bind_paper(paper, sentences, catalogue, results.aliases)
+    return Case(
+        folder,
+        options,
+        paper,
+        results,
+        bound.lexicon,
+        sentences,
+        bound.tables,
+        bound.prose,
+        bound.not_checked,
+    )

@@ -1,6 +1,6 @@
 """Read a package, bind its claims, apply the rules, and assemble the report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
@@ -14,7 +14,7 @@ from holdsup.audit.paper.search import find_paper, named_papers, read_paper
 from holdsup.audit.provenance.since import gating_only_new
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report
 from holdsup.audit.results.collection import read_results
-from holdsup.core.errors import HoldsupError, wants_traceback
+from holdsup.core.errors import HoldsupError, surviving
 
 
 class Rule(Protocol):
@@ -46,6 +46,7 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     skipped: dict[NotChecked, None] = {}
     for paper in documents:
         case = build_case(folder, options, paper, logged, catalogue)
+        skipped |= dict.fromkeys(case.not_checked)
         claims |= {binding.number.location: binding.claim for binding in case.bindings}
         for item in (item for rule in rules for item in _apply(rule, case)):
             if isinstance(item, Claim):
@@ -72,16 +73,14 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))
 
 
-def _apply(rule: Rule, case: Case) -> Iterator[Claim | Finding | NotChecked]:
+def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked]:
     """A fault in one rule must not cost the findings of the others."""
-    try:
-        yield from rule.check(case)
-    except HoldsupError:
-        raise
-    except Exception as error:
-        if wants_traceback():
-            raise
-        yield NotChecked(case.paper.file, f"the rule {rule.NAME} stopped on an internal error: {error!r}")
+    items: list[Claim | Finding | NotChecked] = []
+    with surviving(
+        lambda cause: items.append(NotChecked(case.paper.file, f"{rule.NAME} stopped on {cause}"))
+    ):
+        items.extend(rule.check(case))
+    return items
 
 
 def _results_path(root: Path, place: Path) -> Path:

@@ -1,6 +1,8 @@
 """The errors that holdsup raises on purpose."""
 
 import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 
 class HoldsupError(Exception):
@@ -19,3 +21,16 @@ class DamagedFileError(HoldsupError):
 def wants_traceback() -> bool:
     """Whether an internal error should stop everything and show where it happened."""
     return bool(os.environ.get("HOLDSUP_TRACEBACK"))
+
+
+@contextmanager
+def surviving(on_error: Callable[[str], None]) -> Iterator[None]:
+    """Hand an internal error to the caller in words, so that it costs only the work inside the block."""
+    try:
+        yield
+    except HoldsupError:
+        raise
+    except Exception as error:
+        if wants_traceback():
+            raise
+        on_error(f"an internal error: {error!r}")

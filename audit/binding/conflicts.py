@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
+from holdsup.audit.binding.duels import is_baseline
 from holdsup.audit.binding.scope import ATTACHED, CONTEXT, SENTENCE, Scope, essence
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.vocabulary import BASELINES, DECORATION, METRICS
@@ -38,8 +39,10 @@ class Conflicts:
             if own in self._shown.names and other not in self._shown.names:
                 continue
             # In "we halve the loss, from 0.8 to 0.4", the subject owns the second value only.
-            if scope.is_a_starting_point and own != metric and catalogue.keys[rival] in excused:
-                continue
+            if scope.is_a_starting_point and own != metric:
+                is_the_subject = frozenset((own, other)) in self._shown.rivalries and not is_baseline(other)
+                if is_the_subject or catalogue.keys[rival] in excused:
+                    continue
             others = (name for name in catalogue.facts[position].names if name != own)
             closeness = self._preference(other, own, meaning_of(other) & meaning_of(" ".join(others)))
             is_excused = scope.is_a_reference or catalogue.keys[rival] in excused

@@ -1,6 +1,8 @@
 """Bind all of a paper's numbers: tables first, since they teach the prose what the paper calls things."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from holdsup.audit.binding.catalogue import Catalogue
@@ -14,32 +16,49 @@ from holdsup.audit.claims.grid_reading import read_grid
 from holdsup.audit.claims.mentions import Mention, Role, find_mentions
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.document import Paper
+from holdsup.audit.report import NotChecked
 from holdsup.audit.results.aliases import Aliases
 from holdsup.audit.vocabulary import METRICS
 from holdsup.audit.words import meaning_of
+from holdsup.core.errors import surviving
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BoundPaper:
+    lexicon: Lexicon
+    tables: tuple[BoundTable, ...]
+    prose: tuple[Binding, ...]
+    not_checked: tuple[NotChecked, ...]
 
 
 def bind_paper(
     paper: Paper, sentences: Sequence[Sentence], catalogue: Catalogue, aliases: Aliases
-) -> tuple[Lexicon, tuple[BoundTable, ...], tuple[Binding, ...]]:
+) -> BoundPaper:
+    skipped: list[NotChecked] = []
+
+    def guard(part: str) -> AbstractContextManager[None]:
+        return surviving(lambda cause: skipped.append(NotChecked(paper.file, f"{part} stopped on {cause}")))
+
     aliases = merged(aliases, aliases_from_prose(sentences, catalogue))
     lexicon = Lexicon(catalogue, aliases)
     # In a repository of reports, each one's folder and name say which results are its own.
     surroundings = str(PurePosixPath(paper.file).with_suffix(""))
-    tables = tuple(
-        with_repeated_faults([bind_table(read_grid(table), lexicon, surroundings) for table in paper.tables])
-    )
+    solved = []
+    for table in paper.tables:
+        with guard(f"reading {table.name}"):
+            solved.append(bind_table(read_grid(table), lexicon, surroundings))
+    tables = tuple(with_repeated_faults(solved))
     lexicon = Lexicon(catalogue, merged(aliases, aliases_from_tables(tables)))
-    return lexicon, tables, tuple(_bind_prose(sentences, tables, lexicon, paper.title))
-
-
-def _bind_prose(
-    sentences: Sequence[Sentence], tables: tuple[BoundTable, ...], lexicon: Lexicon, title: str
-) -> Iterator[Binding]:
-    binder, internal = ProseBinder(lexicon, Shown(tables, lexicon.catalogue, title)), InternalBinder(tables)
+    binder, internal = ProseBinder(lexicon, Shown(tables, catalogue, paper.title)), InternalBinder(tables)
     bound: dict[Mention, Binding] = {}
-    for mentions in filter(None, map(find_mentions, sentences)):
-        bound |= internal.revise(binder.bind(mentions))
+    for sentence in sentences:
+        with guard(f"reading line {sentence.text.cut(0, 1).location.line}"):
+            if mentions := find_mentions(sentence):
+                bound |= internal.revise(binder.bind(mentions))
+    return BoundPaper(lexicon, tables, tuple(_claims(bound, binder)), tuple(skipped))
+
+
+def _claims(bound: dict[Mention, Binding], binder: ProseBinder) -> Iterator[Binding]:
     for mention, binding in with_restatements(bound).items():
         if binding.outcome is not Outcome.UNKNOWN or _is_a_claim(mention):
             yield binding

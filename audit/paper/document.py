@@ -74,6 +74,8 @@ class Paper:
     #: Percent signs that start a comment in the middle of a sentence, with the text that each hides.
     swallowed: tuple[Damage, ...] = ()
     not_checked: tuple[NotChecked, ...] = ()
+    #: Code that the paper prints.
+    listings: tuple[Text, ...] = ()
 
 
 class Outline:

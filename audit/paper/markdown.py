@@ -14,7 +14,7 @@ from holdsup.audit.folder import Damage, Folder, Source
 from holdsup.audit.paper.document import Cell, CrossReference, Outline, Paper, Passage, Row, Table
 from holdsup.audit.paper.figures import find_figure
 from holdsup.audit.paper.markdown_inline import IMAGE, render_inline
-from holdsup.audit.paper.text import Text
+from holdsup.audit.paper.text import Text, verbatim
 from holdsup.audit.report import NotChecked
 from holdsup.core.files import without_fence
 
@@ -51,6 +51,7 @@ def read_markdown(folder: Folder, path: Path) -> Paper:
         labels=labels,
         damage=tuple(blocks.damage),
         not_checked=tuple(blocks.not_checked),
+        listings=tuple(blocks.listings),
     )
 
 
@@ -61,6 +62,7 @@ class _Blocks:
         self.tables: list[Table] = []
         self.damage: list[Damage] = []
         self.not_checked: list[NotChecked] = []
+        self.listings: list[Text] = []
         self.code_lines: set[int] = set()
         self._source = source
         self._starts = [0, *(match.end() for match in re.finditer("\n", source.text)), len(source.text) + 1]
@@ -89,6 +91,7 @@ class _Blocks:
             elif token.type == "html_block":
                 self._html(first, last)
             elif token.type in ("fence", "code_block"):
+                self.listings.append(verbatim(self._source, self._starts[first], self._starts[last] - 1))
                 self._code(token, first, last)
 
     def _lines(self, first: int, last: int) -> Text:

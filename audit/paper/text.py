@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from holdsup.audit.folder import Source
 from holdsup.audit.report import Location
 
 #: Stand-ins, from the private use area, for a citation and for a cross-reference.
@@ -81,3 +82,9 @@ class TextBuilder:
         text = Text(string, tuple(self._starts), tuple(self._ends), bytes(self._styles), self.locator)
         self._characters, self._starts, self._ends, self._styles = [], [], [], bytearray()
         return text.strip()
+
+
+def verbatim(source: Source, start: int, end: int) -> Text:
+    builder = TextBuilder(source.locate)
+    builder.copy(source.text[start:end], start)
+    return builder.take()

@@ -1,10 +1,12 @@
 """What a number in the paper says it is a setting of."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from holdsup.audit.claims.numbers import Number
+from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.paper.text import Text
 from holdsup.audit.settings.concepts import concept_of, qualifiers_of
 from holdsup.audit.settings.sources import Setting
 from holdsup.audit.vocabulary import MULTIPLES
@@ -14,6 +16,7 @@ _BREAK = re.compile(r"[,;()]|\b(?:and|with|using|for|on|while|but|over|across)\b
 _NAME_AFTER = re.compile(
     r"[ -]((?:(?!(?:and|with|for|on|of|in|at|to|per|each|using|is|was)\b)[^\W\d][\w-]* ?){1,3})"
 )
+_ASSIGNED = re.compile(r"""(?:(?P<key>\w+)["']? ?[=:] ?|--(?P<flag>[\w-]+) )$""")
 _LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!\w)|\())*\s*$")
 #: Too common in both code and prose to show that two names are of one setting.
 _VAGUE = frozenset(
@@ -92,3 +95,11 @@ def in_sentence(number: Number, sentence: Sentence) -> Statement:
     else:
         is_declared = "(" not in link
     return Statement(number, (symbol or name).strip(), nearby, is_declared)
+
+
+def in_listing(listing: Text) -> Iterator[Statement]:
+    """What printed code assigns: `lr=0.1`, `"epochs": 20`, `--batch-size 64`."""
+    for number in find_numbers(listing):
+        assigned = _ASSIGNED.search(listing.string, max(0, number.start - 60), number.start)
+        if assigned and concept_of(name := assigned["key"] or assigned["flag"]):
+            yield Statement(number, name, meaning_of(name))

@@ -20,7 +20,7 @@ from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.settings.concepts import FIRM, concept_of
 from holdsup.audit.settings.reported import RunSettings, run_settings
 from holdsup.audit.settings.sources import Setting, read_scripts
-from holdsup.audit.settings.statements import Statement, in_sentence
+from holdsup.audit.settings.statements import Statement, in_listing, in_sentence
 from holdsup.audit.words import meaning_of
 
 NAME = "setting-mismatch"
@@ -79,6 +79,8 @@ def _statements(case: Case, settings: RunSettings) -> Iterator[tuple[Statement, 
                     and not number.is_attribute
                 )
                 yield in_sentence(number, sentence), is_firm and not speaks_of_the_unknown
+    # Printed code may be an example of use, so only a reported run's own settings can refute it.
+    yield from ((s, bool(settings.own)) for listing in case.paper.listings for s in in_listing(listing))
     for table in case.tables:
         for entry in table.values:
             if entry.number.location not in settled:

@@ -36,6 +36,12 @@ def mask(text: str) -> tuple[str, list[tuple[int, int]]]:
     return _NOT_TEXT.sub(replace, text), swallowed
 
 
+def listing_spans(text: str) -> list[tuple[int, int]]:
+    """The verbatim matter that is printed."""
+    literals = (match for match in _NOT_TEXT.finditer(text) if match["name"])
+    return [match.span() for match in literals if not match["name"].startswith(("comment", "filecontents"))]
+
+
 def group_end(text: str, start: int) -> int | None:
     """The offset just past the brace that closes the one at `start`."""
     depth = 0

@@ -8,10 +8,11 @@ from holdsup.audit.paper.document import CrossReference, Paper
 from holdsup.audit.paper.figures import find_figure
 from holdsup.audit.paper.latex.layout import Layout
 from holdsup.audit.paper.latex.macros import take_definitions
-from holdsup.audit.paper.latex.masking import HIDDEN, group_end, hide
+from holdsup.audit.paper.latex.masking import HIDDEN, group_end, hide, listing_spans
 from holdsup.audit.paper.latex.repair import repair
 from holdsup.audit.paper.latex.splicing import Spliced, splice
 from holdsup.audit.paper.latex.tokens import Token, Tokeniser
+from holdsup.audit.paper.text import verbatim
 from holdsup.audit.report import NotChecked
 
 _COMPUTED_INPUT = re.compile(r"\\(?:input|include)\s*\{[^{}]*\\[^{}]*\}")
@@ -55,6 +56,7 @@ def read_latex(folder: Folder, path: Path) -> Paper:
         damage=(*spliced.damage, *(Damage(locate(first, last), what) for first, last, what in typos)),
         swallowed=tuple(spliced.swallowed),
         not_checked=(*spliced.not_checked, *computed_inputs),
+        listings=tuple(verbatim(s, *span) for s in spliced.sources for span in listing_spans(s.text)),
     )
 
 

@@ -39,8 +39,12 @@ class Spliced:
         return source.locate(start + shift, end + shift)
 
     @property
+    def sources(self) -> list[Source]:
+        return list(dict.fromkeys(source for source, _ in self._origins))
+
+    @property
     def unmasked(self) -> str:
-        return "\n".join(source.text for source in dict.fromkeys(source for source, _ in self._origins))
+        return "\n".join(source.text for source in self.sources)
 
     def add(self, path: Path, parents: tuple[Path, ...] = ()) -> None:
         source = self.folder.read(path)

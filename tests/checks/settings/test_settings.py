@@ -39,3 +39,13 @@ def test_labels_in_a_plotting_script_name_the_runs(audit):
     files["plot.py"] = 'labels = {"run_0": "Narrow", "run_1": "Wide"}\n'
     paper = "| Model | Loss |\n|-|-|\n| Narrow | 0.377 |\n| Wide | 0.412 |"
     assert audit({"paper.md": paper, **files}).alarms == [("misplaced-number", "error")]
+
+
+def test_code_that_the_paper_prints(study):
+    audited = study("```python\nopt = AdamW(lr=1e-2)\nbatch_size = 64\n```", files=SOURCES["a snapshot"])
+    assert audited.verdicts("1e-2", "64") == ["contradicted", "supported"]
+
+
+def test_the_setting_of_another_stage_does_not_refute(study):
+    files = {"results/gated/config.yaml": "finetune_epochs: 20\nbest_epoch: 7\n"}
+    assert study("We train for 100 epochs.", files=files).alarms == []

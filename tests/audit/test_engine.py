@@ -1,0 +1,35 @@
+from types import SimpleNamespace
+
+from holdsup.audit.binding import paper
+from holdsup.audit.engine import run_audit
+from holdsup.audit.options import Options
+from holdsup.checks.numbers import number_mismatch
+
+FILES = {
+    "paper.md": (
+        "| Model | Loss |\n|-|-|\n| Ridge | 0.346 |\n| Forest | 0.291 |\n\nThe ridge's loss is 0.346."
+    ),
+    "results.json": {"ridge": {"loss": 0.3461}, "forest": {"loss": 0.2614}},
+}
+
+
+def broken(*_):
+    raise KeyError("oops")
+
+
+def test_a_rule_that_breaks_is_listed_and_the_others_still_run(package, monkeypatch):
+    monkeypatch.delenv("HOLDSUP_TRACEBACK")
+    rules = [SimpleNamespace(NAME="fragile", check=broken), number_mismatch]
+    report = run_audit(package(FILES), rules, Options())
+    assert [item.reason for item in report.not_checked] == [
+        "fragile stopped on an internal error: KeyError('oops')"
+    ]
+    assert [finding.rule for finding in report.findings] == ["number-mismatch"]
+
+
+def test_a_table_that_breaks_is_listed_and_the_prose_is_still_bound(audit, monkeypatch):
+    monkeypatch.delenv("HOLDSUP_TRACEBACK")
+    monkeypatch.setattr(paper, "bind_table", broken)
+    report = audit(FILES).report
+    assert "reading the table stopped" in report.not_checked[0].reason
+    assert [(claim.location.line, claim.verdict) for claim in report.claims] == [(6, "supported")]
