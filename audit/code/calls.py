@@ -193,7 +193,7 @@ class Calls(Statements):
         for name in (*positional, *named):
             default = None if "**" in keywords else defaults.get(name)
             value = given.get(name) or (self.evaluate(default) if default else self.unknown(definition))
-            value.label = value.label or name
+            value.label = value.label or ("" if name in ("self", "cls") else name)
             arguments[name] = value
         for rest in filter(None, (spec.vararg, spec.kwarg)):
             extra = [*inputs[len(positional) :], *(given[name] for name in keywords if name not in arguments)]

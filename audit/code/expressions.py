@@ -19,6 +19,8 @@ class Expressions(ABC):
     def __init__(self) -> None:
         self.assignments: list[Assignment] = []
         self.operations: list[Value] = []
+        #: What each condition came to, by the expression that spells it.
+        self.tests: list[tuple[ast.expr, Value]] = []
         #: Every `target[index]` that is read, whether or not what it gives is known.
         self.subscripts: list[Value] = []
         #: Every name, attribute and short string that evaluated code reads.
@@ -62,6 +64,11 @@ class Expressions(ABC):
 
     def evaluate(self, node: ast.expr) -> Value:
         return self._evaluators.get(type(node), self.unknown)(node)
+
+    def condition(self, node: ast.expr) -> Value:
+        value = self.evaluate(node)
+        self.tests.append((node, value))
+        return value
 
     def unknown(self, node: Node) -> Value:
         return Value(Kind.UNKNOWN, node, self.context)
@@ -136,7 +143,7 @@ class Expressions(ABC):
         return self.operation(node, node.op, operand)
 
     def _conditional(self, node: ast.IfExp) -> Value:
-        test, options = self.evaluate(node.test), []
+        test, options = self.condition(node.test), []
         known = known_truth(test)
         for kind, branch, taken in ((Within.THEN, node.body, True), (Within.ELSE, node.orelse, False)):
             if known in (None, taken):

@@ -20,13 +20,21 @@ from holdsup.audit.code.formulas import (
     find_steering,
     formula_terms,
     has_draw,
+    imitates,
     picks_by_name,
 )
 from holdsup.audit.code.metrics import is_control, is_counter, is_quality, is_setting, name_of, words_in
-from holdsup.audit.code.outputs import Output, find_outputs
+from holdsup.audit.code.outputs import Output, files_written, find_outputs
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.values import Kind, Value, Within, alternatives, only
-from holdsup.audit.code.vocabulary import BOUNDS, CONVERSIONS, NOISE, OUTCOMES, SUMMARIES
+from holdsup.audit.code.values import Kind, Value, alternatives, only
+from holdsup.audit.code.vocabulary import (
+    BOUNDS,
+    CONVERSIONS,
+    METRIC_CALLS,
+    NOISE,
+    OUTCOMES,
+    RESULT_FILES,
+)
 
 #: Values that stand for "nothing", "everything", failure or chance, or that convert a unit.
 _PLACEHOLDERS = (0, 0.5, 1, -1, 50, 100, 999, 1000, 9999)
@@ -37,6 +45,7 @@ class Way(Enum):
 
     DRAWN = "is made from constants and a random draw"
     COIN = "counts outcomes that a random draw decides"
+    IMITATED = "scores predictions that are the labels themselves, with random errors added"
     JITTERED = "is another result plus random noise"
     OVERWRITTEN = "is replaced when the measured value misses a target"
     BONUS = "is another result shifted by a constant"
@@ -60,7 +69,7 @@ def find_fabrications(code: Code) -> list[Fabrication]:
     for each in _candidates(code):
         output = each.output
         if not (output.is_printed and each.way not in (Way.DRAWN, Way.COIN)) and not is_control(output.path):
-            is_fallback = any(context.kind is Within.HANDLER for context in each.value.context.chain())
+            is_fallback = each.value.context.handles_failure
             found.setdefault(each.value.node, Fabrication(Way.FALLBACK, output) if is_fallback else each)
     return list(found.values())
 
@@ -77,6 +86,8 @@ def _way(output: Output) -> Way | None:
     value, is_graded = output.value, is_quality(output.measure)
     if is_graded and _is_set_by_coin(output):
         return Way.COIN
+    if value.name in METRIC_CALLS and len(value.inputs) > 1 and imitates(*value.inputs[:2]):
+        return Way.IMITATED
     if is_setting(value.label) or not (output.is_direct or is_quality(value.label)):
         return None
     if value.number is not None:
@@ -87,17 +98,18 @@ def _way(output: Output) -> Way | None:
         return _way_of_adjustment(output) if is_graded else None
     if any(map(is_draw, terms)):
         return (
-            Way.DRAWN if _draws_the_result(value, terms) and (is_graded or _is_summarised(output)) else None
+            Way.DRAWN
+            if _draws_the_result(value, terms) and (is_graded or _is_filed_as_result(output))
+            else None
         )
     is_arithmetic = value.name in ARITHMETIC or value.name in BOUNDS
     return Way.FORMULA if is_arithmetic and is_graded and _has_chosen_numbers(terms) else None
 
 
-def _is_summarised(output: Output) -> bool:
+def _is_filed_as_result(output: Output) -> bool:
     """A time or a score that is only written out row by row may be a simulation's input data."""
-    return output.is_plotted or any(
-        step.name in SUMMARIES or "mean" in words_in(name_of(step)) for step in output.path
-    )
+    names = " ".join([*files_written(output.sink), name_of(output.path[-2])])
+    return output.is_summarised or bool(words_in(names) & RESULT_FILES)
 
 
 def _way_of_constant(output: Output) -> Way | None:

@@ -4,6 +4,7 @@ import ast
 
 from holdsup.audit.code.flow import (
     HOLDERS,
+    ORDERINGS,
     SELECTIONS,
     Walk,
     comparisons_in,
@@ -11,6 +12,7 @@ from holdsup.audit.code.flow import (
     held_in,
     is_draw,
     is_shape,
+    unconverted,
 )
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value, only
@@ -70,8 +72,10 @@ def _is_formula_part(value: Value) -> bool:
 
 
 def depends_on_data(term: Value) -> bool:
-    """Whether a test of something other than a name decides that this step is taken."""
-    return isinstance(term.node, ast.AugAssign) and not all(map(picks_by_name, conditions(term.context)))
+    """Whether it is a count, or a step that a test of something other than a name decides on."""
+    if term.kind is not Kind.OPERATION or not isinstance(term.node, ast.AugAssign):
+        return False
+    return term.inputs[1].number == 1 or not all(map(picks_by_name, conditions(term.context)))
 
 
 def picks_by_name(test: Value) -> bool:
@@ -102,3 +106,25 @@ def find_steering(code: Code) -> frozenset[Value]:
         return [] if value.kind in (Kind.MAPPING, Kind.SEQUENCE) else held_in(value)
 
     return frozenset(Walk(given, step, limit=len(given) * 10 + 100))
+
+
+def imitates(labels: Value, predictions: Value) -> bool:
+    """Whether the predictions are made from the labels and random draws, and from nothing else."""
+    truth = unconverted(labels)
+
+    def step(value: Value) -> list[Value]:
+        if value is truth or is_draw(value):
+            return []
+        if value.name == "where" or value.name in ORDERINGS:
+            return value.operands
+        return _formula_step(value) if _is_formula_part(value) else []
+
+    walk = Walk([predictions], step, limit=LONGEST_FORMULA)
+    ends = [value for value in walk if not step(value) and value is not truth]
+    tests = {part for value in walk for test in conditions(value.context) for part in comparisons_in(test)}
+    is_random = any(map(is_draw, ends)) or any(is_draw(only(side)) for test in tests for side in test.inputs)
+    return (
+        truth in walk
+        and is_random
+        and all(_is_formula_part(end) or end.kind is Kind.SEQUENCE for end in ends)
+    )

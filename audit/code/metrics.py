@@ -1,16 +1,29 @@
 """What the names in a program say about its numbers."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 
 from holdsup.audit.code.values import Kind, Value, only
-from holdsup.audit.code.vocabulary import CONTROLS, COUNTERS, NOT_RESULTS, QUALITIES, QUANTITIES
+from holdsup.audit.code.vocabulary import (
+    CONTROLS,
+    COUNTERS,
+    GENERIC,
+    NOT_RESULTS,
+    QUALITIES,
+    QUANTITIES,
+    RATES,
+    SWITCHES_OFF,
+    SWITCHES_ON,
+    TERMS,
+)
 from holdsup.audit.words import tokens_of
 
 
 @cache
 def words_in(name: str) -> frozenset[str]:
-    return frozenset(tokens_of(name[:200]))
+    """Its tokens. A letter with a digit, as in `r2`, is one word."""
+    return frozenset((*tokens_of(name[:200]), *re.findall(r"(?<![a-z])[a-z]\d(?!\d)", name[:200].lower())))
 
 
 def name_of(value: Value) -> str:
@@ -29,7 +42,8 @@ def is_setting(name: str) -> bool:
 
 @cache
 def is_quality(name: str) -> bool:
-    return not words_in(name).isdisjoint(QUALITIES) and not is_setting(name)
+    words = words_in(name)
+    return bool(words & QUALITIES or ("rate" in words and words & RATES)) and not is_setting(name)
 
 
 @cache
@@ -47,3 +61,20 @@ def is_control(values: Iterable[Value]) -> bool:
     return any(
         words_in(name) & CONTROLS for value in values for name in (name_of(value), value.context.function)
     )
+
+
+@cache
+def component_words(name: str) -> frozenset[str]:
+    """The words that say which component a name means: "gate", of `use_gate_layer`."""
+    return frozenset(
+        word
+        for word in set(tokens_of(name[:200])) - GENERIC - SWITCHES_ON - SWITCHES_OFF
+        if not word.isdigit()
+    )
+
+
+def term_name(value: Value) -> str:
+    """Its name, if it is a named term of an objective such as `entropy_loss`, and not that term's weight."""
+    name = name_of(value)
+    is_term = words_in(name) & TERMS and component_words(name) and not is_setting(name)
+    return name if is_term and value.kind not in (Kind.LITERAL, Kind.OPTION) else ""

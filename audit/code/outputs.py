@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from holdsup.audit.code.flow import HOLDERS, SELECTIONS, Walk, held_in, is_draw
-from holdsup.audit.code.metrics import is_counter, is_measure, is_quality, is_setting, name_of
+from holdsup.audit.code.metrics import is_counter, is_measure, is_quality, is_setting, name_of, words_in
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value, Within, only
 from holdsup.audit.code.vocabulary import BOUNDS, PLOTS, PRINTS, SAVES, SUMMARIES
@@ -37,6 +37,12 @@ class Output:
     @property
     def is_plotted(self) -> bool:
         return self.sink.name in PLOTS
+
+    @property
+    def is_summarised(self) -> bool:
+        return self.is_plotted or any(
+            step.name in SUMMARIES or "mean" in words_in(name_of(step)) for step in self.path
+        )
 
     @property
     def is_printed(self) -> bool:

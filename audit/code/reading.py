@@ -27,6 +27,7 @@ class Code:
     assignments: Sequence[Assignment]
     operations: Sequence[Value]
     subscripts: Sequence[Value]
+    tests: Sequence[tuple[Node, Value]]
     definitions: Sequence[Value]
     instances: Sequence[Value]
     breaks: Sequence[Context]
@@ -71,6 +72,7 @@ def read_code(folder: Folder) -> Code:
         tracer.assignments,
         tracer.operations,
         tracer.subscripts,
+        tracer.tests,
         tracer.definitions,
         tracer.instances,
         tracer.breaks,

@@ -77,7 +77,7 @@ class Statements(Expressions):
         return True
 
     def _if(self, node: ast.If) -> bool:
-        test = self.evaluate(node.test)
+        test = self.condition(node.test)
         arms: list[Arm] = [(Within.THEN, node, node.body), (Within.ELSE, node, node.orelse)]
         known = known_truth(test)
         return self._branch(node, test, arms if known is None else [arms[not known]])

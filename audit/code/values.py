@@ -81,6 +81,15 @@ class Context:
                 return
 
     @property
+    def loop(self) -> "Context | None":
+        """The nearest loop, in this function or a caller."""
+        return next((context for context in self.chain() if context.kind is Within.LOOP), None)
+
+    @property
+    def handles_failure(self) -> bool:
+        return any(context.kind is Within.HANDLER for context in self.chain())
+
+    @property
     def location(self) -> Location:
         if isinstance(self.node, ast.stmt | ast.expr):
             return self.module.locate(self.node)
@@ -118,6 +127,11 @@ class Value:
     def quote(self) -> str:
         text = self.context.module.quote(self.node)
         return text if len(text) <= 70 else text[:67] + "..."
+
+    @property
+    def title(self) -> str:
+        """What to call it in a message."""
+        return self.label or self.quote
 
     @property
     def library(self) -> str:
@@ -196,6 +210,10 @@ class Invocation:
     result: Value
     node: Node
     context: Context
+
+    @property
+    def site(self) -> Value:
+        return Value(Kind.CALL, self.node, self.context, self.name)
 
 
 MOST_ALTERNATIVES = 24

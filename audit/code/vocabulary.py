@@ -111,3 +111,70 @@ METRIC_CALLS = RANKING_METRICS | _words(
     "classification_report precision_recall_fscore_support top_k_accuracy_score mean_squared_error "
     "root_mean_squared_error mean_absolute_error r2_score"
 )
+
+#: Words that say which part of the data a variable, key or file holds.
+PART_WORDS = {
+    "training": _words("train"),
+    "validation": _words("validation dev calib calibration cal"),
+    "test": _words("test holdout heldout held"),
+}
+#: Calls that cut data in two or more, and calls that score a model on parts that they cut themselves.
+SPLITTERS = _words("train_test_split random_split")
+CROSS_VALIDATORS = _words("cross_val_score cross_validate cross_val_predict")
+#: Calls that keep some rows only.
+PICKERS = _words("Subset select sample head take filter query")
+#: Calls whose result describes many rows at once, and is not itself rows.
+STATISTICS = SUMMARIES | _words(
+    "var min max amin amax ptp quantile percentile cov inv pinv svd eig eigh unique bincount histogram"
+)
+FITS = _words("fit partial_fit fit_transform fit_resample fit_predict")
+PREDICTIONS = _words("predict predict_proba decision_function score evaluate score_samples")
+#: Steps that learn from the labels, so that fitting them on test rows gives the answers away.
+SUPERVISED_STEPS = _words(
+    "SelectKBest SelectPercentile SelectFpr SelectFdr SelectFromModel RFE RFECV SequentialFeatureSelector "
+    "SMOTE SMOTENC BorderlineSMOTE SMOTEENN SMOTETomek ADASYN RandomOverSampler TargetEncoder "
+    "LinearDiscriminantAnalysis"
+)
+SCALERS = _words("StandardScaler MinMaxScaler RobustScaler MaxAbsScaler QuantileTransformer PowerTransformer")
+UNSUPERVISED_STEPS = SCALERS | _words(
+    "PCA TruncatedSVD KernelPCA SimpleImputer KNNImputer IterativeImputer TfidfVectorizer KBinsDiscretizer"
+)
+#: Functions that scale each row by the others that it is passed with.
+BATCH_SCALINGS = _words("zscore minmax_scale robust_scale scale rankdata rank")
+JOINS = _words("concatenate concat cat hstack vstack append")
+OPTIMISERS = _words("SGD Adam AdamW Adamax Adagrad Adadelta RMSprop RAdam NAdam LBFGS")
+#: Layers with weights of their own.
+LAYERS = _words("Linear Bilinear Conv1d Conv2d Conv3d Embedding LSTM GRU MultiheadAttention Parameter")
+#: Names of the terms of an objective.
+TERMS = _words("loss penalty reg regularizer regulariser regularization regularisation")
+#: Words in the name of a switch, beside those that say what it switches.
+SWITCHES_ON = _words("use enable enabl with apply")
+SWITCHES_OFF = _words("no disable ablate ablat skip")
+#: Words in the name of a component that do not tell it from others.
+GENERIC = TERMS | _words(
+    "module layer block net network model mlp head fc linear proj projection compute get calculate make "
+    "build term total batch fn func function lambda coef coefficient value mean final base simple "
+    "main"
+)
+BASELINE_WORDS = _words("baseline base vanilla")
+#: Arguments of an evaluation that change what it measures.
+PROTOCOL_WORDS = _words(
+    "threshold thresh k topk tta tolerance sample beam mean metric split shot attempt limit"
+)
+#: A measure so named compares two models on purpose.
+AGREEMENTS = _words(
+    "agreement agree fidelity consistency match flip stability faithfulness churn teacher pseudo"
+)
+#: How a paper claims a gain, as a pattern.
+GAINS = r"improv\w+|better|best|lower(?:s|ed|est)?|reduc\w+|higher|highest|rais\w+|increas\w+|boost\w*"
+#: What a paper calls a term of an objective, and any component.
+TERM_NOUNS = TERMS | _words("term objective")
+COMPONENT_NOUNS = TERM_NOUNS | _words("module layer block network head mechanism branch component encoder")
+#: Calls whose result no longer carries a gradient.
+DETACHING = _words("detach item numpy tolist tensor float")
+#: Calls that only hold the keywords given to them.
+RECORDS = _words("dict update replace Namespace SimpleNamespace")
+#: With "rate", these name a measure of quality.
+RATES = _words("pass win hit detection acceptance solve completion hallucination violation")
+#: Words in the name of a file that holds results.
+RESULT_FILES = _words("result metric evaluation summary score report")

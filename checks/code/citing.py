@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 
 from holdsup.audit.case import Case
+from holdsup.audit.code.flaws import Flaw
 from holdsup.audit.code.values import Kind, Value
+from holdsup.audit.code.vocabulary import GAINS
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
 from holdsup.audit.words import meaning_of
@@ -15,15 +17,17 @@ LONGEST_QUOTE = 160
 _PLUMBING = (Kind.CHOICE, Kind.SLOT, Kind.IMPORT)
 
 
-def phrases(case: Case, pattern: str) -> list[Text]:
-    """Where the paper says this of its own work: the first match in each sentence."""
+def phrases(case: Case, pattern: str, about: Set[str] = frozenset()) -> list[Text]:
+    """Where the paper says this of its own work, once a sentence. Those with the given words come first."""
     search = re.compile(pattern, re.IGNORECASE).search
-    found = ((sentence, search(sentence.text.string)) for sentence in case.sentences)
-    return [
-        sentence.text.cut(*match.span())
-        for sentence, match in found
-        if match and match[0] and sentence.states_own_setup
-    ]
+    found = [(s, match) for s in case.sentences if (match := search(s.text.string)) and s.states_own_setup]
+    found.sort(key=lambda pair: -len(meaning_of(pair[0].text.string) & about))
+    return [sentence.text.cut(*match.span()) for sentence, match in found]
+
+
+def gains_in(case: Case, measure: str) -> list[Text]:
+    """The words that claim a gain in a measure: "improved", of "improved test loss"."""
+    return phrases(case, rf"\b(?:{GAINS})\b(?=(?: [\w-]+){{0,3}} (?:{measure}))")
 
 
 def result_about(case: Case, words: Set[str] = frozenset()) -> list[Text]:
@@ -69,3 +73,20 @@ def code_finding(
 def verdicts(kind: str, texts: Iterable[Text], verdict: Verdict, finding: Finding) -> Iterator[Claim]:
     reason = f"{finding.location.file}:{finding.location.line}: {finding.message}"
     return (Claim(kind, text.string, text.location, verdict, reason) for text in texts)
+
+
+def flaw_finding(rule: str, flaws: Sequence[Flaw], undermines: Sequence[Text], *, is_shown: bool) -> Finding:
+    """One finding for the first flaw, with the others of its kind as related places."""
+    first, *others = flaws
+    settings = (
+        [Related(first.place, "it is set here")] if first.place and first.place != first.site.location else []
+    )
+    return code_finding(
+        rule,
+        Severity.ERROR if is_shown else Severity.WARNING,
+        first.message,
+        first.site.location,
+        undermines=undermines,
+        path=first.path,
+        others=[*settings, *(Related(flaw.site.location, flaw.message) for flaw in others[:MOST_CLAIMS])],
+    )

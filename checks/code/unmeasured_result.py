@@ -3,9 +3,9 @@
 Example: `accuracy = 0.85 + np.random.normal(0, 0.01)`, written to results.json.
 
 Each saved or plotted value is followed back to where it was made. The rule finds values that are typed in,
-drawn at random or computed from constants; outcomes decided by a coin flip; a real result that is jittered,
-given a bonus, or replaced when it misses a target; and made-up scores or data that stand in when something
-fails.
+drawn at random or computed from constants; outcomes decided by a coin flip; predictions that are the labels
+plus noise; a real result that is jittered, given a bonus, or replaced when it misses a target; and made-up
+scores or data that stand in when something fails.
 
 It is an error when a measure of quality comes from a random draw or is overwritten, unless the paper says
 that its results are simulated. Typed values may have been copied from a real run, and a fallback may never
@@ -25,12 +25,12 @@ from holdsup.audit.code.fallbacks import find_stand_ins
 from holdsup.audit.code.metrics import is_quality, words_in
 from holdsup.audit.code.outputs import files_written
 from holdsup.audit.code.reading import Code, read_code
-from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
 from holdsup.checks.code.citing import code_finding, phrases, result_about, verdicts
 
 NAME = "unmeasured-result"
 MOST_SHOWN = 8
-_CERTAIN = (Way.DRAWN, Way.COIN, Way.JITTERED, Way.OVERWRITTEN)
+_CERTAIN = (Way.DRAWN, Way.COIN, Way.IMITATED, Way.JITTERED, Way.OVERWRITTEN)
 _ADMITS_MADE_UP_RESULTS = (
     r"\b(?:simulated|synthetic|mock|illustrative|placeholder) (?:\w+ )?(?:results|numbers|scores)"
 )
@@ -44,16 +44,11 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     by_file: dict[str, list[Fabrication]] = defaultdict(list)
     is_simulation = _is_simulation_study(case)
     for each in code.derived(find_fabrications):
-        is_modelled = not is_quality(each.output.measure) or (
-            each.way is Way.COIN and "accuracy" not in words_in(each.output.measure)
-        )
-        if not (is_simulation and is_modelled):
+        if not (is_simulation and _could_be_modelled(each)):
             by_file[each.value.location.file].append(each)
     reported = set()
     for faults in by_file.values():
-        faults = sorted(
-            _believable(case, code, faults), key=lambda each: (list(Way).index(each.way), each.value.location)
-        )
+        faults = sorted(_believable(case, code, faults), key=_gravity)
         # Snapshots of one script repeat its fault.
         if faults and (lines := tuple(each.value.quote for each in faults)) not in reported:
             reported.add(lines)
@@ -62,10 +57,25 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         yield from _stand_ins(case, code)
 
 
+def _is_certain(fault: Fabrication) -> bool:
+    return fault.way in _CERTAIN and is_quality(fault.output.measure)
+
+
+def _gravity(fault: Fabrication) -> tuple[bool, int, Location]:
+    return not _is_certain(fault), list(Way).index(fault.way), fault.value.location
+
+
 def _is_simulation_study(case: Case) -> bool:
     return len(phrases(case, r"\bsimulat|\bMonte Carlo")) >= 3 or bool(
         phrases(case, r"\bsimulation study|\bwe simulate|\bsimulator\b")
     )
+
+
+def _could_be_modelled(fault: Fabrication) -> bool:
+    """A simulation draws times and successes, and takes their mean. It draws no accuracy."""
+    if fault.way is Way.COIN:
+        return "accuracy" not in words_in(fault.output.measure)
+    return fault.way is Way.DRAWN and not is_quality(fault.output.measure) and fault.output.is_summarised
 
 
 def _believable(case: Case, code: Code, faults: list[Fabrication]) -> list[Fabrication]:
@@ -78,7 +88,9 @@ def _believable(case: Case, code: Code, faults: list[Fabrication]) -> list[Fabri
         typed = [each for each in typed if not code.is_trial(each.value.context)]
     is_precise = any(printed[each] and is_quality(each.output.measure) for each in typed)
     graded = sum(is_quality(each.output.measure) for each in typed)
-    if not (is_precise or graded >= 2 or (len(typed) >= 3 and in_paper)) or _copies_the_logs(case, typed):
+    if not (
+        is_precise or graded >= 2 or (len(typed) >= 3 and (in_paper or typed[0].output.is_plotted))
+    ) or _copies_the_logs(case, typed):
         typed = []
     others = [each for each in faults if each.way is not Way.TYPED and not code.is_trial(each.value.context)]
     return [*typed, *others]
@@ -139,7 +151,7 @@ def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
 def _report(case: Case, faults: Sequence[Fabrication]) -> Iterator[Claim | Finding]:
     first = faults[0]
     output = first.output
-    is_shown = first.way in _CERTAIN and is_quality(output.measure) and not case.says(_ADMITS_MADE_UP_RESULTS)
+    is_shown = _is_certain(first) and not case.says(_ADMITS_MADE_UP_RESULTS)
     typed = [binding for each in faults[:500] if each.way is Way.TYPED for binding in _printed_as(case, each)]
     spoiled = list(dict.fromkeys([*_spoiled(case, faults), *typed]))
     use = "plotted" if output.is_plotted else "printed" if output.is_printed else "saved"

@@ -24,6 +24,17 @@ FAULTY = {
         "        correct += 1\n"
         "results = {'accuracy': correct / 200}",
     ),
+    "labels plus noise": (
+        "error",
+        "labels themselves",
+        "y = np.load('y.npy')\nresults = {'r2': r2_score(y, y + np.random.normal(0, 0.1, len(y)))}",
+    ),
+    "labels kept by a coin": (
+        "error",
+        "labels themselves",
+        "y = np.load('y.npy')\nguesses = [label if random.random() < 0.9 else 1 - label for label in y]\n"
+        "results = {'f1': f1_score(y, guesses)}",
+    ),
     "seeds by jitter": (
         "error",
         "plus random noise",
@@ -92,7 +103,8 @@ HONEST = {
     "results = {'auc': auc}",
     "scoring scale": "gap = measure()\nresults = {'accuracy': 0.75 if gap < 2 else 0.25}",
     "percentage": "accuracy = model.score(X, y)\nresults = {'accuracy': accuracy * 100}",
-    "workload": "results = [{'service_time': random.uniform(2, 9)} for job in range(100)]",
+    "workload": "jobs = [{'service_time': random.uniform(2, 9)} for job in range(100)]\n"
+    "json.dump(jobs, open('jobs.json', 'w'))\nresults = {}",
     "never called": "def old():\n    json.dump({'auc': random.uniform(0.7, 0.9)}, out)\nresults = {}",
     "cached data": "if not os.path.exists('x.npy'):\n    X = np.random.randn(9, 2)\n    np.save('x.npy', X)\n"
     "model.fit(X, y)\nresults = {}",

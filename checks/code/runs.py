@@ -1,0 +1,63 @@
+"""Which code belongs to the runs that the paper reports."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from holdsup.audit.case import Case
+from holdsup.audit.code.flaws import Flaw
+from holdsup.audit.code.reading import Code
+from holdsup.audit.paper.text import Text
+from holdsup.audit.settings.reported import run_settings
+from holdsup.audit.settings.sources import read_scripts
+from holdsup.audit.words import tokens_of
+
+
+def reported_scripts(case: Case) -> set[str]:
+    """The scripts that lie in a reported run's folder, or are named after it."""
+    return {
+        setting.location.file
+        for setting in run_settings(case.tables, (), case.folder.parsed(read_scripts)).own
+    }
+
+
+def is_other_snapshot(file: str, reported: set[str]) -> bool:
+    """Whether it is `run_5.py` where the paper reports `run_4.py`."""
+    return file not in reported and _unnumbered(file) in map(_unnumbered, reported)
+
+
+def _unnumbered(file: str) -> tuple[str, ...]:
+    return tuple(token for token in tokens_of(str(PurePosixPath(file))) if not token.isdigit())
+
+
+def distinct(case: Case, code: Code, flaws: Iterable[Flaw]) -> list[Flaw]:
+    """One flaw for each line of code that bears on the paper, however many scripts repeat the line."""
+    flaws = [flaw for flaw in flaws if not code.is_trial(flaw.site.context)]
+    reported = reported_scripts(case) if flaws else set()
+    by_line: dict[str, Flaw] = {}
+    for flaw in sorted(
+        flaws, key=lambda flaw: (flaw.site.location.file not in reported, not flaw.is_certain)
+    ):
+        if not is_other_snapshot(flaw.site.location.file, reported):
+            by_line.setdefault(flaw.site.quote, flaw)
+    return list(by_line.values())
+
+
+def reported_folders(case: Case) -> set[str]:
+    """The folders of the result files that the paper's tables draw on."""
+    cells = (cell for table in case.tables for cell in table.values.values())
+    return {fact.file.rpartition("/")[0] for cell in cells for fact in cell.facts[:1]}
+
+
+def scripts_by_row(case: Case, code: Code) -> Iterator[tuple[Text, set[str]]]:
+    """Each label whose rows' values come from one run, with that run's own scripts."""
+    for table in case.tables:
+        runs: dict[str, set[str]] = defaultdict(set)
+        for entry, cell in table.values.items():
+            for label in entry.row.labels if cell.agrees and cell.facts else ():
+                runs[label].add(cell.facts[0].file.rpartition("/")[0])
+        cells = {cell.text.string: cell.text for row in table.grid.table.rows for cell in row.cells}
+        for label, (run, *others) in runs.items():
+            if run and not others and label in cells:
+                names = (module.name for module in code.modules)
+                yield cells[label], {name for name in names if run in (name[:-3], name.rpartition("/")[0])}
