@@ -16,8 +16,8 @@ from pathlib import Path
 FIELDS = ("title", "author", "year", "booktitle", "journal", "doi")
 
 
-def measure(*arguments: str | Path) -> tuple[float, float]:
-    """The seconds and the peak megabytes of one command."""
+def measure(*arguments: str | Path) -> tuple[float, float, float]:
+    """The seconds, the processor seconds and the peak megabytes of one command."""
     start = time.perf_counter()
     with subprocess.Popen(
         [sys.executable, "-m", "holdsup", *arguments], stdout=subprocess.DEVNULL
@@ -25,7 +25,8 @@ def measure(*arguments: str | Path) -> tuple[float, float]:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"holdsup {arguments[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak
 
 
 def sample(records: Path, count: int, chance: random.Random) -> list[dict[str, str]]:
@@ -57,14 +58,14 @@ def main() -> None:
         parser.error("--rounds and --references must be at least 1")
     with tempfile.TemporaryDirectory() as scratch:
         index, references = Path(scratch, "index.sqlite"), Path(scratch, "references.bib")
-        seconds, megabytes = measure("index", "build", options.records, "--output", index)
-        print(
-            f"index build: {seconds:.1f} s, {megabytes:.0f} MB; {index.stat().st_size / 2**20:.0f} MB on disk"
-        )
+        seconds, busy, megabytes = measure("index", "build", options.records, "--output", index)
+        print(f"index build: {seconds:.1f} s ({busy:.1f} s of CPU), {megabytes:.0f} MB")
+        print(f"index: {index.stat().st_size / 2**20:.0f} MB on disk")
         references.write_text(bibliography(options.records, options.references), encoding="utf-8")
         cite = ("cite", references, "--offline", "--index", index, "--format", "json", "--fail-on", "never")
-        times, peaks = zip(*(measure(*cite) for _ in range(options.rounds)), strict=True)
-        print(f"cite: median {statistics.median(times):.2f} s, at most {max(peaks):.0f} MB")
+        times, busy_times, peaks = zip(*(measure(*cite) for _ in range(options.rounds)), strict=True)
+        seconds, busy = statistics.median(times), statistics.median(busy_times)
+        print(f"cite: median {seconds:.2f} s ({busy:.2f} s of CPU), at most {max(peaks):.0f} MB")
 
 
 if __name__ == "__main__":

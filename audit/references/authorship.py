@@ -67,6 +67,9 @@ def _match(
     name: str, position: int, theirs: list[str], pairs: dict[int, int], needed: Resemblance
 ) -> int | None:
     """Nearest first, so that two authors with one initial and one family name keep their order."""
+    is_free = position < len(theirs) and position not in pairs.values()
+    if is_free and name == theirs[position]:
+        return position
     free = sorted(set(range(len(theirs))) - set(pairs.values()), key=lambda other: abs(other - position))
     return next((other for other in free if resemblance(name, theirs[other]) >= needed), None)
 

@@ -11,6 +11,7 @@ from holdsup.audit.references.judgement import Answers, Fault, Trouble
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.names import is_group
 from holdsup.audit.references.spelling import (
+    NEAR_TITLE,
     differ_before_colon,
     differ_in_plural,
     likeness,
@@ -20,8 +21,6 @@ from holdsup.audit.references.spelling import (
 )
 from holdsup.audit.references.venues import Venue, may_be_acronym, read_venue, same_venue
 
-#: Below this, two titles are different works unless an identifier says otherwise.
-NEAR_TITLE = 0.7
 #: Above this, the difference is a word or so.
 CLOSE_TITLE = 0.9
 #: A shorter title may well have been used twice.

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from holdsup.audit.references.spelling import likeness, plain, words
 
-_ET_AL = re.compile(r"[,\s]*(?:\band\s+)?(?:\bet\.?\s+al\b\.?|\bothers|\.\.\.|…)[\s.]*$", re.IGNORECASE)
+_ET_AL = re.compile(r"[,\s]{0,3}(?:\band\s+)?(?:\bet\.?\s+al\b\.?|\bothers|\.\.\.|…)[\s.]*$", re.IGNORECASE)
 _INITIALS = re.compile(r"(?:[^\W\d_a-zß-ÿ](?:\.[\s-]*|[\s-]+|$))+|[A-Z]{2,3}")
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 _GROUP_WORDS = frozenset(

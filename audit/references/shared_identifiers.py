@@ -4,10 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from holdsup.audit.references.comparison import NEAR_TITLE
 from holdsup.audit.references.judgement import Judgement
 from holdsup.audit.references.model import Entry
-from holdsup.audit.references.spelling import likeness, main_title, title_key
+from holdsup.audit.references.spelling import are_alike
 
 #: Chapters may all carry their book's DOI.
 _CHAPTERS = ("incollection", "inbook")
@@ -29,10 +28,5 @@ def clashes(judgements: Sequence[Judgement]) -> Iterator[Clash]:
             for identifier in entry.work.identifiers:
                 holders[identifier].append(entry)
     for identifier, (first, *others) in holders.items():
-        if unlike := tuple(other for other in others if not _are_alike(first.work.title, other.work.title)):
+        if unlike := tuple(other for other in others if not are_alike(first.work.title, other.work.title)):
             yield Clash(identifier, first, unlike)
-
-
-def _are_alike(one: str, other: str) -> bool:
-    is_same_but_for_subtitle = title_key(main_title(one)) == title_key(main_title(other))
-    return is_same_but_for_subtitle or likeness(title_key(one), title_key(other)) >= NEAR_TITLE

@@ -150,8 +150,10 @@ def _known_as(spellings: tuple[tuple[str, ...], ...]) -> str:
     """A long name must fill its part: "... on Machine Learning and Applications" is not ICML."""
     for spelling in spellings:
         for short, name in _long_names():
+            if not 1 < len(name) <= len(spelling) <= len(name) + 2:
+                continue
             bare = tuple(word for word in spelling if word not in _GENERIC or word in name)
-            if len(name) > 1 and (_abbreviates(spelling, name) or _abbreviates(bare, name)):
+            if _abbreviates(spelling, name) or _abbreviates(bare, name):
                 return short
     acronyms = {name[0]: short for short, name in _long_names() if len(name) == 1}
     return next((acronyms[word] for part in spellings[:1] for word in part if word in acronyms), "")

@@ -18,7 +18,7 @@ from holdsup.audit.options import Progress
 from holdsup.audit.references.index.records import coverage_file, read_coverage, read_records
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.names import name_parts
-from holdsup.audit.references.spelling import main_title, title_key
+from holdsup.audit.references.spelling import are_alike, main_title, title_key
 from holdsup.audit.references.storage import cache_folder
 from holdsup.audit.references.venues import read_venue, same_venue
 from holdsup.core.errors import HoldsupError
@@ -61,11 +61,12 @@ class Index:
 
     def exact(self, cited: Work) -> list[Work]:
         """The records with this title or one of these identifiers."""
-        return self._filed_under(_exact_handles(cited))
+        return [_work(row) for row in self._filed_under(_exact_handles(cited))]
 
     def near(self, cited: Work) -> list[Work]:
         """The records that this could be a garbled citation of."""
-        return self._filed_under(_near_handles(cited))
+        rows = self._filed_under(_near_handles(cited))
+        return [_work(row) for row in rows if are_alike(cited.title, row[1])]
 
     def holds_whole(self, cited: Work) -> bool:
         venue = read_venue(cited.venue)
@@ -75,25 +76,9 @@ class Index:
             for other in declared
         )
 
-    def _filed_under(self, handles: list[int]) -> list[Work]:
-        rows = {
-            row[0]: row for handle in handles for row in self._rows(_FILED_UNDER, handle, MOST_PER_HANDLE)
-        }
-        return [
-            Work(
-                title,
-                tuple(json.loads(authors)),
-                bool(more),
-                year,
-                venue,
-                doi,
-                arxiv,
-                text,
-                bool(gone),
-                *source,
-            )
-            for _, title, authors, more, year, venue, doi, arxiv, text, gone, *source in rows.values()
-        ]
+    def _filed_under(self, handles: list[int]) -> list[Any]:
+        rows = (row for handle in handles for row in self._rows(_FILED_UNDER, handle, MOST_PER_HANDLE))
+        return list(dict.fromkeys(rows))
 
     def _rows(self, query: str, *parameters: int) -> list[Any]:
         try:
@@ -172,6 +157,12 @@ def _row(number: int, work: Work) -> tuple[object, ...]:
         work.source,
         work.source_id,
     )
+
+
+def _work(row: Sequence[Any]) -> Work:
+    _, title, authors, has_more, year, venue, doi, arxiv, abstract, is_retracted, *source = row
+    people = tuple(json.loads(authors))
+    return Work(title, people, bool(has_more), year, venue, doi, arxiv, abstract, bool(is_retracted), *source)
 
 
 def _filings(batch: list[tuple[int, Work]]) -> Iterator[tuple[int, int]]:

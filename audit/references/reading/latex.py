@@ -10,7 +10,6 @@ from holdsup.audit.paper.latex.splicing import Spliced, splice
 from holdsup.audit.references.fields import work_from_fields
 from holdsup.audit.references.model import Citation, Entry
 from holdsup.audit.references.reading.gathering import Gathered
-from holdsup.audit.references.reading.printed import printed_entry
 from holdsup.audit.report import Location
 
 _OPTIONS = r"(?:\s*(?:\[[^\[\]]*\]|\([^()]*\)|<[^<>]*>))*\s*"
@@ -74,6 +73,8 @@ def _citations(text: str, locate: Callable[[int, int], Location]) -> Iterator[Ci
 def read_printed(source: Source) -> Iterator[Entry]:
     """The items of `thebibliography`, or the entries of a .bbl that biber wrote."""
     if "\\bibitem" in source.text:
+        from holdsup.audit.references.reading.printed import printed_entry
+
         masked = mask(source.text)[0]
         for item in _ITEM.finditer(masked.replace(HIDDEN, " ")):
             end = _ITEM_END.search(masked, item.end())

@@ -28,6 +28,7 @@ _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOT
 def gather_markdown(folder: Folder, path: Path) -> Gathered:
     source = folder.read(path)
     prose = _NOT_PROSE.sub(lambda match: re.sub(".", " ", match[0]), source.text)
+    prose = re.sub(r"[^\S\n ]", " ", prose)  # Tabs and no-break spaces.
     files = _declared_files(source.text)
     gathered = Gathered(folder, path, list(_citations(source, prose, is_pandoc=bool(files))))
     if gathered.citations and not files:

@@ -9,12 +9,13 @@ from holdsup.audit.references.spelling import plain
 from holdsup.audit.report import Location
 
 LONGEST_REFERENCE = 20_000
+MOST_WORDS_IN_A_NAME = 6
 _LINK = re.compile(
     r"(?:URL |Available at:? )?<?https?://\S+|\bdoi\W{1,3}10\.\S+|\b\d{4}\.\d{4,5}(?:v\d+)?", re.I
 )
 _YEAR = re.compile(r"(?<![\d:/–-])(?:1[6-9]|20)\d\d(?=[a-z]?\b(?![–:-]+\d))")
 _DATE_AFTER_AUTHORS = re.compile(
-    r"[\s,]*\((\d{4})[a-z]?(?:,[^()]*)?\)[.,:]?|(?<=[.,]) (\d{4})[a-z]?\.(?= |$)"
+    r"[\s,]{0,2}\((\d{4})[a-z]?(?:,[^()]*)?\)[.,:]?|(?<=[.,]) (\d{4})[a-z]?\.(?= |$)"
 )
 _QUOTED = re.compile(r"(?:``|[“\"])(.{8,}?)(?:''|[”\"])")
 #: A full stop that ends neither an initial nor "vs.", unless a word that cannot be a family name follows.
@@ -59,10 +60,18 @@ def _parts(blocks: list[str]) -> tuple[str, str, str, bool]:
         ends = [end.end() for pattern in (_SENTENCE_END, _AFTER_INITIAL) if (end := pattern.search(text))]
         cut = dated.end() if dated and dated.start() <= min(ends, default=len(text)) else min(ends, default=0)
         authors, after = text[:cut].rstrip(), text[cut:].strip()
-    if not authors:
+    if not _looks_like_names(authors):
         return "", "", text, True
     title, *rest = re.split(r"(?<!\bvs)\. |(?<=[?!]) (?=In |arXiv)|, (?=\d{4}\.?$)", after, maxsplit=1)
     return authors, title, "".join(rest), True
+
+
+def _looks_like_names(text: str) -> bool:
+    """Some lists put the title first, and a title taken for the authors would make the work look invented."""
+    names = printed_authors(_DATE_AFTER_AUTHORS.sub("", text))[0]
+    return (
+        bool(names) and ": " not in text and all(len(name.split()) <= MOST_WORDS_IN_A_NAME for name in names)
+    )
 
 
 def _venue(rest: str) -> str:

@@ -78,7 +78,7 @@ PRINTED = [
 ]
 
 
-@pytest.mark.parametrize("marker", ["1. ", "- ", "[{}] ", ""])
+@pytest.mark.parametrize("marker", ["1. ", "1.\u00a0", "- ", "[{}] ", ""])
 def test_markdown_reference_lists_in_common_styles(cite, ledgers, marker):
     listed = ("\n" if marker else "\n\n").join(marker.format(n) + item for n, item in enumerate(PRINTED))
     report = cite(
@@ -90,6 +90,11 @@ def test_markdown_reference_lists_in_common_styles(cite, ledgers, marker):
 def test_a_guessed_reading_never_gives_an_error(cite, ledgers):
     text = f"# References\n1. Olu Brandt and Ines Farrow. {TITLE}. In ICML, 2021."
     assert [finding.severity for finding in cite({"paper.md": text}, [ledgers]).findings] == ["warning"]
+
+
+def test_a_style_that_is_not_understood_is_unchecked(cite, ledgers):
+    text = f"# References\n- {TITLE}. Ada Quill and others. ICML, 2021."
+    assert verdicts(cite({"paper.md": text}, [ledgers], "ICML,2021")) == [("1", "unchecked")]
 
 
 def test_pandoc_citations(cite, bibtex):
