@@ -2,12 +2,12 @@
 
 import argparse
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 WORKLOADS = {
     "matrix products": """
@@ -44,24 +44,34 @@ integrate(0.1)
 }
 
 
-def seconds(command: list[str], folder: str) -> float:
-    start = time.perf_counter()
-    subprocess.run(command, cwd=folder, check=True, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"})
-    return time.perf_counter() - start
+def timed(command: list[str], folder: str) -> tuple[float, float]:
+    """Seconds by the clock, and of processor time, which other work on the machine disturbs less."""
+    # Bytecode is cached, as it is for an installed copy.
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "PYTHONDONTWRITEBYTECODE": ""}
+    start, before = time.perf_counter(), os.times()
+    subprocess.run(command, cwd=folder, check=True, env=environment)
+    clock, after = time.perf_counter() - start, os.times()
+    return clock, after.children_user + after.children_system - before.children_user - before.children_system
 
 
-def compare(program: str, python: str, rounds: int) -> tuple[float, float, float]:
-    """The median times of the plain and the recorded command, and their median ratio within a round."""
+def compare(program: str, python: str, rounds: int) -> list[str]:
     plain = [python, "work.py"]
-    recorded = [sys.executable, "-m", "holdsup", "run", "--", *plain]
+    recording = [sys.executable, "-m", "holdsup", "run", "--"]
     author = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@localhost"]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "work.py").write_text(program)
         for step in (["init", "-q"], ["add", "."], [*author, "commit", "-qm", "Add the workload"]):
             subprocess.run(["git", *step], cwd=folder, check=True)
-        times = [(seconds(plain, folder), seconds(recorded, folder)) for _ in range(rounds)]
-    alone, watched = map(statistics.median, zip(*times, strict=True))
-    return alone, watched, statistics.median(second / first for first, second in times)
+        timed([*recording, python, "-c", "import numpy"], folder)
+        pairs = [(timed(plain, folder), timed([*recording, *plain], folder)) for _ in range(rounds)]
+    cells = [f"{median(alone[0] for alone, _ in pairs):.2f} s"]
+    for kind in (0, 1):
+        times = [(alone[kind], recorded[kind]) for alone, recorded in pairs]
+        if program:
+            cells.append(f"{median(recorded / alone for alone, recorded in times) - 1:+.1%}")
+        else:
+            cells.append(f"{median(recorded - alone for alone, recorded in times):+.2f} s")
+    return cells
 
 
 def main() -> None:
@@ -69,11 +79,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--python", default=sys.executable, help="an interpreter that has numpy")
     options = parser.parse_args()
-    print("| workload | alone | recorded | cost |\n|---|---|---|---|")
+    print("| workload | alone | recorded, by the clock | recorded, processor time |\n|---|---|---|---|")
     for name, program in WORKLOADS.items():
-        alone, watched, ratio = compare(program, options.python, options.rounds)
-        cost = f"{ratio - 1:+.1%}" if program else f"{watched - alone:+.2f} s"
-        print(f"| {name} | {alone:.2f} s | {watched:.2f} s | {cost} |", flush=True)
+        print(f"| {name} | {' | '.join(compare(program, options.python, options.rounds))} |", flush=True)
 
 
 if __name__ == "__main__":

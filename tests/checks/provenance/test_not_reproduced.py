@@ -1,10 +1,11 @@
+import subprocess
 import sys
 
 import pytest
 
 from holdsup import HoldsupError
 from holdsup.cli import main
-from holdsup.core.sandbox import NoSandboxError, find_sandbox, mechanisms
+from holdsup.core.sandbox import Mechanism, NoSandboxError, find_sandbox, mechanisms
 
 
 @pytest.fixture(autouse=True)
@@ -73,6 +74,17 @@ def test_a_link_left_by_one_run_cannot_make_the_audit_delete_a_file(study, tmp_p
     study.edit("train.py", "gate = ", planting)
     assert "a link leads out" in study.skipped(rerun=True)
     assert canary.exists()
+
+
+def test_redirected_output_is_replayed_under_the_fallback_too(study, monkeypatch):
+    if reason := mechanisms.obstacle(Mechanism.LANDLOCK):
+        pytest.skip(f"Landlock does not work here: {reason}")
+    with (study.folder / "results.json").open("w") as output:
+        study.edit("train.py", 'open("results.json", "w")', '__import__("sys").stdout')
+        command = [sys.executable, "-m", "holdsup", "run", "--", sys.executable, "train.py"]
+        subprocess.run(command, stdout=output, check=True)
+    monkeypatch.setattr(mechanisms, "obstacle", lambda which: which is Mechanism.BUBBLEWRAP and "forbidden")
+    assert "under Landlock: all 4 values agree" in study.found("not-reproduced", rerun=True)[0][1]
 
 
 def test_without_records_it_says_so(study):
