@@ -16,12 +16,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from holdsup.audit.case import Case
+from holdsup.audit.code.vocabulary import COMPONENT_NOUNS
 from holdsup.audit.folder import Folder
 from holdsup.audit.paper.text import Text
 from holdsup.audit.provenance.ledger import Ledger, read_ledger
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Related, Severity, Verdict
 from holdsup.audit.vocabulary import CONTAINERS, METRICS, NEGATION
 from holdsup.audit.words import meaning_of, split_words, tokens_of
+from holdsup.checks.code import inactive_component
 from holdsup.checks.provenance.reliance import resting_on
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.records.functions import Definition, Function, definitions, parse_python
@@ -29,6 +31,7 @@ from holdsup.core.records.functions import Definition, Function, definitions, pa
 NAME = "never-executed"
 _COMPILER = re.compile(r"\bnumba\b|\btriton\b|torch\.(?:compile|jit\.script)|tf\.function|\btaichi\b")
 _DISOWNED = re.compile(rf"\b(?:{NEGATION}|instead of|rather than|unlike|omit\w*|remov\w+)\b", re.IGNORECASE)
+_OWN_SECTION = re.compile(r"\b(?:method(?:s|ology)?|approach|architecture|implementation)\b", re.IGNORECASE)
 _VERBS = meaning_of("apply compute calculate get make build create do")
 _CHORES = meaning_of("plot save load print parse write read download test train run evaluate set main")
 _GENERIC = (
@@ -57,11 +60,17 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
     in_use += [set(tokens_of(keyword)) for tree in trees.values() for keyword in _keywords_in_use(tree)]
     for words, component in {component.words: component for component in reversed(components)}.items():
         is_idle = _is_distinctive(words) and not any(set(words) <= used for used in in_use)
-        if is_idle and (phrase := _description(case, words)):
+        if is_idle and (phrase := _description(case, words)) and not _is_reported(case, words):
             reason = f'the paper describes "{phrase}", but no recorded run executed {component.name}'
             yield Claim("component", phrase.string, phrase.location, Verdict.UNSUPPORTED, reason)
             related = Related(component.location, f"{component.name} is defined here")
             yield Finding(NAME, Severity.WARNING, reason, phrase.location, (related,))
+
+
+def _is_reported(case: Case, words: tuple[str, ...]) -> bool:
+    """Whether reading the code has already shown this component to be idle."""
+    claims = (item for item in inactive_component.check(case) if isinstance(item, Claim))
+    return any(set(tokens_of(claim.text)) >= set(words) - COMPONENT_NOUNS for claim in claims)
 
 
 def _recorded_code(folder: Folder, ledger: Ledger) -> Iterator[tuple[str, ast.Module]]:
@@ -127,7 +136,8 @@ def _is_distinctive(words: tuple[str, ...]) -> bool:
 
 def _description(case: Case, words: tuple[str, ...]) -> Text | None:
     for sentence in case.sentences:
-        spoken = split_words(sentence.text.string) if sentence.is_ours else []
+        is_own = sentence.is_ours or any(map(_OWN_SECTION.search, sentence.passage.headings[-2:]))
+        spoken = split_words(sentence.text.string) if is_own else []
         for start in range(len(spoken) - len(words) + 1):
             run = spoken[start : start + len(words)]
             if tuple(word.token for word in run) == words:

@@ -94,6 +94,25 @@ def test_look_alikes_of_an_unused_component(study, name, old, new):
     assert study.found("never-executed") == []
 
 
+def test_a_component_that_reading_the_code_exposes_is_reported_once(study, audit):
+    study.edit("train.py", "gate.forward(0.812)", "0.874")
+    study.edit("paper.md", "We add an adaptive gate", "## Method\n\nA contrastive loss is added")
+    study.edit("train.py", "plot_curves", "contrastive_loss")
+    study.run()
+    assert len(study.found("never-executed")) == 1
+    training = """
+        import torch
+        def fit(model, x, y):
+            task_loss = torch.nn.functional.cross_entropy(model(x), y)
+            contrastive_loss = model(x).pow(2).mean()
+            loss = task_loss + contrastive_loss.detach()
+            loss.backward()
+        fit(torch.nn.Linear(2, 2), torch.ones(1, 2), torch.ones(1))
+    """
+    audited = audit({"fit.py": training})
+    assert (len(audited.findings("inactive-component")), audited.findings("never-executed")) == (1, [])
+
+
 def test_a_damaged_record_accuses_nobody(study):
     study.run()
     study.write({".holdsup/runs/later.json": "{"})
