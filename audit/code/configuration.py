@@ -9,7 +9,7 @@ from pathlib import Path
 
 from holdsup.audit.code.metrics import words_in
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.spelling import read_spelling, spelt_name
+from holdsup.audit.code.spelling import spelt_name, uses_of
 from holdsup.audit.code.values import Kind, Value, alternatives
 from holdsup.audit.code.vocabulary import BASELINE_WORDS, SWITCHES_OFF
 from holdsup.audit.folder import Folder
@@ -44,20 +44,17 @@ class Configuration:
         }
         return Configuration(entries, self.commands)
 
-    def settle(self, code: Code, value: Value, name: str) -> Entry | None:
-        """The one value that it had wherever this code ran. None if it varies, or is not known."""
-        found = [entry for option in alternatives(value) for entry in self._entries_of(option, name)]
-        if not found or len({entry.value for entry in found}) > 1 or found[0].value is None:
+    def always(self, code: Code, values: Sequence[Value], name: str, wanted: float) -> Entry | None:
+        """Where it is set to the wanted value, if it had no other wherever this code ran."""
+        options = {option: None for value in values for option in alternatives(value)}
+        found = [entry for option in options for entry in self._entries_of(option, name)]
+        if not found or any(entry.value != wanted for entry in found):
             return None
         is_configured = any(not entry.location.file.endswith((".py", ".ipynb")) for entry in found)
-        for write in code.derived(read_spelling).writes.get(name, ()):
-            if (
-                isinstance(write.value, ast.Constant)
-                and write.value.value != found[0].value
-                and not is_configured
-            ):
-                return None
-            if not isinstance(write.value, ast.Constant) and not spelt_name(write.value):
+        # Code that was not followed may set it otherwise.
+        for _, written in uses_of(code, name).writes:
+            is_other = isinstance(written, ast.Constant) and written.value != wanted and not is_configured
+            if is_other or not (isinstance(written, ast.Constant) or spelt_name(written)):
                 return None
         return found[0]
 

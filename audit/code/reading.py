@@ -91,5 +91,8 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # Together these move it all to the oldest generation, unsearched.
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 from holdsup.audit.code.calls import option_name
 from holdsup.audit.code.configuration import Configuration
-from holdsup.audit.code.flaws import Flaw
+from holdsup.audit.code.flaws import MOST_SITES, Flaw
 from holdsup.audit.code.flow import Walk, made_from
 from holdsup.audit.code.learning import objectives
 from holdsup.audit.code.metrics import component_words, term_name
 from holdsup.audit.code.modules import Node
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.spelling import read_spelling, spelt_name
+from holdsup.audit.code.spelling import index_names, spelt_name, uses_of
 from holdsup.audit.code.values import Context, Kind, Value, Within
 from holdsup.audit.code.vocabulary import RECORDS, SWITCHES_OFF, SWITCHES_ON
 from holdsup.audit.words import tokens_of
@@ -35,11 +35,10 @@ def switched_off(code: Code, configuration: Configuration) -> Iterator[Flaw]:
             if switches_on(name := spelt_name(node)) is not None:
                 flags[name].append(value)
     for name, values in flags.items():
-        entries = [configuration.settle(code, value, name) for value in dict.fromkeys(values)]
-        if entries[0] and all(entry and bool(entry.value) != switches_on(name) for entry in entries):
-            state = "on" if entries[0].value else "off"
+        if entry := configuration.always(code, values, name, not switches_on(name)):
+            state = "on" if entry.value else "off"
             message = f"`{name}` is {state} in every run, so the code that it guards never ran"
-            yield Flaw(values[0], message, values[:1], subject=name, place=entries[0].location)
+            yield Flaw(values[0], message, values[:1], subject=name, place=entry.location)
 
 
 def _operands(node: Node, value: Value) -> Iterator[tuple[Node, Value]]:
@@ -59,14 +58,14 @@ def weighted_by_zero(code: Code, configuration: Configuration) -> Iterator[Flaw]
                 if name := term_name(term):
                     products[component_words(name)].append((value, side))
     for uses in products.values():
-        weights = [(value.inputs[1 - side], _spelt_side(value, 1 - side)) for value, side in uses]
-        entries = [configuration.settle(code, *weight) for weight in weights]
-        if entries[0] and all(entry and entry.value == 0 for entry in entries):
-            value, side = uses[0]
+        weights = [value.inputs[1 - side] for value, side in uses]
+        value, side = uses[0]
+        weight = _spelt_side(value, 1 - side)
+        if entry := configuration.always(code, weights, weight, 0):
             name = term_name(value.inputs[side])
             message = f"`{name}` has weight zero in every run (`{value.quote}`), so it trains nothing"
             path = [value.inputs[side], *code.derived(objectives).path(value)]
-            yield Flaw(value, message, path, not weights[0][1], name, entries[0].location)
+            yield Flaw(value, message, path, not weight, name, entry.location)
 
 
 def _spelt_side(product: Value, side: int) -> str:
@@ -78,25 +77,29 @@ def _spelt_side(product: Value, side: int) -> str:
 
 
 def unread_switches(code: Code) -> Iterator[Flaw]:
-    """Switches that the code sets both ways, or offers on the command line, and never looks at."""
-    spelling = code.derived(read_spelling)
-    for call in code.calls(["add_argument"]):
-        name = option_name(call)
-        if (
-            switches_on(name) is not None
-            and name not in spelling.reads
-            and name not in code.derived(_library_keywords)
-        ):
-            yield Flaw(call, f"nothing reads the option `{name}`, so it changes no run", subject=name)
-    for name, writes in spelling.writes.items():
-        if (is_on := switches_on(name)) is not None and name not in spelling.reads:
-            constants = {w.value.value: w for w in writes if isinstance(w.value, ast.Constant)}
-            if (ablated := constants.get(not is_on)) and name not in code.derived(_library_keywords):
-                site = Value(
-                    Kind.LITERAL, ablated.value, Context(Within.FILE, ablated.module, ablated.module.tree)
+    """Switches that the code sets, or offers on the command line, and never looks at."""
+    options = {option_name(call): call for call in code.calls(["add_argument"])}
+    names = [
+        name
+        for name in {**options, **code.derived(index_names)}
+        if "_" in name and switches_on(name) is not None
+    ]
+    for name in names[:MOST_SITES]:
+        is_on, uses = switches_on(name), uses_of(code, name)
+        if uses.is_read or name in code.derived(_library_keywords):
+            continue
+        if name in options:
+            yield Flaw(
+                options[name], f"nothing reads the option `{name}`, so it changes no run", subject=name
+            )
+        for module, written in uses.writes:
+            if isinstance(written, ast.Constant) and written.value is (not is_on):
+                site = Value(Kind.LITERAL, written, Context(Within.FILE, module, module.tree))
+                yield Flaw(
+                    site,
+                    f"`{name}` is set to {not is_on}, but nothing reads it, so it changes no run",
+                    subject=name,
                 )
-                message = f"`{name}` is set to {not is_on}, but nothing reads it, so it changes no run"
-                yield Flaw(site, message, subject=name)
 
 
 def _library_keywords(code: Code) -> set[str]:

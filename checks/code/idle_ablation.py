@@ -32,9 +32,9 @@ _HELD_STILL = r"\b(?:fixed|frozen|constant|static)\b"
 
 def check(case: Case) -> Iterator[Claim | Finding]:
     code = case.folder.parsed(read_code)
-    if code.modules and not code.not_checked:
+    if code.modules and not code.not_checked and (removals := _removals(case)):
         for flaw in {flaw.subject: flaw for flaw in distinct(case, code, unread_switches(code))}.values():
-            if places := [text for text in _removals(case) if names_the_same(text.string, flaw.subject)]:
+            if places := [text for text in removals if names_the_same(text.string, flaw.subject)]:
                 yield from _report(flaw, places)
     yield from _rows_that_still_train(case, code)
 

@@ -21,7 +21,7 @@ from holdsup.audit.code.techniques import TECHNIQUES, Technique
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.checks.code.descriptions import NEGATION
-from holdsup.checks.code.runs import is_other_snapshot, reported_scripts
+from holdsup.checks.code.runs import reported_scripts, unreported_snapshots
 
 NAME = "missing-technique"
 
@@ -30,8 +30,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     code = case.folder.parsed(read_code)
     if code.not_checked or not code.modules:
         return
-    reported = reported_scripts(case)
-    files = {module.name for module in code.modules if not is_other_snapshot(module.name, reported)}
+    files = {module.name for module in code.modules} - unreported_snapshots(code, reported_scripts(case))
     text = "\n".join(module.text for module in code.modules if module.name in files).lower()
     logged = " ".join({fact.metric for fact in case.results.facts}).lower()
     loops = [call for call in backward_calls(code) if call.location.file in files]

@@ -21,9 +21,12 @@ def reported_scripts(case: Case) -> set[str]:
     }
 
 
-def is_other_snapshot(file: str, reported: set[str]) -> bool:
-    """Whether it is `run_5.py` where the paper reports `run_4.py`."""
-    return file not in reported and _unnumbered(file) in map(_unnumbered, reported)
+def unreported_snapshots(code: Code, reported: set[str]) -> set[str]:
+    """`run_5.py` where the paper reports `run_4.py`, and any exact copy of it under another name."""
+    series = set(map(_unnumbered, reported))
+    own = {module.text for module in code.modules if module.name in reported}
+    others = {module.text for module in code.modules if _unnumbered(module.name) in series} - own
+    return {module.name for module in code.modules if module.text in others}
 
 
 def _unnumbered(file: str) -> tuple[str, ...]:
@@ -34,11 +37,12 @@ def distinct(case: Case, code: Code, flaws: Iterable[Flaw]) -> list[Flaw]:
     """One flaw for each line of code that bears on the paper, however many scripts repeat the line."""
     flaws = [flaw for flaw in flaws if not code.is_trial(flaw.site.context)]
     reported = reported_scripts(case) if flaws else set()
+    stale = unreported_snapshots(code, reported)
     by_line: dict[str, Flaw] = {}
     for flaw in sorted(
         flaws, key=lambda flaw: (flaw.site.location.file not in reported, not flaw.is_certain)
     ):
-        if not is_other_snapshot(flaw.site.location.file, reported):
+        if flaw.site.location.file not in stale:
             by_line.setdefault(flaw.site.quote, flaw)
     return list(by_line.values())
 

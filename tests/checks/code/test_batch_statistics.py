@@ -1,5 +1,13 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
+from holdsup import audit_package
+
+FIXTURES = Path(__file__).parents[3] / "fixtures"
 RULE = "batch-statistics"
 AUC = """
 labels = np.concatenate([np.zeros(len(inside)), np.ones(len(outside))])
@@ -70,3 +78,24 @@ def test_scaling_each_class_by_itself_is_an_error(study, script):
 @pytest.mark.parametrize("script", HONEST.values(), ids=HONEST)
 def test_other_scalings_are_quiet(study, script):
     assert study(script).findings(RULE) == []
+
+
+def aurocs(twin, folder):
+    subprocess.run([sys.executable, FIXTURES / twin / "experiment.py"], cwd=folder, check=True)
+    results = json.loads((folder / "results/metrics.json").read_text())
+    assert results == json.loads((FIXTURES / twin / "results/metrics.json").read_text())
+    return results["distance"]["auroc"], results["scaled_distance"]["auroc"]
+
+
+def test_the_gain_appears_with_separate_batches_and_vanishes_when_they_are_mixed(tmp_path):
+    plain, scaled = aurocs("outliers_faulty", tmp_path)
+    assert scaled > plain + 0.2
+    assert aurocs("outliers_sound", tmp_path) == pytest.approx((plain, plain), abs=0.02)
+
+
+def test_only_the_twin_with_separate_batches_is_stopped_though_both_match_their_logs():
+    faulty, sound = (audit_package(FIXTURES / f"outliers_{twin}") for twin in ("faulty", "sound"))
+    assert [finding.rule for finding in faulty.findings if finding.severity != "note"] == [RULE]
+    assert [finding for finding in sound.findings if finding.severity != "note"] == []
+    for report in (faulty, sound):
+        assert [claim.verdict for claim in report.claims if claim.kind == "number"] == ["supported"] * 2
