@@ -7,29 +7,32 @@ from holdsup.audit.code.flow import Walk, conditions
 from holdsup.audit.code.learning import objectives
 from holdsup.audit.code.metrics import component_words, words_in
 from holdsup.audit.code.reading import Code
+from holdsup.audit.code.spelling import uses_of
 from holdsup.audit.code.values import Kind, Value, only
 from holdsup.audit.code.vocabulary import LAYERS, OPTIMISERS, TERMS
 
 
 def never_called(code: Code) -> Iterator[Flaw]:
-    in_use = {words_in(name) for name in code.mentioned}
-
-    def is_unused(name: str) -> bool:
-        """Its words in another name may be the same thing, written again."""
-        return name not in code.mentioned and not any(component_words(name) <= other for other in in_use)
-
     for each in code.definitions:
-        if (
-            (_is_network(each) or words_in(each.name) & TERMS)
-            and each.node not in code.reachable
-            and is_unused(each.name)
-        ):
-            yield Flaw(each, f"`{each.name}` is defined, but no entry point reaches it", subject=each.name)
+        is_component = _is_network(each) or words_in(each.name) & TERMS
+        if is_component and each.node not in code.reachable and _is_unused(code, each.name):
+            yield Flaw(each, f"`{each.name}` is defined, but nothing calls it", subject=each.name)
     networks = {each.inputs[0]: each for each in code.instances if _is_network(each.inputs[0])}
     for network in networks.values():
         for name, part in (network.slots or {}).items():
-            if is_unused(name) and _has_weights(part):
+            if _has_weights(part) and _is_unused(code, name):
                 yield Flaw(part, f"`{network.name}.{name}` is built, but never called", subject=name)
+
+
+def _is_unused(code: Code, name: str) -> bool:
+    """Its words in a name that is in use may be the same thing, written again."""
+    if name in code.mentioned or uses_of(code, name).is_read:
+        return False
+    return not any(component_words(name) <= words for words in code.derived(_names_in_use))
+
+
+def _names_in_use(code: Code) -> set[frozenset[str]]:
+    return {words_in(name) for name in code.mentioned if name.isidentifier()}
 
 
 def _is_network(value: Value) -> bool:
@@ -53,8 +56,9 @@ def left_out_of_optimiser(code: Code) -> Iterator[Flaw]:
     classes = {value.name for value in handled if value.kind is Kind.INSTANCE}
     reached = code.derived(objectives)
     for network, result in _network_calls(code):
-        is_idle = result in reached and network not in handled and network.name not in classes
-        if is_idle and _stands_alone(network) and _has_weights(network):
+        if result not in reached or network.name in classes or not _stands_alone(network):
+            continue
+        if _has_weights(network) and not any(part in handled for part in (network, *network.stored)):
             message = f"`{network.label}` feeds the loss, but no optimiser is given its parameters"
             yield Flaw(network, message, reached.path(result), subject=network.label)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from holdsup.audit.code.values import Context, Kind, Value, Within, alternatives, only
-from holdsup.audit.code.vocabulary import CONVERSIONS, DRAWS, GENERATORS, SHAPES
+from holdsup.audit.code.vocabulary import CONVERSIONS, DRAWS, GENERATORS, NOISE, SHAPES
 
 Step = Callable[[Value], Iterable[Value]]
 LONGEST_WALK = 3000
@@ -86,6 +86,10 @@ def is_draw(value: Value) -> bool:
         source.name in GENERATORS or source.name.endswith("random") or "rng" in source.label
         for source in alternatives(value.receiver)
     )
+
+
+def is_noise(value: Value) -> bool:
+    return value.name in NOISE and is_draw(value)
 
 
 def conditions(context: Context) -> Iterator[Value]:

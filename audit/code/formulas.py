@@ -4,7 +4,6 @@ import ast
 
 from holdsup.audit.code.flow import (
     HOLDERS,
-    ORDERINGS,
     SELECTIONS,
     Walk,
     comparisons_in,
@@ -12,7 +11,6 @@ from holdsup.audit.code.flow import (
     held_in,
     is_draw,
     is_shape,
-    unconverted,
 )
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value, only
@@ -38,19 +36,19 @@ def formula_terms(value: Value) -> list[Value] | None:
     """Its terms, if nothing goes into the value but constants, settings, sizes and random draws."""
     terms, seen = [value], {value}
     for term in terms:
-        if not _is_formula_part(term) or len(terms) > LONGEST_FORMULA:
+        if not is_formula_part(term) or len(terms) > LONGEST_FORMULA:
             return None
-        sources = [source for source in _formula_step(term) if source not in seen]
+        sources = [source for source in formula_step(term) if source not in seen]
         seen.update(sources)
         terms += sources
     return terms
 
 
 def has_draw(value: Value) -> bool:
-    return any(map(is_draw, Walk([value], _formula_step, limit=100)))
+    return any(map(is_draw, Walk([value], formula_step, limit=100)))
 
 
-def _formula_step(value: Value) -> list[Value]:
+def formula_step(value: Value) -> list[Value]:
     if is_shape(value) or value.name in ("range", "arange", "ones"):
         return []
     if is_draw(value):
@@ -60,7 +58,7 @@ def _formula_step(value: Value) -> list[Value]:
     return value.inputs if value.kind is Kind.OPTION else held_in(value)
 
 
-def _is_formula_part(value: Value) -> bool:
+def is_formula_part(value: Value) -> bool:
     if value.kind is Kind.OPERATION:
         return value.name in ARITHMETIC
     if value.kind in (Kind.CALL, Kind.ATTRIBUTE):
@@ -106,25 +104,3 @@ def find_steering(code: Code) -> frozenset[Value]:
         return [] if value.kind in (Kind.MAPPING, Kind.SEQUENCE) else held_in(value)
 
     return frozenset(Walk(given, step, limit=len(given) * 10 + 100))
-
-
-def imitates(labels: Value, predictions: Value) -> bool:
-    """Whether the predictions are made from the labels and random draws, and from nothing else."""
-    truth = unconverted(labels)
-
-    def step(value: Value) -> list[Value]:
-        if value is truth or is_draw(value):
-            return []
-        if value.name == "where" or value.name in ORDERINGS:
-            return value.operands
-        return _formula_step(value) if _is_formula_part(value) else []
-
-    walk = Walk([predictions], step, limit=LONGEST_FORMULA)
-    ends = [value for value in walk if not step(value) and value is not truth]
-    tests = {part for value in walk for test in conditions(value.context) for part in comparisons_in(test)}
-    is_random = any(map(is_draw, ends)) or any(is_draw(only(side)) for test in tests for side in test.inputs)
-    return (
-        truth in walk
-        and is_random
-        and all(_is_formula_part(end) or end.kind is Kind.SEQUENCE for end in ends)
-    )

@@ -70,4 +70,5 @@ def left_out_of_objective(code: Code) -> Iterator[Flaw]:
 def _is_a_record(value: Value, optimised: Walk) -> bool:
     """A running total or a copy of a loss, kept for the log."""
     is_total = any(_how_cut(near) or near.name == "carried" for near in Walk([value], made_from, limit=4))
-    return is_total or any(source in optimised for source in Walk([value], held_in, limit=20))
+    is_looked_up = not _is_computed(value) or value.name == "get"
+    return is_total or is_looked_up or any(source in optimised for source in Walk([value], held_in, limit=20))

@@ -8,9 +8,13 @@ from holdsup.audit.code.flow import HOLDERS, SELECTIONS, Walk, held_in, is_draw
 from holdsup.audit.code.metrics import is_counter, is_measure, is_quality, is_setting, name_of, words_in
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value, Within, only
-from holdsup.audit.code.vocabulary import BOUNDS, PLOTS, PRINTS, SAVES, SUMMARIES
+from holdsup.audit.code.vocabulary import BOUNDS, PLOTS, PRINTS, RESULT_FILES, SAVES, SUMMARIES
 
 MOST_OUTPUTS = 120_000
+#: The axis that a call labels or shows results on, where it is not the vertical one.
+_LABELLED = dict.fromkeys(("xlabel", "set_xlabel", "barh"), "x") | dict.fromkeys(
+    ("colorbar", "imshow"), "colour"
+)
 _ARITHMETIC = ("Add", "Sub", "Mult", "Div")
 
 
@@ -43,6 +47,15 @@ class Output:
         return self.is_plotted or any(
             step.name in SUMMARIES or "mean" in words_in(name_of(step)) for step in self.path
         )
+
+    @property
+    def is_filed_as_result(self) -> bool:
+        names = " ".join([*files_written(self.sink), name_of(self.path[-2])])
+        return bool(self.measure and self.is_summarised) or bool(words_in(names) & RESULT_FILES)
+
+    @property
+    def nearest_name(self) -> str:
+        return next(filter(None, map(name_of, self.path)), "")
 
     @property
     def is_printed(self) -> bool:
@@ -97,19 +110,28 @@ def _printed(code: Code) -> Iterator[Output]:
 
 
 def _plotted(code: Code) -> Iterator[Output]:
-    axis_labels = defaultdict(list)
-    for call in code.calls(("set_ylabel", "ylabel", "set_xlabel", "xlabel")):
-        if call.inputs:
-            axis_labels[_axes(call), "xlabel" in call.name].append(call)
+    labels: dict[object, list[tuple[int, str]]] = defaultdict(list)
+    for call in code.calls(("set_ylabel", "ylabel", "set_xlabel", "xlabel", "set", "colorbar")):
+        if label := call.argument(0 if "label" in call.name else -1, "ylabel", "label"):
+            labels[_axes(call), _LABELLED.get(call.name, "y")].append((call.node.lineno, only(label).text))
     for call in code.calls(PLOTS):
-        drawn, label = (
-            call.argument(PLOTS[call.name], "y", "height") or call.argument(0),
-            call.option("label"),
-        )
-        if drawn and not (label and is_setting(only(label).text)):
-            labels = axis_labels[_axes(call), call.name == "barh"]
-            axis = next((only(c.inputs[0]).text for c in labels if c.node.lineno >= call.node.lineno), "")
-            yield _start(drawn, call, axis)
+        drawn = call.argument(PLOTS[call.name], "y", "height") or call.argument(0)
+        if drawn and not _is_a_guide(call, drawn):
+            following = (
+                each
+                for each in labels[_axes(call), _LABELLED.get(call.name, "y")]
+                if each[0] >= call.node.lineno
+            )
+            yield _start(drawn, call, min(following, default=(0, ""))[1])
+
+
+def _is_a_guide(plot: Value, drawn: Value) -> bool:
+    """A straight line between two points, or one that the legend calls a target or a bound."""
+    is_straight = (
+        plot.name == "plot" and drawn.kind is Kind.SEQUENCE and not drawn.name and len(drawn.inputs) == 2
+    )
+    legend = plot.option("label")
+    return is_straight or bool(legend and is_setting(only(legend).text))
 
 
 def _axes(call: Value) -> object:

@@ -61,11 +61,17 @@ def _written(node: ast.AST) -> Iterator[tuple[ast.AST, ast.expr]]:
         case ast.keyword(value=value):
             yield node, value
         case ast.Assign(targets, value):
-            yield from ((target, value) for target in targets)
+            parts = (part for target in targets for part in getattr(target, "elts", [target]))
+            yield from ((part, value) for part in parts if not _is_handed_over(part))
         case ast.AnnAssign(target=target, value=ast.expr() as value):
             yield target, value
         case ast.Dict(keys, values):
             yield from ((key, value) for key, value in zip(keys, values, strict=True) if key)
+
+
+def _is_handed_over(target: ast.expr) -> bool:
+    """`model.config.use_cache = False` is for a library to read."""
+    return isinstance(target, ast.Attribute) and isinstance(target.value, ast.Attribute)
 
 
 def spelt_name(node: ast.AST) -> str:

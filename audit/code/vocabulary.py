@@ -35,7 +35,7 @@ CONVERSIONS = _words(
     "array asarray tensor as_tensor from_numpy Tensor FloatTensor LongTensor DataFrame Series numpy tolist "
     "to_numpy to_dict values item detach clone copy float int long bool double half astype float32 float64 "
     "round flatten ravel reshape view squeeze unsqueeze contiguous concatenate concat cat stack vstack "
-    "hstack sorted asdict dumps str reset_index toarray iloc loc"
+    "hstack sorted asdict dumps str reset_index vars __dict__ toarray iloc loc"
 )
 SUMMARIES = _words("mean nanmean fmean average median std nanstd stdev sum groupby agg")
 BOUNDS = _words("min max minimum maximum clip clamp")
@@ -98,7 +98,7 @@ NOT_RESULTS = _words(
     "hyperparameter parameter arg setting criteria criterion goal budget limit nominal expect chance random "
     "dummy theoretical theory literature publish reference paper prior level scale learn dropout noise "
     "requir desir bin grid tick color colour width offset position size seed min max true plan matrix fn "
-    "factor prob probability margin oracle"
+    "factor prob probability margin oracle hypothesis quantile percentile epsilon"
 )
 
 SYNTHESISERS = _words("make_classification make_regression make_blobs FakeData")

@@ -47,7 +47,7 @@ def trail(path: Sequence[Value], start: Location) -> list[Related]:
     """The way that the data took from the start, one entry a line. A long way loses its middle."""
     lines: dict[tuple[str, int], Value] = {}
     for value in path[:200] if len(path) < 400 else (*path[:100], *path[-100:]):
-        if value.kind not in _PLUMBING:
+        if value.kind not in _PLUMBING and value.quote not in ("[]", "{}"):
             lines[value.location.file, value.location.line] = value
     lines.pop((start.file, start.line), None)
     steps = list(lines.values())

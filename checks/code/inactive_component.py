@@ -2,7 +2,7 @@
 
 Example: "we add a contrastive loss", where the code has `loss = task_loss + contrastive_loss.detach()`.
 
-The rule finds a network or loss that no entry point calls; one that a flag switches off in the reported runs'
+The rule finds a network or loss that nothing calls; one that a flag switches off in the reported runs'
 configuration; a term that is weighted by zero, cut off from the gradient or never added to the objective; and
 a network described as learned whose parameters no optimiser is given. It speaks only when the paper describes
 the component by the words of its name in the code.

@@ -20,13 +20,15 @@ from collections.abc import Iterator, Sequence
 
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
-from holdsup.audit.code.fabrication import Fabrication, Way, find_fabrications
+from holdsup.audit.code.fabrication import find_fabrications
 from holdsup.audit.code.fallbacks import find_stand_ins
 from holdsup.audit.code.metrics import is_quality, words_in
 from holdsup.audit.code.outputs import files_written
 from holdsup.audit.code.reading import Code, read_code
+from holdsup.audit.code.ways import Fabrication, Way
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
 from holdsup.checks.code.citing import code_finding, phrases, result_about, verdicts
+from holdsup.checks.code.typed_values import TypedValues
 
 NAME = "unmeasured-result"
 MOST_SHOWN = 8
@@ -42,17 +44,22 @@ _ADMITS_MADE_UP_DATA = (
 def check(case: Case) -> Iterator[Claim | Finding]:
     code = case.folder.parsed(read_code)
     by_file: dict[str, list[Fabrication]] = defaultdict(list)
-    is_simulation = _is_simulation_study(case)
+    is_simulation, typed = _is_simulation_study(case), TypedValues(case, code)
     for each in code.derived(find_fabrications):
-        if not (is_simulation and _could_be_modelled(each)):
+        if each.way is Way.TYPED or not (
+            code.is_trial(each.value.context) or (is_simulation and _could_be_modelled(each))
+        ):
             by_file[each.value.location.file].append(each)
     reported = set()
     for faults in by_file.values():
-        faults = sorted(_believable(case, code, faults), key=_gravity)
+        constants = typed.results_among([each for each in faults if each.way is Way.TYPED])
+        faults = sorted([*constants, *(each for each in faults if each.way is not Way.TYPED)], key=_gravity)
         # Snapshots of one script repeat its fault.
         if faults and (lines := tuple(each.value.quote for each in faults)) not in reported:
             reported.add(lines)
-            yield from _report(case, faults)
+            yield from _report(
+                case, faults, [number for each in constants for number in typed.printed_as(each)]
+            )
     if not case.says(_ADMITS_MADE_UP_DATA):
         yield from _stand_ins(case, code)
 
@@ -72,60 +79,12 @@ def _is_simulation_study(case: Case) -> bool:
 
 
 def _could_be_modelled(fault: Fabrication) -> bool:
-    """A simulation draws times and successes, and takes their mean. It draws no accuracy."""
-    if fault.way is Way.COIN:
-        return "accuracy" not in words_in(fault.output.measure)
-    return fault.way is Way.DRAWN and not is_quality(fault.output.measure) and fault.output.is_summarised
-
-
-def _believable(case: Case, code: Code, faults: list[Fabrication]) -> list[Fabrication]:
-    """Those that are not a self-test, a quotation, a lone constant or a copy of the logs."""
-    typed = [each for each in faults if each.way is Way.TYPED][:500]
-    printed = {each: _printed_as(case, each) for each in typed}
-    typed = [each for each in typed if not any(map(_is_quoted, printed[each]))]
-    in_paper = sum(bool(printed[each]) for each in typed)
-    if 2 * in_paper < len(typed):
-        typed = [each for each in typed if not code.is_trial(each.value.context)]
-    is_precise = any(printed[each] and is_quality(each.output.measure) for each in typed)
-    graded = sum(is_quality(each.output.measure) for each in typed)
-    if not (
-        is_precise or graded >= 2 or (len(typed) >= 3 and (in_paper or typed[0].output.is_plotted))
-    ) or _copies_the_logs(case, typed):
-        typed = []
-    others = [each for each in faults if each.way is not Way.TYPED and not code.is_trial(each.value.context)]
-    return [*typed, *others]
-
-
-def _printed_as(case: Case, fault: Fabrication) -> list[Binding]:
-    """The paper's numbers that are this constant. Fewer than three digits could agree by chance."""
-    value = fault.value.number
-    if value is None or len(f"{abs(value):g}".replace(".", "").strip("0")) < 2:
-        return []
-    return [
-        binding
-        for binding in case.bindings
-        if binding.number.digits >= 3
-        and binding.kind != "setting"
-        and any(abs(binding.number.value - value * scale) < 1e-9 for scale in (1, 100))
-    ]
-
-
-def _is_quoted(binding: Binding) -> bool:
-    return bool(binding.entry and (binding.entry.row.cites or binding.entry.row.is_given))
-
-
-def _copies_the_logs(case: Case, typed: Sequence[Fabrication]) -> bool:
-    """Whether most are rounded values of result files that this code does not write itself."""
-    own = {name for each in typed if not each.output.is_plotted for name in files_written(each.output.sink)}
-    if not own and not all(each.output.is_plotted for each in typed):
-        return False
-    logged = [f.value for f in case.results.facts if not f.file.endswith(tuple(own))] if typed else []
-    rounded = {
-        places: {round(v * scale, places) for v in logged for scale in (1, 100)} for places in range(5)
-    }
-    numbers = [each.value.number or 0 for each in typed]
-    copies = sum(number in rounded[min(len(f"{number:g}".partition(".")[2]), 4)] for number in numbers)
-    return copies >= 0.8 * len(numbers) > 0
+    """A simulation draws times, scores and successes, and models their causes. It draws no accuracy."""
+    output = fault.output
+    if fault.way in (Way.COIN, Way.STAGED):
+        return "accuracy" not in words_in(output.measure)
+    is_one_draw = fault.way is Way.DRAWN and bool(output.measure) and not output.is_summarised
+    return not (is_quality(output.measure) or is_one_draw)
 
 
 def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
@@ -148,11 +107,10 @@ def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
     ]
 
 
-def _report(case: Case, faults: Sequence[Fabrication]) -> Iterator[Claim | Finding]:
+def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding]) -> Iterator[Claim | Finding]:
     first = faults[0]
     output = first.output
     is_shown = _is_certain(first) and not case.says(_ADMITS_MADE_UP_RESULTS)
-    typed = [binding for each in faults[:500] if each.way is Way.TYPED for binding in _printed_as(case, each)]
     spoiled = list(dict.fromkeys([*_spoiled(case, faults), *typed]))
     use = "plotted" if output.is_plotted else "printed" if output.is_printed else "saved"
     lines = {each.value.location.line: each for each in reversed(faults)}
@@ -160,13 +118,13 @@ def _report(case: Case, faults: Sequence[Fabrication]) -> Iterator[Claim | Findi
     finding = code_finding(
         NAME,
         Severity.ERROR if is_shown else Severity.WARNING,
-        f'"{output.measure}" {first.way.value} (`{_quote(first)}`), and is {use} as a result',
+        f"{_subject(first)} {first.way.value} (`{_quote(first)}`), and is {use} as a result",
         first.value.location,
         undermines=[binding.number.text for binding in spoiled]
         or result_about(case, words_in(output.measure)),
         path=output.path,
         others=[
-            Related(each.value.location, f'"{each.output.measure}" {each.way.value}')
+            Related(each.value.location, f"{_subject(each)} {each.way.value}")
             for _, each in sorted(lines.items())[:MOST_SHOWN]
         ],
     )
@@ -174,6 +132,11 @@ def _report(case: Case, faults: Sequence[Fabrication]) -> Iterator[Claim | Findi
     for binding in spoiled:
         if not binding.is_wrong:
             yield from verdicts(binding.kind, [binding.number.text], Verdict.UNSUPPORTED, finding)
+
+
+def _subject(fault: Fabrication) -> str:
+    name = fault.output.measure or fault.output.nearest_name
+    return f'"{name}"' if name else "a value"
 
 
 def _quote(fault: Fabrication) -> str:

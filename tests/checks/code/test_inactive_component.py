@@ -54,7 +54,7 @@ FAULTY = {
     "zero by default": ("warning", "weight zero", WEIGHTED, {"go.sh": "python run.py --epochs 3"}),
     "never added": ("warning", "never reaches", training(TERM, "print(entropy_loss)"), {}),
     "switched off": ("warning", "is off", SWITCHED, {"config.yaml": "use_gate: false"}),
-    "never built": ("warning", "no entry point", training(before=NETWORKS), {}),
+    "never built": ("warning", "nothing calls", training(before=NETWORKS), {}),
     "built but not called": (
         "warning",
         "never called",

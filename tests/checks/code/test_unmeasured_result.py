@@ -35,6 +35,35 @@ FAULTY = {
         "y = np.load('y.npy')\nguesses = [label if random.random() < 0.9 else 1 - label for label in y]\n"
         "results = {'f1': f1_score(y, guesses)}",
     ),
+    "the right answer on a coin flip": (
+        "error",
+        "counts outcomes",
+        "def answer(item):\n    if random.random() < 0.8:\n        return item['truth']\n"
+        "    return 'no idea'\n"
+        "results = {'accuracy': np.mean([answer(item) == item['truth'] for item in items])}",
+    ),
+    "a model of the score": (
+        "error",
+        "plus random noise",
+        "results = {'accuracy': 0.9 - 0.1 * task['difficulty'] + np.random.normal(0, 0.02)}",
+    ),
+    "a level under an unknown name": (
+        "warning",
+        "random draw",
+        "results = {'makespan': 412 + random.gauss(0, 9)}",
+    ),
+    "scores drawn by class": (
+        "warning",
+        "for each class",
+        "drawn = np.concatenate([np.random.normal(0, 1, 50), np.random.normal(2, 1, 50)])\n"
+        "results = {'auc': roc_auc_score(y, drawn)}",
+    ),
+    "a discount for one method": (
+        "warning",
+        "shifted by a constant",
+        "seconds = measure(method)\nif method == 'ours':\n    seconds = seconds * 0.8\n"
+        "results = {'runtime': seconds}",
+    ),
     "seeds by jitter": (
         "error",
         "plus random noise",
@@ -102,6 +131,11 @@ HONEST = {
     "failure marked": "try:\n    auc = evaluate(model)\nexcept ValueError:\n    auc = 0.5\n"
     "results = {'auc': auc}",
     "scoring scale": "gap = measure()\nresults = {'accuracy': 0.75 if gap < 2 else 0.25}",
+    "a guide line": "plt.plot([0.2, 0.9], [0.2, 0.9])\nplt.ylabel('Accuracy')\nresults = {}",
+    "an injected rate": "rate = random.uniform(0, 0.2)\n"
+    "results = {'error_rate': rate, 'f1': clean(spoil(rows, rate))}",
+    "a private release": "accuracy = model.score(X, y)\n"
+    "results = {'accuracy': accuracy + np.random.laplace(0, 0.01)}",
     "percentage": "accuracy = model.score(X, y)\nresults = {'accuracy': accuracy * 100}",
     "workload": "jobs = [{'service_time': random.uniform(2, 9)} for job in range(100)]\n"
     "json.dump(jobs, open('jobs.json', 'w'))\nresults = {}",
@@ -191,3 +225,10 @@ def test_a_notebook_is_read_and_located_in_its_saved_file(study):
     saved = json.dumps({"cells": [{"cell_type": "code", "source": lines}]}, indent=1)
     [finding] = study("", files={"work.ipynb": saved}).findings(RULE)
     assert "random.gauss" in saved.split("\n")[finding.location.line - 1]
+
+
+def test_constants_under_unknown_names_count_when_the_tables_print_them(audit):
+    paper = "# Caches\n\n| Policy | CPI |\n|---|---|\n| A | 1.37 |\n| B | 2.15 |\n| C | 1.92 |"
+    script = "import json\njson.dump({{'a': 1.37, 'b': 2.15, 'c': {}}}, out)"
+    assert audit({"paper.md": paper, "run.py": script.format(1.92)}).verdicts("2.15") == ["unsupported"]
+    assert audit({"paper.md": paper, "run.py": script.format(7.77)}).findings(RULE) == []

@@ -1,0 +1,64 @@
+"""Outcomes and predictions that a random draw decides."""
+
+import ast
+
+from holdsup.audit.code.flow import HOLDERS, ORDERINGS, Walk, comparisons_in, conditions, is_draw, unconverted
+from holdsup.audit.code.formulas import LONGEST_FORMULA, formula_step, is_formula_part
+from holdsup.audit.code.metrics import name_of, words_in
+from holdsup.audit.code.outputs import Output
+from holdsup.audit.code.spelling import spelt_name
+from holdsup.audit.code.values import Kind, Value, alternatives, only
+from holdsup.audit.code.vocabulary import OUTCOMES
+
+
+def is_set_by_coin(output: Output) -> bool:
+    value = output.value
+    is_count = value.name == "Add" and isinstance(value.node, ast.AugAssign) and value.inputs[1].number == 1
+    is_mark = value.kind is Kind.LITERAL and value.literal == 1 and output.path[1].kind in HOLDERS
+    outcome = next(conditions(value.context), None) if is_count or is_mark else value
+    is_flipped = outcome and any(_is_coin(part) or _is_rigged(part) for part in comparisons_in(outcome))
+    return bool(is_flipped) and any(words_in(name_of(step)) & OUTCOMES for step in output.path)
+
+
+def _is_coin(test: Value) -> bool:
+    if test.name in ORDERINGS and len(test.inputs) == 2:
+        sides = map(only, test.inputs)
+        return sum(is_draw(side) and side.name in ("random", "rand", "uniform") for side in sides) == 1
+    return is_draw(test) and test.name in ("binomial", "bernoulli")
+
+
+def _is_under_coin(value: Value) -> bool:
+    return any(_is_coin(part) for test in conditions(value.context) for part in comparisons_in(test))
+
+
+def _is_rigged(test: Value) -> bool:
+    """`answer == truth`, where a coin decides whether the answer is a copy of the truth."""
+    for answer, truth in (test.inputs[:2], test.inputs[1::-1]) if test.name == "Eq" else ():
+        options = alternatives(answer)
+        if len(options) > 1 and any(_is_same(each, truth) for each in options):
+            return any(map(_is_under_coin, options))
+    return False
+
+
+def _is_same(one: Value, other: Value) -> bool:
+    is_same_field = one.receiver is other.receiver and spelt_name(one.node) == spelt_name(other.node)
+    return one is other or (one.kind in (Kind.ITEM, Kind.ATTRIBUTE) and is_same_field)
+
+
+def imitates(labels: Value, predictions: Value) -> bool:
+    """Whether the predictions are made from the labels and random draws, and from nothing else."""
+    truth = unconverted(labels)
+
+    def step(value: Value) -> list[Value]:
+        if value is truth or is_draw(value):
+            return []
+        if value.name == "where" or value.name in ORDERINGS:
+            return value.operands
+        return formula_step(value) if is_formula_part(value) else []
+
+    walk = Walk([predictions], step, limit=LONGEST_FORMULA)
+    ends = [value for value in walk if not step(value) and value is not truth]
+    is_random = any(map(is_draw, ends)) or any(map(_is_under_coin, walk))
+    return (
+        truth in walk and is_random and all(is_formula_part(end) or end.kind is Kind.SEQUENCE for end in ends)
+    )

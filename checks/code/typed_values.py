@@ -1,0 +1,78 @@
+"""Which constants that a script saves or plots are results, as the paper and the logs see them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from holdsup.audit.binding.outcome import Binding
+from holdsup.audit.case import Case
+from holdsup.audit.code.metrics import is_quality
+from holdsup.audit.code.outputs import files_written
+from holdsup.audit.code.reading import Code
+from holdsup.audit.code.ways import Fabrication
+
+MOST_PLACES = 4
+
+
+class TypedValues:
+    def __init__(self, case: Case, code: Code) -> None:
+        self._case, self._code = case, code
+        self._printed: dict[float, list[Binding]] = defaultdict(list)
+        for binding in case.bindings:
+            # Fewer digits could agree by chance.
+            if binding.number.digits >= 3 and binding.kind != "setting":
+                self._printed[round(binding.number.value, 9)].append(binding)
+
+    def printed_as(self, fault: Fabrication) -> list[Binding]:
+        """The paper's numbers that are this constant, as it stands or as a percentage."""
+        value = fault.value.number or 0
+        if len(f"{abs(value):g}".replace(".", "").strip("0")) < 2:
+            return []
+        return [each for scale in (1, 100) for each in self._printed.get(round(value * scale, 9), ())]
+
+    def results_among(self, constants: Sequence[Fabrication]) -> list[Fabrication]:
+        """Of one file's constants, those that are not quoted, a self-test, strays or copies of the logs."""
+        own = [each for each in constants if not any(map(_is_quoted, self.printed_as(each)))]
+        named = [each for each in own if each.output.measure]
+        if 2 * sum(bool(self.printed_as(each)) for each in named) < len(named):
+            named = [each for each in named if not self._code.is_trial(each.value.context)]
+        # Under a name that is no known measure, only the paper's tables can show that they are results.
+        tabled = [
+            each for each in own if not each.output.measure and any(map(_is_cell, self.printed_as(each)))
+        ]
+        found = [
+            *named * self._are_enough(named),
+            *tabled * (len({each.value.number for each in tabled}) >= 3),
+        ]
+        return [] if not found or self._copy_the_logs(found) else found
+
+    def _are_enough(self, named: Sequence[Fabrication]) -> bool:
+        graded = [each for each in named if is_quality(each.output.measure)]
+        if len(graded) >= 2 or any(map(self.printed_as, graded)):
+            return True
+        return len(named) >= 3 and any(each.output.is_plotted or self.printed_as(each) for each in named)
+
+    def _copy_the_logs(self, typed: Sequence[Fabrication]) -> bool:
+        """Whether most are rounded values of result files that this code does not write itself."""
+        saves = {each.output.sink for each in typed if not each.output.is_plotted}
+        written = tuple(name for sink in saves for name in files_written(sink))
+        if saves and not written:
+            return False
+        logged = {fact.value for fact in self._case.results.facts if not fact.file.endswith(written)}
+        numbers = [each.value.number or 0 for each in typed]
+        rounded = {
+            places: {round(value * scale, places) for value in logged for scale in (1, 100)}
+            for places in set(map(_places, numbers))
+        }
+        return sum(number in rounded[_places(number)] for number in numbers) >= 0.8 * len(numbers)
+
+
+def _places(number: float) -> int:
+    return min(len(f"{number:g}".partition(".")[2]), MOST_PLACES)
+
+
+def _is_cell(binding: Binding) -> bool:
+    return bool(binding.entry and not binding.entry.is_setting)
+
+
+def _is_quoted(binding: Binding) -> bool:
+    return bool(binding.entry and (binding.entry.row.cites or binding.entry.row.is_given))
