@@ -6,42 +6,51 @@ The names below are the public interface. Everything in the subpackages may chan
 from typing import TYPE_CHECKING
 
 from holdsup.audit.report import (
+    Block,
     Claim,
     Evidence,
     Finding,
+    Fix,
     Location,
     NotChecked,
+    Piece,
     Related,
     Report,
     Severity,
     SourceLine,
     Verdict,
+    Waiver,
 )
 from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
-    from holdsup.api import audit_package, check_citations
+    from holdsup.api import audit_package, check_citations, load_report
 
 __all__ = [
+    "Block",
     "Claim",
     "Evidence",
     "Finding",
+    "Fix",
     "HoldsupError",
     "Location",
     "NotChecked",
+    "Piece",
     "Related",
     "Report",
     "Severity",
     "SourceLine",
     "Verdict",
+    "Waiver",
     "audit_package",
     "check_citations",
+    "load_report",
 ]
 
 
 def __getattr__(name: str) -> object:
     """Import the audit on first use, so that `holdsup --help` does not wait for numpy."""
-    if name in ("audit_package", "check_citations"):
+    if name in ("audit_package", "check_citations", "load_report"):
         from holdsup import api
 
         return getattr(api, name)

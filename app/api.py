@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 from holdsup.audit.engine import run_audit
+from holdsup.audit.gate.config import load_config
+from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Lookup, Options, Progress, Rerun, no_progress
 from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import Report
-from holdsup.checks import RULES
+from holdsup.checks import GATE_RULES, RULES
 from holdsup.checks.citations import INSPECTIONS
+from holdsup.reports import json_format
 
 StrPath = str | PathLike[str]
 
@@ -19,6 +23,10 @@ def audit_package(
     *,
     papers: StrPath | Sequence[StrPath] = (),
     results: StrPath | Sequence[StrPath] = (),
+    config: StrPath | None = None,
+    baseline: StrPath | Report | None = None,
+    strict: bool = False,
+    with_text: bool = False,
     online: bool = False,
     index: StrPath | None = None,
     ignore_lock: bool = False,
@@ -38,20 +46,40 @@ def audit_package(
     is looked for. `results` are further folders or files of results. The package is never changed, nothing
     is run unless `rerun`, and nothing is sent unless `online`. Lookups are as for `check_citations`.
 
-    Findings that the git revision `since` already had become notes. `rerun` replays the recorded runs in a
+    `config` replaces all that the package says about its own audit: its holdsup.toml, waivers and lock.
+    `strict` makes an error of any check that could not run. `with_text` fills the report's `blocks`.
+
+    Findings that the report `baseline`, or the git revision `since`, already had become notes.
+    `rerun` replays the recorded runs in a
     sandboxed copy, each within the given time and memory, with the interpreter `rerun_python` and read access
     to `rerun_data`. Values must agree within the share `rerun_tolerance`. Where no sandbox works, it refuses
     unless `allow_unconfined`.
 
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
-    lookup = Lookup(online, Path(index) if index else None, "ignore" if ignore_lock else "use", progress)
+    lock: Literal["ignore", "use"] = "ignore" if ignore_lock or config else "use"
+    root = Path(path).parent if Path(path).is_file() else Path(path)
     python = Path(rerun_python) if rerun_python else None
     replay = Rerun(
         rerun_tolerance, rerun_seconds, rerun_gibibytes, python, _paths(rerun_data), allow_unconfined
     )
-    options = Options(_paths(papers), _paths(results), lookup, rerun=replay if rerun else None, since=since)
-    return run_audit(Path(path), RULES, options)
+    options = Options(
+        _paths(papers),
+        _paths(results),
+        Lookup(online, Path(index) if index else None, lock, progress),
+        rerun=replay if rerun else None,
+        since=since,
+        config=load_config(root, Path(config) if config else None, [rule.NAME for rule in RULES]),
+        baseline=baseline if baseline is None or isinstance(baseline, Report) else load_report(baseline),
+        is_strict=strict,
+        with_text=with_text,
+    )
+    return gated(run_audit(Path(path), RULES, options), GATE_RULES, options)
+
+
+def load_report(file: StrPath) -> Report:
+    """A report that was saved as JSON, by this or any earlier release."""
+    return json_format.load(Path(file))
 
 
 def check_citations(

@@ -7,12 +7,15 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from holdsup.commands import audit, cite, explain, index, run
+from holdsup.commands import audit, cite, explain, fix, index, init, report, run
 from holdsup.commands.output import COULD_NOT_RUN, INTERRUPTED
 from holdsup.core.errors import HoldsupError, wants_traceback
 
 COMMANDS = (
     audit,
+    init,
+    fix,
+    report,
     cite,
     index,
     run,
@@ -51,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _could_not_run(cause: str) -> int:
-    from holdsup.reports.text_format import printable
+    from holdsup.reports.wording import printable
 
     print(f"holdsup: {printable(cause)}", file=sys.stderr)
     return COULD_NOT_RUN

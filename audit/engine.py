@@ -7,14 +7,20 @@ from typing import Protocol
 
 from holdsup.audit.assembly import assemble_report
 from holdsup.audit.binding.catalogue import Catalogue
+from holdsup.audit.blocks import blocks_of
 from holdsup.audit.case import Case, build_case
+from holdsup.audit.coverage import examined
 from holdsup.audit.folder import Folder
+from holdsup.audit.gate.waivers import inline_waivers
 from holdsup.audit.options import Options
+from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.search import find_paper, named_papers, read_paper
 from holdsup.audit.provenance.since import gating_only_new
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report
-from holdsup.audit.results.collection import read_results
+from holdsup.audit.results.collection import Results, read_results
 from holdsup.core.errors import HoldsupError, surviving
+
+_ANOTHER_PAPER = "it looks like a paper too; name it with --paper"
 
 
 class Rule(Protocol):
@@ -29,24 +35,49 @@ class Rule(Protocol):
 def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     if not path.exists():
         raise HoldsupError(f"no such folder: {path}")
-    root, papers = (
-        (path.parent, options.papers or (Path(path.name),)) if path.is_file() else (path, options.papers)
-    )
-    paths, passed_over = named_papers(root, papers), list[Path]()
-    elsewhere = [_results_path(root, place) for place in options.results]
-    folder = Folder(root, [*elsewhere, *(paper.parent for paper in paths)])
+    root, config = path.parent if path.is_file() else path, options.config
+    named = options.papers or ((Path(path.name),) if path.is_file() else config.papers)
+    paths, passed_over = named_papers(root, named), list[Path]()
+    elsewhere = [_results_path(root, place) for place in (*options.results, *config.results)]
+    # What the package's own configuration names gives no leave to read beyond the package.
+    is_users_choice = config.is_imposed or named is not config.papers
+    folder = Folder(root, [*elsewhere, *(paper.parent for paper in paths if is_users_choice)])
+    if outside := [paper for paper in paths if not folder.holds(paper)] * (not is_users_choice):
+        raise HoldsupError(f"{config.file} names a paper outside the package: {outside[0]}")
     if not paths:
         found, passed_over = find_paper(folder)
         paths = [found]
     documents = [read_paper(folder, paper) for paper in paths]
-    logged = read_results(folder, elsewhere)
+    others = [NotChecked(folder.name_of(other), _ANOTHER_PAPER) for other in passed_over]
+    report = _audit(folder, documents, read_results(folder, elsewhere, config), rules, options, others)
+    if options.since is None:
+        return report
+    as_then = replace(
+        options,
+        papers=tuple(map(Path, report.papers)),
+        results=tuple(place for place in elsewhere if not Folder(root).holds(place)),
+        config=replace(config, results=()),
+        rerun=None,
+        since=None,
+    )
+    return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))
+
+
+def _audit(
+    folder: Folder,
+    documents: Sequence[Paper],
+    logged: Results,
+    rules: Sequence[Rule],
+    options: Options,
+    passed_over: Sequence[NotChecked],
+) -> Report:
     catalogue = Catalogue(logged.facts)
     claims: dict[Location, Claim] = {}
     findings: dict[Finding, None] = {}
-    skipped: dict[NotChecked, None] = {}
+    skipped = dict.fromkeys((*passed_over, *logged.not_checked))
     for paper in documents:
         case = build_case(folder, options, paper, logged, catalogue)
-        skipped |= dict.fromkeys(case.not_checked)
+        skipped |= dict.fromkeys((*paper.not_checked, *case.not_checked))
         claims |= {binding.number.location: binding.claim for binding in case.bindings}
         for item in (item for rule in rules for item in _apply(rule, case)):
             if isinstance(item, Claim):
@@ -55,32 +86,30 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
                 skipped[item] = None
             else:
                 findings[item] = None
-    not_checked = (
-        *(
-            NotChecked(folder.name_of(other), "it looks like a paper too; name it with --paper")
-            for other in passed_over
-        ),
-        *(item for paper in documents for item in paper.not_checked),
-        *logged.not_checked,
-        *skipped,
-    )
     names = tuple(paper.file for paper in documents)
-    report = assemble_report(folder, names, logged.files, claims, findings, not_checked)
-    if options.since is None:
-        return report
-    outside = tuple(place for place in elsewhere if not Folder(root).holds(place))
-    as_then = replace(options, papers=tuple(map(Path, names)), results=outside, rerun=None, since=None)
-    return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))
+    report = assemble_report(folder, names, logged.files, claims, findings, tuple(skipped))
+    return replace(
+        report,
+        waivers=tuple(inline_waivers(folder, names)),
+        examined=examined(folder, report.claims),
+        blocks=blocks_of(documents, report.claims) if options.with_text else (),
+    )
 
 
 def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked]:
-    """A fault in one rule must not cost the findings of the others."""
+    """The rule's output, at the configured severity. A fault in one rule must not cost the others."""
+    config = case.options.config
+    severity = config.severities.get(rule.NAME)
+    if rule.NAME in config.severities and severity is None:
+        return [NotChecked(rule.NAME, f"{config.file} switches this rule off")]
     items: list[Claim | Finding | NotChecked] = []
     with surviving(
         lambda cause: items.append(NotChecked(case.paper.file, f"{rule.NAME} stopped on {cause}"))
     ):
         items.extend(rule.check(case))
-    return items
+    return [
+        replace(item, severity=severity) if severity and isinstance(item, Finding) else item for item in items
+    ]
 
 
 def _results_path(root: Path, place: Path) -> Path:

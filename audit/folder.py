@@ -109,6 +109,11 @@ class Folder:
             self._parsed[reader] = reader(self)
         return cast(T, self._parsed[reader])
 
+    @property
+    def sources(self) -> list[Source]:
+        """The files read so far."""
+        return list(self._sources.values())
+
     def line(self, name: str, number: int) -> str:
         """A line of a file that was read, or an empty string."""
         return self._sources[name].line(number) if name in self._sources else ""

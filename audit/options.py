@@ -1,10 +1,11 @@
 """What the user asked of an audit."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from holdsup.audit.report import Report, Severity, Waiver
 from holdsup.core.errors import HoldsupError
 
 Progress = Callable[[str], None]
@@ -49,6 +50,37 @@ class Rerun:
 
 
 @dataclass(frozen=True, slots=True)
+class Exemption:
+    """A waiver, and which findings of its rule it is for. What is empty does not narrow it."""
+
+    waiver: Waiver
+    file: str = ""
+    lines: tuple[int, ...] = ()
+    text: str = ""
+    fingerprint: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    """What a holdsup.toml says."""
+
+    #: As the report names it; empty where there is none.
+    file: str = ""
+    #: It was given by whoever gates, so the package has no say in its own audit.
+    is_imposed: bool = False
+    papers: tuple[Path, ...] = ()
+    results: tuple[Path, ...] = ()
+    #: Each label of the paper's, with its name in the logs.
+    names: Mapping[str, str] = field(default_factory=dict)
+    #: For a measure, 1 if higher is better and -1 if lower is.
+    directions: Mapping[str, int] = field(default_factory=dict)
+    #: For a rule, the severity of all its findings; None if it is switched off.
+    severities: Mapping[str, Severity | None] = field(default_factory=dict)
+    min_checked: float = 0
+    exemptions: tuple[Exemption, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Options:
     #: Files or globs. Without any, the paper is looked for.
     papers: tuple[Path, ...] = ()
@@ -59,3 +91,9 @@ class Options:
     rerun: Rerun | None = None
     #: A git revision. What was already wrong there does not close the gate.
     since: str | None = None
+    config: Config = field(default_factory=Config)
+    #: An earlier report. What it already had does not close the gate.
+    baseline: Report | None = None
+    #: Whether a check that could not run closes the gate.
+    is_strict: bool = False
+    with_text: bool = False

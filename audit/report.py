@@ -1,10 +1,13 @@
 """What an audit returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
 SCHEMA_VERSION = 1
+
+#: The kinds of claim that report a result.
+RESULT_KINDS = frozenset({"number", "derived", "spread"})
 
 FailOn = Literal["error", "warning", "never"]
 
@@ -31,6 +34,10 @@ class Location:
     column: int
     end_line: int
     end_column: int
+
+    def text_in(self, first_line: str) -> str:
+        """The part of the span that is on its first line."""
+        return first_line[self.column - 1 : self.end_column - 1 if self.line == self.end_line else None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +67,14 @@ class Related:
 
 
 @dataclass(frozen=True, slots=True)
+class Fix:
+    """A correction that is certain."""
+
+    location: Location
+    replacement: str
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
     severity: Severity
@@ -69,6 +84,35 @@ class Finding:
     evidence: tuple[Evidence, ...] = ()
     #: The id of the claim that the finding is about, if it is about one.
     claim: str | None = None
+    fixes: tuple[Fix, ...] = ()
+    #: It stays the same when lines move.
+    fingerprint: str = ""
+    #: Its own severity, where a baseline or an earlier revision has made a note of it.
+    former_severity: Severity | None = None
+
+    @property
+    def places(self) -> tuple[Location, ...]:
+        return self.location, *(related.location for related in self.related)
+
+    def stops(self, fail_on: FailOn) -> bool:
+        stopping = {"error": (Severity.ERROR,), "warning": (Severity.ERROR, Severity.WARNING), "never": ()}
+        return self.severity in stopping[fail_on]
+
+    @property
+    def rank(self) -> tuple[int, Location]:
+        """Findings are listed worst first, and then by place."""
+        return list(Severity).index(self.severity), self.location
+
+
+@dataclass(frozen=True, slots=True)
+class Waiver:
+    """Leave for a rule's findings not to count. Without a reason it waives nothing."""
+
+    rule: str
+    reason: str
+    #: Where the waiver itself is written.
+    location: Location
+    findings: tuple[Finding, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +121,8 @@ class NotChecked:
 
     subject: str
     reason: str
+    #: It is worth knowing, but no check of the paper's claims was lost.
+    is_remark: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +135,26 @@ class SourceLine:
 
 
 @dataclass(frozen=True, slots=True)
+class Piece:
+    """A stretch of the paper's text, with the id of the claim that it is."""
+
+    text: str
+    claim: str | None = None
+    is_bold: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A title, heading, paragraph, item or caption; or a table, whose children are rows of cells."""
+
+    kind: str
+    pieces: tuple[Piece, ...] = ()
+    children: tuple["Block", ...] = ()
+    #: A heading's depth, or the columns that a cell spans.
+    size: int = 1
+
+
+@dataclass(frozen=True, slots=True)
 class Report:
     papers: tuple[str, ...]
     result_files: tuple[str, ...]
@@ -96,8 +162,19 @@ class Report:
     findings: tuple[Finding, ...]
     not_checked: tuple[NotChecked, ...]
     source_lines: tuple[SourceLine, ...]
+    waivers: tuple[Waiver, ...] = ()
+    #: What a configuration changed about the audit, a sentence each.
+    configuration: tuple[str, ...] = ()
+    #: The evidence that was there to check against: "results", "code", "references", "history".
+    examined: tuple[str, ...] = ()
+    #: The papers as a reader sees them, if that was asked for. It is not part of the JSON.
+    blocks: tuple[Block, ...] = field(default=(), repr=False)
+
+    def source_of(self, location: Location) -> str:
+        """The first line of a finding's place, or an empty string."""
+        wanted = location.file, location.line
+        return next((line.text for line in self.source_lines if (line.file, line.line) == wanted), "")
 
     def passes(self, fail_on: FailOn = "error") -> bool:
         """Whether the gate stays open: no finding is as severe as `fail_on`."""
-        stopping = {"error": {Severity.ERROR}, "warning": {Severity.ERROR, Severity.WARNING}, "never": set()}
-        return not any(finding.severity in stopping[fail_on] for finding in self.findings)
+        return not any(finding.stops(fail_on) for finding in self.findings)

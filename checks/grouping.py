@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from holdsup.audit.binding.outcome import Binding
+from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.case import Case
-from holdsup.audit.report import Finding, Related, Severity
+from holdsup.audit.claims.respelling import respelt
+from holdsup.audit.report import Finding, Fix, Related, Severity
 
 
 def first_faults(case: Case) -> list[Binding]:
@@ -38,7 +39,10 @@ def grouped_findings(rule: str, case: Case, faults: Iterable[Binding]) -> Iterat
             *(Related(other.number.location, other.reason) for other in others),
             *consequences(case, group),
         )
-        yield Finding(rule, severity, first.reason, first.number.location, related, first.evidence)
+        fixes = tuple(_fixes(case, group))
+        yield Finding(
+            rule, severity, first.reason, first.number.location, related, first.evidence, fixes=fixes
+        )
 
 
 def _size(fault: Binding) -> float:
@@ -48,10 +52,26 @@ def _size(fault: Binding) -> float:
 
 
 def consequences(case: Case, faults: Sequence[Binding]) -> Iterator[Related]:
+    return (Related(binding.number.location, binding.reason) for binding in _following(case, faults))
+
+
+def _following(case: Case, faults: Sequence[Binding]) -> Iterator[Binding]:
     """The numbers that repeat these faults or are computed from them."""
     for binding in case.bindings:
         cause = binding.cause
         while cause and cause not in faults:
             cause = cause.cause
         if cause:
-            yield Related(binding.number.location, binding.reason)
+            yield binding
+
+
+def _fixes(case: Case, faults: Sequence[Binding]) -> Iterator[Fix]:
+    """A misplaced number has none: it may be its label that is wrong."""
+    certain = [
+        f for f in faults if f.is_sure and f.outcome is Outcome.DIFFERS and f.facts and f.kind != "spread"
+    ]
+    for binding in (*certain, *_following(case, certain)):
+        place = binding.number.location
+        written = place.text_in(case.folder.line(place.file, place.line))
+        if binding.expected is not None and (replacement := respelt(written, binding.expected)):
+            yield Fix(place, replacement)

@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import shutil
 from pathlib import Path
 
 from holdsup.core.errors import DamagedFileError, HoldsupError
@@ -62,16 +63,22 @@ def _decode(data: bytes) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode("utf-8", "replace"))
+
+
+def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a failure leaves the earlier file whole."""
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
-            path.write_text(text, encoding="utf-8", errors="replace")
+            path.write_bytes(data)
             return
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8", errors="replace")
+            draft.write_bytes(data)
+            if target.exists():
+                shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from pathlib import Path
 
-from holdsup.checks import RULES
+from holdsup.checks import MANUAL
 
 PAGE = Path(__file__).with_name("rules.md")
 OPENING = """# Rules
@@ -17,7 +17,7 @@ likely wrong. A `note` never stops the gate. This page is made from the rules' d
 
 def render() -> str:
     groups = defaultdict(list)
-    for rule in RULES:
+    for rule in MANUAL.values():
         text = re.sub(r"(?<!`)([\\<$*])(?![^`\n]*`)", r"\\\1", (rule.__doc__ or "").strip())
         groups[rule.__name__.split(".")[2]].append(f"### {rule.NAME}\n\n{text}\n")
     sections = (f"## {group.capitalize()}\n\n" + "\n".join(pages) for group, pages in groups.items())

@@ -2,17 +2,40 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from pathlib import Path
 
 from holdsup.audit.report import SCHEMA_VERSION, Report, Severity, Verdict
+from holdsup.core.errors import DamagedFileError, HoldsupError
+from holdsup.core.files import read_text
+from holdsup.core.stored import rebuild
+from holdsup.reports.view import PLAIN, View
 
 
-def render(report: Report) -> str:
+def render(report: Report, view: View = PLAIN) -> str:
     verdicts = Counter(claim.verdict for claim in report.claims)
     severities = Counter(finding.severity for finding in report.findings)
     summary = {
         "claims": {verdict: verdicts[verdict] for verdict in Verdict},
         "findings": {severity: severities[severity] for severity in Severity},
     }
-    document = {"schema_version": SCHEMA_VERSION, "summary": summary, **asdict(report)}
+    document = {"schema_version": SCHEMA_VERSION, "summary": summary, **asdict(replace(report, blocks=()))}
+    del document["blocks"]
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
+
+
+def load(path: Path) -> Report:
+    try:
+        return parse(read_text(path))
+    except DamagedFileError as error:
+        raise HoldsupError(f"cannot read the report {path}: {error}") from error
+
+
+def parse(text: str) -> Report:
+    try:
+        document = json.loads(text)
+        if (version := document["schema_version"]) != SCHEMA_VERSION:
+            raise DamagedFileError(f"its format is version {version}, which a later release of holdsup reads")
+        return rebuild(Report, document)
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise DamagedFileError("it is not what `holdsup audit --format json` writes") from error

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from holdsup.audit.options import Rerun
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
-from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver
+from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver, destinations
 
 
 def register(commands: Commands) -> None:
@@ -16,25 +16,36 @@ def register(commands: Commands) -> None:
         epilog=EXIT_STATUSES,
     )
     audit.set_defaults(run=_run)
-    audit.add_argument("path", metavar="PATH", type=Path, help="the folder with the paper and its results")
-    audit.add_argument(
+    add_package_flags(audit)
+    add_report_flags(audit)
+    add_lookup_flags(audit, online=False)
+    audit.add_argument("--strict", action="store_true", help="fail when a check could not run")
+    audit.add_argument("--baseline", metavar="REPORT", help="gate only on what this JSON report lacks")
+    audit.add_argument("--since", metavar="REV", help="gate only on what is new since this git revision")
+    _add_rerun_flags(audit)
+
+
+def add_package_flags(command: argparse.ArgumentParser) -> None:
+    command.add_argument("path", metavar="PATH", type=Path, help="the folder with the paper and its results")
+    command.add_argument(
         "--paper",
         metavar="FILE",
         action="append",
         default=[],
         help="a paper, or a glob of papers; repeats (default: found in PATH)",
     )
-    audit.add_argument(
+    command.add_argument(
         "--results",
         metavar="DIR",
         action="append",
         default=[],
         help="more results, kept outside PATH; repeats",
     )
-    add_report_flags(audit)
-    add_lookup_flags(audit, online=False)
-    audit.add_argument("--since", metavar="REV", help="gate only on what is new since this git revision")
-    _add_rerun_flags(audit)
+    command.add_argument(
+        "--config",
+        metavar="FILE",
+        help="use this configuration, and ignore the package's own, its waivers and lock",
+    )
 
 
 def _add_rerun_flags(audit: argparse.ArgumentParser) -> None:
@@ -59,6 +70,10 @@ def _run(options: argparse.Namespace) -> int:
             options.path,
             papers=options.paper,
             results=options.results,
+            config=options.config,
+            baseline=options.baseline,
+            strict=options.strict,
+            with_text=any(name == "html" for name, _ in destinations(options)),
             online=options.online,
             index=options.index,
             ignore_lock=options.ignore_lock,
@@ -72,4 +87,4 @@ def _run(options: argparse.Namespace) -> int:
             allow_unconfined=options.allow_unconfined,
             progress=progress,
         )
-    return deliver(report, options)
+    return deliver(report, options, options.path)

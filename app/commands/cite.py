@@ -38,4 +38,4 @@ def _run(options: argparse.Namespace) -> int:
             ignore_lock=options.ignore_lock,
             progress=progress,
         )
-    return deliver(report, options)
+    return deliver(report, options, options.file)

@@ -15,9 +15,9 @@ def register(commands: Commands) -> None:
 def _run(options: argparse.Namespace) -> int:
     from difflib import get_close_matches
 
-    from holdsup.checks import RULES
+    from holdsup.checks import MANUAL
 
-    pages = {rule.NAME: (rule.__doc__ or "").strip() for rule in RULES}
+    pages = {name: (rule.__doc__ or "").strip() for name, rule in MANUAL.items()}
     if options.rule is None:
         width = max(map(len, pages)) + 2
         show("".join(f"{name:{width}}{page.splitlines()[0]}\n" for name, page in pages.items()))

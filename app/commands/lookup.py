@@ -38,7 +38,7 @@ def add_lookup_flags(command: argparse.ArgumentParser, *, online: bool) -> None:
 @contextmanager
 def progress_on_stderr() -> Iterator[Callable[[str], None]]:
     """A terminal gets one line that changes. A log gets a line for each stage, and few within one."""
-    from holdsup.reports.text_format import printable
+    from holdsup.reports.wording import printable
 
     is_terminal = sys.stderr.isatty()
     last_stage, last_time = "", 0.0

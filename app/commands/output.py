@@ -3,6 +3,8 @@
 import argparse
 import os
 import sys
+from collections.abc import Callable, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -11,15 +13,14 @@ if TYPE_CHECKING:
 
 PASSED, FAILED, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 130
 EXIT_STATUSES = "Exit status: 0 passed, 1 the gate failed, 2 could not run."
+FORMATS = ("text", "json", "sarif", "junit", "github", "markdown", "html")
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def add_report_flags(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--format", choices=("text", "json"), default="text", help="(default: text)")
-    command.add_argument(
-        "--output", metavar="FILE", type=Path, help="write the report here, not to standard output"
-    )
+    command.add_argument("--format", choices=FORMATS, default="text", help="(default: text)")
+    add_output_flags(command, FORMATS)
     command.add_argument(
         "--fail-on",
         choices=("error", "warning", "never"),
@@ -29,20 +30,53 @@ def add_report_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument("--claims", action="store_true", help="in text, list every claim with its verdict")
 
 
-def deliver(report: "Report", options: argparse.Namespace) -> int:
-    """Write the report as the flags ask, and return the exit status."""
-    from holdsup.core.files import write_text
-    from holdsup.reports import json_format, text_format
+def add_output_flags(command: argparse.ArgumentParser, formats: Sequence[str]) -> None:
+    def further(given: str) -> tuple[str, Path]:
+        name, _, file = given.partition("=")
+        if name not in formats or not file:
+            raise argparse.ArgumentTypeError(f"{given} is not FORMAT=FILE, with one of {', '.join(formats)}")
+        return name, Path(file)
 
-    if options.format == "json":
-        rendered = json_format.render(report)
-    else:
-        colour = not options.output and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        rendered = text_format.render(report, colour=colour, every_claim=options.claims)
-    if options.output:
-        write_text(options.output, rendered)
-    else:
-        show(rendered)
+    command.add_argument("--output", metavar="FILE", type=Path, help="write here, not to standard output")
+    command.add_argument(
+        "--also",
+        metavar="FORMAT=FILE",
+        type=further,
+        action="append",
+        default=[],
+        help="write another format too; repeats",
+    )
+
+
+def destinations(options: argparse.Namespace) -> list[tuple[str, Path | None]]:
+    return [*options.also, (options.format, options.output)]
+
+
+def write_each(options: argparse.Namespace, render: Callable[[str, Path | None], str]) -> None:
+    from holdsup.core.files import write_text
+
+    for name, file in destinations(options):
+        if file:
+            write_text(file, render(name, file))
+        else:
+            show(render(name, None))
+
+
+def deliver(report: "Report", options: argparse.Namespace, root: Path = Path()) -> int:
+    """Write the report on the package in `root` as the flags ask, and return the exit status."""
+    from holdsup.checks import MANUAL
+    from holdsup.reports.view import View
+
+    pages = {name: (rule.__doc__ or "").strip() for name, rule in MANUAL.items()}
+    folder = Path(os.path.relpath(root.parent if root.is_file() else root))
+
+    def render(name: str, file: Path | None) -> str:
+        colour = not file and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        view = View(options.fail_on, folder, pages, colour, options.claims)
+        rendered: str = import_module(f"holdsup.reports.{name}_format").render(report, view)
+        return rendered
+
+    write_each(options, render)
     return PASSED if report.passes(options.fail_on) else FAILED
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from holdsup.audit.binding.arithmetic import RELATIVE
 from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.binding.conflicts import Conflicts
-from holdsup.audit.binding.duels import polarity_of
+from holdsup.audit.binding.duels import polarity_of_fact
 from holdsup.audit.binding.matching import coincidence, distance, top
 from holdsup.audit.binding.operands import SAME_KIND
 from holdsup.audit.binding.outcome import Binding, Outcome
@@ -121,7 +121,7 @@ class Change:
 
     def _sign(self, pair: Pair) -> int:
         """The sign of a relative change as it is worded: a reduction is a share of the larger value."""
-        better = polarity_of(self._catalogue.facts[pair[0]].metric)
+        better = polarity_of_fact(self._catalogue.facts[pair[0]])
         return self._direction.sign(better) if self._direction else 0
 
     def _is_allowed(self, option: _Option) -> bool:

@@ -198,9 +198,9 @@ def _spoken_of(comparison: Comparison, duels: list[Duel]) -> tuple[list[Duel], b
         duels = [duel for duel in duels if _measure_words(duel) & measures]
     else:
         is_about_merit = comparison.direction.is_about_merit and "terms of" not in comparison.clause
-        duels = [
-            duel for duel in duels if is_about_merit and duel.polarity and not _measure_words(duel) & COSTS
-        ]
+        duels = [duel for duel in duels if is_about_merit and not _measure_words(duel) & COSTS]
+        # With no direction known, the claim is still listed, with the way to give one.
+        duels = [duel for duel in duels if duel.polarity] or duels
     said = meaning_of(comparison.clause).union(numbered_tokens(comparison.clause)) - {"final"}
     heard = [
         frozenset(token for token in _measure_words(duel) & said if not token[0].isdigit()) for duel in duels

@@ -9,6 +9,7 @@ from itertools import permutations
 
 from holdsup.audit.binding.outcome import Binding, BoundTable
 from holdsup.audit.claims.grid import Entry
+from holdsup.audit.results.facts import Fact
 from holdsup.audit.vocabulary import BASELINES, CHANGES, DECORATION, HIGHER_IS_BETTER, LOWER_IS_BETTER
 from holdsup.audit.words import meaning_of
 
@@ -68,11 +69,17 @@ def find_duels(table: BoundTable) -> Iterator[Duel]:
 
 
 def polarity(cell: Binding, labels: tuple[str, ...]) -> int:
-    """What the table's own labels say comes first; then the name of the logged measure."""
+    """What the user has said comes first; then the table's own labels, and the logged measure's name."""
+    if cell.kind == "number" and cell.facts and cell.facts[0].better:
+        return cell.facts[0].better
     for text in (*reversed(labels), *(fact.metric for fact in cell.facts[:1] if cell.kind == "number")):
         if found := polarity_of(text):
             return found
     return 0
+
+
+def polarity_of_fact(fact: Fact) -> int:
+    return fact.better or polarity_of(fact.metric)
 
 
 @cache

@@ -182,7 +182,9 @@ class Scope:
 
     def mentions(self, name: str) -> float:
         """How closely most of the words of a name, in one of its spellings, are said."""
-        essences = filter(None, map(essence, self.lexicon.spellings(name)))
+        spellings = self.lexicon.spellings(name)
+        ours = (meaning_of(spelling) & {"our"} for spelling in spellings)
+        essences = filter(None, (*map(essence, spellings), *ours))
         said = (sorted((self.said.get(token, 0) for token in tokens), reverse=True) for tokens in essences)
         return max((closeness[len(closeness) // 2] for closeness in said), default=0)
 
@@ -219,7 +221,8 @@ class Scope:
 @cache
 def essence(spelling: str) -> frozenset[str]:
     """The tokens that a sentence must have to be speaking of this name."""
-    return meaning_of(re.sub(r"\([^()]*\)", "", spelling)) - DECORATION - {"final"}
+    tokens = meaning_of(re.sub(r"\([^()]*\)", "", spelling))
+    return tokens - DECORATION - {"final"} or tokens & {"score"}
 
 
 def _within(item: Heard, spans: Sequence[tuple[int, int]]) -> bool:

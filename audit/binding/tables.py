@@ -14,6 +14,7 @@ from holdsup.audit.binding.table_formulas import derive_entries
 from holdsup.audit.binding.table_names import TableNames
 from holdsup.audit.binding.table_rows import copied_entries, invented_entries
 from holdsup.audit.claims.grid import Entry, Grid
+from holdsup.audit.results.declared import naming_advice
 
 _TOO_ROUND = "it is too round to tell which value it stands for"
 
@@ -108,7 +109,8 @@ class _Judge:
             if measure := self._expectations.unlogged_measure(entry):
                 reason = f"{self._grid.describe(entry)}, and no run logged that value of {measure}"
                 return _binding(entry, Outcome.NO_SOURCE, reason)
-            return _binding(entry, Outcome.UNKNOWN, "no logged value has the names of its row and column")
+            reason = f"no logged value has the names of its row and column{self._advice(entry)}"
+            return _binding(entry, Outcome.UNKNOWN, reason)
         spelt_out = [line for line in lines if self._names.coverage(line, meant) == 1]
         if entry.number.is_coarse and not (len(spelt_out) == 2 and anchors.is_near(entry, meant)):
             return _binding(entry, Outcome.UNKNOWN, _TOO_ROUND)
@@ -117,6 +119,13 @@ class _Judge:
         is_swapped = source is not None and len(spelt_out) == 2
         is_sure = is_pinned and (is_swapped or self._is_the_right_experiment(entry, meant))
         return self._differs(entry, meant, source, is_sure=is_sure)
+
+    def _advice(self, entry: Entry) -> str:
+        unknown = (
+            line for line in (entry.row, entry.column) if line.labels and not self._anchors.has_one(line)
+        )
+        line = next(unknown, None) if self._facts else None
+        return f"; {naming_advice(line.labels[-1])}" if line else ""
 
     def _is_the_right_experiment(self, entry: Entry, meant: int) -> bool:
         """Names recur across experiments. Much of the table, or of the cell's lines, must be from here."""

@@ -74,6 +74,8 @@ def read_paper(folder: Folder, path: Path) -> Paper:
     else:
         from holdsup.audit.paper.markdown import read_markdown as read
     try:
+        if not folder.read(path).text.strip():
+            raise DamagedFileError("it is empty")
         return read(folder, path)
     except DamagedFileError as error:
         raise HoldsupError(f"cannot read the paper {folder.name_of(path)}: {error}") from error

@@ -1,16 +1,15 @@
 """`--since`: findings that an earlier revision already had do not close the gate."""
 
-import re
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.report import Finding, NotChecked, Report, Severity
+from holdsup.audit.gate.fingerprints import accepting
+from holdsup.audit.report import NotChecked, Report
 from holdsup.core.errors import HoldsupError
-from holdsup.core.records.contents import content_of
 from holdsup.core.records.repository import open_repository
 
 
@@ -42,39 +41,4 @@ def gating_only_new(report: Report, root: Path, revision: str, audit: Callable[[
         if not earlier:
             reason = f"the paper could not be audited at {revision}, so every finding counts as new"
             return replace(report, not_checked=(*report.not_checked, NotChecked("--since", reason)))
-        known = [_gist(finding, earlier, then) for finding in earlier.findings]
-    findings = []
-    for finding in report.findings:
-        gist = _gist(finding, report, root)
-        if finding.severity is not Severity.NOTE and (old := next(filter(gist.is_within, known), None)):
-            known.remove(old)
-            message = f"{finding.message} ({finding.severity} already at {revision})"
-            finding = replace(finding, severity=Severity.NOTE, message=message)
-        findings.append(finding)
-    findings.sort(key=lambda finding: (list(Severity).index(finding.severity), finding.location))
-    return replace(report, findings=tuple(findings))
-
-
-@dataclass(frozen=True, slots=True)
-class _Gist:
-    """What is wrong, not where: lines move, and tables are renumbered."""
-
-    subject: tuple[str, ...]
-    #: One finding can gather several faults. It is new if it has more of them, or speaks of other values.
-    places: int
-    figures: frozenset[str]
-
-    def is_within(self, other: "_Gist") -> bool:
-        return self.subject == other.subject and self.places <= other.places and self.figures <= other.figures
-
-
-def _gist(finding: Finding, report: Report, root: Path) -> _Gist:
-    place = finding.location
-    line = next((s.text for s in report.source_lines if (s.file, s.line) == (place.file, place.line)), "")
-    quoted = line[place.column - 1 : place.end_column - 1 if place.line == place.end_line else None]
-    if not quoted and Folder(root).has_file(root / place.file):  # About a whole file: any change is new.
-        content = content_of(root / place.file)
-        quoted = content.essence or content.sha256
-    said = " ".join((finding.message, *(related.message for related in finding.related)))
-    subject = (finding.rule, finding.severity, place.file, quoted)
-    return _Gist(subject, len(finding.related), frozenset(re.findall(r"\d+\.\d+", said)))
+    return accepting(report, earlier, f"at {revision}")

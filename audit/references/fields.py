@@ -56,12 +56,31 @@ def corrected_entry(entry: Entry, record: Work) -> str:
     kind, venue_field = ("inproceedings", "booktitle") if is_meeting else ("article", "journal")
     fields = {
         "title": without_retraction_mark(record.title),
-        "author": " and ".join((*record.authors, *["others"] * record.has_more_authors)),
+        "author": _author_field(record),
         venue_field: record.venue if venue.is_published else "",
         "year": str(record.year or ""),
         "doi": record.doi,
         "eprint": record.arxiv,
     }
-    escaped = {name: re.sub("([&%#])", r"\\\1", value) for name, value in fields.items() if value}
-    body = ", ".join(f"{name} = {{{value}}}" for name, value in escaped.items())
+    body = ", ".join(f"{name} = {{{_escaped(value)}}}" for name, value in fields.items() if value)
     return f"@{kind if venue.is_published else 'misc'}{{{entry.key}, {body}}}"
+
+
+def corrected_field(record: Work, part: str) -> str | None:
+    """The record's value, where putting it in a field's place is the whole correction. A venue's is not."""
+    values = {
+        "title": without_retraction_mark(record.title),
+        "authors": _author_field(record),
+        "year": str(record.year or ""),
+        "doi": record.doi,
+    }
+    value = values.get(part)
+    return _escaped(value) if value and not re.search(r'[{}"\\]', value) else None
+
+
+def _author_field(record: Work) -> str:
+    return " and ".join((*record.authors, *["others"] * record.has_more_authors))
+
+
+def _escaped(value: str) -> str:
+    return re.sub("([&%#])", r"\\\1", value)

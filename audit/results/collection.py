@@ -6,8 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from holdsup.audit.folder import Damage, Folder
+from holdsup.audit.options import Config
 from holdsup.audit.report import Location, NotChecked
 from holdsup.audit.results.aliases import Aliases, find_aliases
+from holdsup.audit.results.declared import with_directions, with_names
 from holdsup.audit.results.facts import Fact, Failure
 from holdsup.audit.results.flattening import Flattener
 from holdsup.audit.results.formats import UNREAD, Reader, read_delimited, read_text_file, reader_for
@@ -22,6 +24,7 @@ from holdsup.core.files import without_fence
 MOST_FACTS = 300_000
 #: With more characters of prose than this for each number, JSON or YAML is a plan or a review.
 MOST_PROSE = 150
+_TRANSCRIPT = "it is an agent's transcript, which is not evidence"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -34,7 +37,8 @@ class Results:
     not_checked: tuple[NotChecked, ...]
 
 
-def read_results(folder: Folder, elsewhere: Sequence[Path] = ()) -> Results:
+def read_results(folder: Folder, elsewhere: Sequence[Path] = (), config: Config | None = None) -> Results:
+    config = config or Config()
     further = [path for top in elsewhere for path in folder.walk(top)]
     paths = {path.resolve(): path for path in (*folder.files, *further)}
     by_name = {folder.name_of(path): path for path in paths.values()}
@@ -50,21 +54,23 @@ def read_results(folder: Folder, elsewhere: Sequence[Path] = ()) -> Results:
         read[name] = into = Flattener(name)
         try:
             if reason := _read(folder, by_name[name], readers[name], namings[name], into):
-                skipped.append(NotChecked(name, reason))
+                skipped.append(NotChecked(name, reason, is_remark=reason == _TRANSCRIPT))
         except DamagedFileError as error:
             damage.append(
                 Damage(Location(name, error.line, error.column, error.line, error.column + 1), str(error))
             )
         count += len(into.facts)
     kept = [read[name] for name in sorted(read) if _holds_results(read[name], readers[name])]
-    facts = with_means(_with_configurations(kept))
+    facts = with_means(with_directions(_with_configurations(kept), config.directions))
+    found = find_aliases(folder, dict.fromkeys(name for fact in facts for name in fact.names[:-1]))
+    aliases, unknown = with_names(found, facts, config)
     return Results(
         files=tuple(file.file for file in kept),
         facts=tuple(facts),
-        aliases=find_aliases(folder, dict.fromkeys(name for fact in facts for name in fact.names[:-1])),
+        aliases=aliases,
         failures=tuple(failure for name in sorted(read) for failure in read[name].failures),
         damage=tuple(sorted(damage, key=lambda item: item.location)),
-        not_checked=tuple(skipped),
+        not_checked=(*skipped, *unknown),
     )
 
 
@@ -88,7 +94,7 @@ def _read(folder: Folder, path: Path, reader: Reader, naming: Naming, into: Flat
     elif is_log and is_typesetting_log(text):
         return None
     elif is_log and is_transcript(text):
-        return "it is an agent's transcript, which is not evidence"
+        return _TRANSCRIPT
     else:
         reader(text, naming, into)
     return None

@@ -41,6 +41,8 @@ class Fact:
     derivation: Derivation = Derivation.LOGGED
     samples: tuple[float, ...] = ()
     parts: tuple["Fact", ...] = ()
+    #: 1 or -1 where the user has said that higher or lower is better.
+    better: int = 0
 
     @property
     def metric(self) -> str:

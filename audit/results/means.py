@@ -96,7 +96,19 @@ def _mean(parts: list[Fact], names: tuple[str, ...], derivation: Derivation) -> 
     first, samples = parts[0], tuple(part.value for part in parts)
     shared = tuple(hint for hint in first.hints if all(hint in part.hints for part in parts))
     value = statistics.fmean(samples)
-    return Fact(value, first.file, first.pointer, names, shared, "", "", derivation, samples, tuple(parts))
+    return Fact(
+        value,
+        first.file,
+        first.pointer,
+        names,
+        shared,
+        "",
+        "",
+        derivation,
+        samples,
+        tuple(parts),
+        first.better,
+    )
 
 
 @cache

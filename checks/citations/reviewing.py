@@ -7,10 +7,10 @@ from pathlib import Path
 from holdsup.audit.case import Case
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Lookup
-from holdsup.audit.references.fields import corrected_entry
-from holdsup.audit.references.judgement import Trouble
+from holdsup.audit.references.fields import corrected_entry, corrected_field
+from holdsup.audit.references.judgement import Judgement, Trouble
 from holdsup.audit.references.review import Review, review_references
-from holdsup.audit.report import Finding, Related, Severity
+from holdsup.audit.report import Finding, Fix, Related, Severity
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +40,16 @@ def fault_findings(rule: str, review: Review, trouble: Trouble) -> Iterator[Find
             related.append(
                 Related(entry.location, f"as {record.source} has it: {corrected_entry(entry, record)}")
             )
-        yield Finding(
-            rule, first.severity, f"{entry.key}: {first.message}", judgement.location, tuple(related)
-        )
+        message, fixes = f"{entry.key}: {first.message}", tuple(_fixes(judgement))
+        yield Finding(rule, first.severity, message, judgement.location, tuple(related), fixes=fixes)
+
+
+def _fixes(judgement: Judgement) -> Iterator[Fix]:
+    entry, record = judgement.entry, judgement.record
+    for fault in judgement.faults:
+        is_certain = fault.is_sure and fault.trouble is Trouble.MISCITED and fault.part in entry.places
+        if record and entry.kind and is_certain and (value := corrected_field(record, fault.part)):
+            yield Fix(entry.places[fault.part], value)
 
 
 def one_finding(rule: str, severity: Severity, places: Sequence[Related]) -> Iterator[Finding]:

@@ -67,6 +67,11 @@ def _gaps(review: Review) -> Iterator[NotChecked]:
             subject,
             f"{count} of {total} rest on {lock}, which the paper's author could have written; "
             "--ignore-lock sets it aside",
+            is_remark=True,
         )
     if uncited := [entry.key for entry in review.bibliography.uncited]:
-        yield NotChecked(subject, f"entries that the paper does not cite: {shorten(', '.join(uncited), 200)}")
+        yield NotChecked(
+            subject,
+            f"entries that the paper does not cite: {shorten(', '.join(uncited), 200)}",
+            is_remark=True,
+        )

@@ -16,13 +16,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from holdsup.audit.binding.comparisons import Contest
-from holdsup.audit.binding.duels import polarity_of, true_value
+from holdsup.audit.binding.duels import polarity_of_fact, true_value
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
 from holdsup.audit.claims.comparisons import Comparison
 from holdsup.audit.claims.mentions import find_contrasts
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.results.declared import direction_advice
 
 NAME = "false-comparison"
 
@@ -79,6 +80,9 @@ def _by_the_tables(contests: list[Contest]) -> tuple[Claim, bool]:
         if holding
         else "the results are mixed, and the sentence does not say which it means"
     )
+    duel = contests[0].duels[0]
+    if contests[0].comparison.direction.is_about_merit and not duel.polarity and duel.own.facts:
+        reason = direction_advice(duel.own.facts[0].metric)
     return contests[0].claim(Verdict.UNCHECKED, reason), False
 
 
@@ -100,7 +104,7 @@ def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | N
             or comparison.is_superlative
         ):
             continue
-        better = polarity_of(after.facts[0].metric)
+        better = polarity_of_fact(after.facts[0])
         wanted = comparison.direction.sign(better)
         agreement = wanted * (true_value(after) - true_value(before))
         if agreement > 0 or (agreement < 0 and wanted * (after.number.value - before.number.value) < 0):

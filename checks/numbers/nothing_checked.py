@@ -27,7 +27,7 @@ def check(case: Case) -> Iterator[Finding]:
     why = (
         f"they match nothing in the {files} result file{'s' * (files > 1)} read"
         if files
-        else "no result files were found"
+        else 'no result files were found; give --results, or results = ["DIR"] in holdsup.toml'
     )
     first = next((b for b in results if b.entry), results[0])
     share = "almost none" if checked else "none"

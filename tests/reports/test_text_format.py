@@ -1,5 +1,6 @@
 from holdsup import Evidence, Finding, Location, NotChecked, Related, Report, Severity, SourceLine
 from holdsup.reports.text_format import render
+from holdsup.reports.view import View
 
 
 def report_on(line, span, message="it is wrong", related=()):
@@ -49,7 +50,7 @@ def test_audited_text_cannot_drive_the_terminal():
 
 
 def test_colour_is_used_when_asked_for():
-    assert render(report_on("0.912", "0.912"), colour=True).startswith("\x1b[1;31merror")
+    assert render(report_on("0.912", "0.912"), View(colour=True)).startswith("\x1b[1;31merror")
 
 
 def test_a_long_list_of_places_is_counted():

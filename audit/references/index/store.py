@@ -19,9 +19,9 @@ from holdsup.audit.references.index.records import coverage_file, read_coverage,
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.names import name_parts
 from holdsup.audit.references.spelling import are_alike, main_title, title_key
-from holdsup.audit.references.storage import cache_folder
 from holdsup.audit.references.venues import read_venue, same_venue
 from holdsup.core.errors import HoldsupError
+from holdsup.core.storage import cache_folder
 
 VERSION = 1
 APPLICATION_ID = int.from_bytes(b"hold")

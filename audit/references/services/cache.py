@@ -9,9 +9,9 @@ from dataclasses import asdict
 from pathlib import Path
 
 from holdsup.audit.references.model import Work
-from holdsup.audit.references.storage import cache_folder
 from holdsup.core.errors import HoldsupError
 from holdsup.core.files import write_text
+from holdsup.core.storage import cache_folder
 
 DAY = 24 * 3600
 #: Papers get published and retracted, so no answer is kept for good; and a new one is listed within days.

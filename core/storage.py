@@ -1,4 +1,4 @@
-"""Where indexes and the services' answers are kept between runs."""
+"""Where what can be made again is kept between runs: indexes, services' answers, unfinished batches."""
 
 import os
 from pathlib import Path

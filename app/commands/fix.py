@@ -1,0 +1,55 @@
+"""`holdsup fix`."""
+
+import argparse
+import sys
+
+from holdsup.commands.audit import add_package_flags
+from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
+from holdsup.commands.output import PASSED, Commands, show
+
+
+def register(commands: Commands) -> None:
+    fix = commands.add_parser(
+        "fix",
+        help="show the corrections that are certain, as a diff",
+        description="Show the corrections that are certain, as a diff: a mistyped number whose logged value "
+        "is beyond doubt, a recomputed change, a field of a reference. Nothing changes without --apply.",
+    )
+    fix.set_defaults(run=_run)
+    add_package_flags(fix)
+    fix.add_argument("--apply", action="store_true", help="write the corrections to the files")
+    add_lookup_flags(fix, online=False)
+
+
+def _run(options: argparse.Namespace) -> int:
+    from holdsup.api import audit_package
+    from holdsup.audit.gate.fixing import edits
+    from holdsup.core.files import write_bytes
+    from holdsup.reports.diff_format import unified
+    from holdsup.reports.wording import count
+
+    with progress_on_stderr() as progress:
+        report = audit_package(
+            options.path,
+            papers=options.paper,
+            results=options.results,
+            config=options.config,
+            online=options.online,
+            index=options.index,
+            ignore_lock=options.ignore_lock,
+            progress=progress,
+        )
+    root = options.path.parent if options.path.is_file() else options.path
+    fixes = {fix for finding in report.findings for fix in finding.fixes}
+    changes = list(edits(root, fixes))
+    for edit in changes:
+        show(unified(edit.file, edit.before, edit.after, for_terminal=sys.stdout.isatty()))
+        if options.apply:
+            write_bytes(root / edit.file, edit.data)
+    made = count(sum(fix.location.file in {edit.file for edit in changes} for fix in fixes), "correction")
+    left = count(
+        sum(finding.stops("warning") and not finding.fixes for finding in report.findings), "finding"
+    )
+    outcome = "written; audit again" if options.apply else "shown; --apply writes them"
+    print(f"{made}{f' {outcome}' * bool(changes)}. Left to a person: {left}.", file=sys.stderr)
+    return PASSED

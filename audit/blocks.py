@@ -1,0 +1,72 @@
+"""The papers as a reader sees them, with each claim marked."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from holdsup.audit.paper.document import Paper, Passage, Table
+from holdsup.audit.paper.text import BOLD, Text
+from holdsup.audit.report import Block, Claim, Piece
+
+
+def blocks_of(papers: Sequence[Paper], claims: Sequence[Claim]) -> tuple[Block, ...]:
+    marker = _Marker(claims)
+    return tuple(block for paper in papers for block in _blocks(paper, marker))
+
+
+class _Marker:
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._by_line: dict[tuple[str, int], list[Claim]] = defaultdict(list)
+        for claim in sorted(claims, key=lambda claim: len(claim.text)):  # The narrowest claim shows.
+            for line in range(claim.location.line, claim.location.end_line + 1):
+                self._by_line[claim.location.file, line].append(claim)
+
+    def pieces(self, text: Text) -> tuple[Piece, ...]:
+        pieces = []
+        marks = ((self._claim_at(text, n), text.is_styled(BOLD, n)) for n in range(len(text.string)))
+        start = 0
+        for (claim, is_bold), run in groupby(marks):
+            end = start + len(list(run))
+            pieces.append(Piece(str(text.cut(start, end)), claim, is_bold))
+            start = end
+        return tuple(pieces)
+
+    def _claim_at(self, text: Text, position: int) -> str | None:
+        at = text.locator(text.starts[position], text.ends[position])
+        for claim in self._by_line.get((at.file, at.line), ()):
+            span = claim.location
+            if (span.line, span.column) <= (at.line, at.column) < (span.end_line, span.end_column):
+                return claim.id
+        return None
+
+
+def _blocks(paper: Paper, marker: _Marker) -> Iterator[Block]:
+    yield Block("title", (Piece(paper.title or paper.file),))
+    captions = {table.caption.starts for table in paper.tables if table.caption}
+    parts: list[Passage | Table] = [p for p in paper.passages if p.text and p.text.starts not in captions]
+    above: tuple[str, ...] = ()
+    for part in sorted([*parts, *paper.tables], key=_start):
+        for depth, heading in enumerate(part.headings, 1):
+            if part.headings[:depth] != above[:depth] and heading != paper.title:
+                yield Block("heading", (Piece(heading),), size=depth)
+        above = part.headings
+        if isinstance(part, Table):
+            yield _table(part, marker)
+        else:
+            kind = "caption" if part.is_caption else "item" if part.is_item else "paragraph"
+            yield Block(kind, marker.pieces(part.text))
+
+
+def _start(part: Passage | Table) -> int:
+    texts = [cell.text for row in part.rows for cell in row.cells] if isinstance(part, Table) else [part.text]
+    return next((text.starts[0] for text in texts if text), 0)
+
+
+def _table(table: Table, marker: _Marker) -> Block:
+    rows = (
+        Block("row", children=tuple(Block("cell", marker.pieces(c.text), size=c.columns) for c in row.cells))
+        for row in table.rows
+    )
+    caption = marker.pieces(table.caption) if table.caption else ()
+    is_named = not table.name[-1].isdigit() or (table.caption and table.caption.string.startswith(table.name))
+    return Block("table", caption if is_named else (Piece(f"{table.name}: "), *caption), tuple(rows))

@@ -1,0 +1,1 @@
+"""What decides whether an audit passes: configuration, waivers and earlier reports."""

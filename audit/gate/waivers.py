@@ -1,0 +1,54 @@
+"""Waivers: find those written in comments, and set aside the findings that each is for."""
+
+import glob
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+
+from holdsup.audit.folder import Folder
+from holdsup.audit.options import Exemption
+from holdsup.audit.report import Finding, Report, Waiver
+
+#: Other Markdown than the papers may only be explaining waivers.
+_COMMENTED = (".tex", ".bib", ".py")
+_INLINE = re.compile(
+    r"(?:^[ \t]*)?(?:%+|#+|<!--)[ \t]*holdsup:[ \t]*waive[ \t]+"
+    r"(?P<rule>\w[\w-]*\w)[ \t:]*(?P<reason>.*?)[ \t]*(?:-->|$)",
+    re.MULTILINE,
+)
+
+
+def inline_waivers(folder: Folder, papers: Collection[str]) -> Iterator[Waiver]:
+    """One that has its line to itself is placed at the line's start."""
+    for source in sorted(folder.sources, key=lambda source: source.name):
+        if "holdsup:" in source.text and (source.name in papers or source.name.endswith(_COMMENTED)):
+            for match in _INLINE.finditer(source.text):
+                yield Waiver(match["rule"], match["reason"], source.locate(*match.span()))
+
+
+def inline_exemption(waiver: Waiver) -> Exemption:
+    """A comment is for its own line, or for the next if it opens its line."""
+    place = waiver.location
+    return Exemption(waiver, glob.escape(place.file), (place.line + (place.column == 1),))
+
+
+def with_waivers(report: Report, exemptions: Iterable[Exemption]) -> Report:
+    remaining, waivers = list(report.findings), []
+    for exemption in exemptions:
+        waived = [f for f in remaining if _covers(exemption, f, report.source_of(f.location))]
+        remaining = [finding for finding in remaining if finding not in waived]
+        waivers.append(replace(exemption.waiver, findings=tuple(waived)))
+    return replace(report, findings=tuple(remaining), waivers=tuple(waivers))
+
+
+def _covers(exemption: Exemption, finding: Finding, line: str) -> bool:
+    place = finding.location
+    return (
+        bool(exemption.waiver.reason)
+        and finding.rule == exemption.waiver.rule
+        and fnmatchcase(place.file, exemption.file or "*")
+        and (not exemption.lines or place.line in exemption.lines)
+        and exemption.text in ("", place.text_in(line))
+        and exemption.fingerprint in ("", finding.fingerprint)
+    )

@@ -1,0 +1,22 @@
+"""A waiver waives nothing, or gives no reason.
+
+Example: "% holdsup: waive number-mismatch: rerun by hand", above a number that has since been corrected.
+
+A waiver that is left behind would hide the next fault at its place.
+
+Remedy: remove it, or write its reason after the rule's name.
+"""
+
+from collections.abc import Iterator
+
+from holdsup.audit.options import Options
+from holdsup.audit.report import Finding, Report, Severity
+
+NAME = "stale-waiver"
+
+
+def judge(report: Report, options: Options) -> Iterator[Finding]:
+    for waiver in report.waivers:
+        if not waiver.findings:
+            fault = "matches no finding" if waiver.reason else "gives no reason, so it is not applied"
+            yield Finding(NAME, Severity.WARNING, f"this waiver of {waiver.rule} {fault}", waiver.location)

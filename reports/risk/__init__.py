@@ -1,0 +1,1 @@
+"""How a scientist fails, across many papers."""

@@ -1,0 +1,84 @@
+"""The little that is kept of each audit, so that memory does not grow with the papers' size."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from holdsup.audit.report import Finding, Location, Report, Severity, Verdict
+from holdsup.reports.wording import evidence_line, excerpt, place
+
+QUOTE_WIDTH = 160
+MOST_EVIDENCE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """The worst finding of one rule, with how many it had."""
+
+    rule: str
+    severity: Severity
+    message: str
+    location: Location
+    #: The source before, in and after the span.
+    quote: tuple[str, ...]
+    evidence: tuple[str, ...]
+    places: int
+    errors: int
+    warnings: int
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    #: As the user gave it.
+    path: str
+    #: Why the package could not be audited.
+    failure: str = ""
+    examined: tuple[str, ...] = ()
+    claims: int = 0
+    unchecked: int = 0
+    waived: int = 0
+    examples: tuple[Example, ...] = ()
+
+    @property
+    def errors(self) -> int:
+        return sum(example.errors for example in self.examples)
+
+    @property
+    def warnings(self) -> int:
+        return sum(example.warnings for example in self.examples)
+
+
+def summarise(path: str, report: Report) -> Summary:
+    """A finding that was waived, or accepted as old, is a way of failing all the same."""
+    waived = [finding for waiver in report.waivers for finding in waiver.findings]
+    by_rule: dict[str, list[Finding]] = defaultdict(list)
+    for finding in (*report.findings, *waived):
+        if _severity(finding) is not Severity.NOTE:
+            by_rule[finding.rule].append(finding)
+    unchecked = sum(claim.verdict is Verdict.UNCHECKED for claim in report.claims)
+    examples = tuple(_example(findings, report) for findings in by_rule.values())
+    return Summary(path, "", report.examined, len(report.claims), unchecked, len(waived), examples)
+
+
+def _severity(finding: Finding) -> Severity:
+    return finding.former_severity or finding.severity
+
+
+def _example(findings: list[Finding], report: Report) -> Example:
+    worst = max(findings, key=lambda finding: (_severity(finding) is Severity.ERROR, len(finding.related)))
+    source = report.source_of(worst.location)
+    evidence = [
+        *map(evidence_line, worst.evidence),
+        *(f"{place(r.location)}: {r.message}" for r in worst.related),
+    ]
+    errors = sum(_severity(finding) is Severity.ERROR for finding in findings)
+    return Example(
+        worst.rule,
+        _severity(worst),
+        worst.message,
+        worst.location,
+        excerpt(source, worst.location, QUOTE_WIDTH) if source.strip() else (),
+        tuple(evidence[:MOST_EVIDENCE]),
+        1 + len(worst.related),
+        errors,
+        len(findings) - errors,
+    )

@@ -1,0 +1,61 @@
+import pytest
+
+from holdsup.reports import json_format
+
+WRONG = {"0.912": "0.952"}
+SENTENCE = "On Winds, ours has a score of 0.934."
+WAIVER = "<!-- holdsup: waive number-mismatch: from the long run -->"
+
+
+@pytest.mark.parametrize("text", [f"{SENTENCE} {WAIVER}", f"{WAIVER}\n{SENTENCE}", f"  {WAIVER}\n{SENTENCE}"])
+def test_a_comment_waives_its_own_line_or_the_next(gate, text):
+    report = gate(edits=WRONG, more=text).report
+    (waiver,) = report.waivers
+    assert (waiver.reason, len(waiver.findings)) == ("from the long run", 1)
+    assert [(f.rule, f.location.line) for f in report.findings] == [("number-mismatch", 6)]
+
+
+def test_a_latex_comment(audit):
+    paper = (
+        "\\begin{document}\nThe forest's loss is 0.35. % holdsup: waive number-mismatch: "
+        "older run\n\\end{document}"
+    )
+    report = audit({"paper.tex": paper, "r.json": {"forest": {"loss": 0.31}}}).report
+    assert (report.findings, report.waivers[0].reason) == ((), "older run")
+
+
+def test_a_waiver_without_a_reason_waives_nothing(gate):
+    audited = gate(more=f"{SENTENCE} <!-- holdsup: waive number-mismatch -->")
+    assert audited.alarms == [("number-mismatch", "error"), ("stale-waiver", "warning")]
+
+
+@pytest.mark.parametrize(
+    ("narrowing", "alarms"),
+    [("", 0), ('text = "0.952"', 0), ('file = "*.md"', 0), ('text = "0.5"', 2), ('file = "*.tex"', 2)],
+)
+def test_a_configured_waiver_and_a_stale_one(gate, narrowing, alarms):
+    audited = gate(
+        f'version = 1\n[[waivers]]\nrule = "number-mismatch"\nreason = "known"\n{narrowing}', WRONG
+    )
+    assert audited.alarms == [("number-mismatch", "error"), ("stale-waiver", "warning")][:alarms]
+    assert audited.report.waivers[0].location.line == 2
+
+
+def test_a_configuration_from_outside_ignores_the_packages_own(gate, tmp_path):
+    (tmp_path / "gate.toml").write_text("version = 1")
+    own = '[severity]\nnumber-mismatch = "off"'
+    audited = gate(own, more=f"{SENTENCE} {WAIVER}", config_file=tmp_path / "gate.toml")
+    assert audited.alarms == [("number-mismatch", "error")]
+    assert "waivers (1) are ignored" in audited.report.configuration[0]
+
+
+def test_a_baseline_accepts_old_findings_that_moved_and_stops_new_ones(gate, tmp_path):
+    first = gate(edits=WRONG).report
+    (tmp_path / "old.json").write_text(json_format.render(first))
+    moved = {**WRONG, "# Scores": "# Scores\n\nA new opening.\n\nAnd more."}
+    second = gate(edits=moved, baseline=tmp_path / "old.json").report
+    assert second.passes()
+    assert [f.fingerprint for f in second.findings] == [f.fingerprint for f in first.findings]
+    assert gate(edits=moved, baseline=second).report.passes()
+    assert not gate(edits={**moved, "0.792": "0.752"}, baseline=first).report.passes()
+    assert not gate(edits=moved, more=SENTENCE, baseline=first).report.passes()
