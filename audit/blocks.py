@@ -1,21 +1,30 @@
 """The papers as a reader sees them, with each claim marked."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from holdsup.audit.paper.document import Paper, Passage, Table
-from holdsup.audit.paper.text import BOLD, Text
-from holdsup.audit.report import Block, Claim, Piece
+from holdsup.audit.paper.text import BOLD, CITATION, REFERENCE, Text
+from holdsup.audit.report import Block, Claim, Location, Piece
 
 
 def blocks_of(papers: Sequence[Paper], claims: Sequence[Claim]) -> tuple[Block, ...]:
-    marker = _Marker(claims)
+    marker = _Marker(claims, {place: name for paper in papers for place, name in _targets(paper)})
     return tuple(block for paper in papers for block in _blocks(paper, marker))
 
 
+def _targets(paper: Paper) -> Iterator[tuple[Location, str]]:
+    """What each cross-reference reads as: a table's number, or else its label."""
+    numbers = {label: table.name.rpartition(" ")[2] for table in paper.tables for label in table.labels}
+    for reference in paper.references:
+        yield reference.location, numbers.get(reference.label, f"[{reference.label}]")
+
+
 class _Marker:
-    def __init__(self, claims: Sequence[Claim]) -> None:
+    def __init__(self, claims: Sequence[Claim], targets: Mapping[Location, str]) -> None:
+        self._targets = targets
         self._by_line: dict[tuple[str, int], list[Claim]] = defaultdict(list)
         for claim in sorted(claims, key=lambda claim: len(claim.text)):  # The narrowest claim shows.
             for line in range(claim.location.line, claim.location.end_line + 1):
@@ -27,9 +36,15 @@ class _Marker:
         start = 0
         for (claim, is_bold), run in groupby(marks):
             end = start + len(list(run))
-            pieces.append(Piece(str(text.cut(start, end)), claim, is_bold))
+            pieces.append(Piece(self._shown(text.cut(start, end)), claim, is_bold))
             start = end
         return tuple(pieces)
+
+    def _shown(self, text: Text) -> str:
+        def target(match: re.Match[str]) -> str:
+            return self._targets.get(text.cut(*match.span()).location, "[ref]")
+
+        return re.sub(REFERENCE, target, text.string).replace(CITATION, "[citation]")
 
     def _claim_at(self, text: Text, position: int) -> str | None:
         at = text.locator(text.starts[position], text.ends[position])

@@ -1,4 +1,5 @@
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -51,3 +52,9 @@ def test_the_readme_shows_real_output():
 def test_ci_runs_the_test_command_of_the_readme():
     command = re.search(r"^.* pytest$", (ROOT / "README.md").read_text(), re.MULTILINE)[0]
     assert command in (ROOT / ".ci" / "run").read_text()
+
+
+def test_the_page_of_rules_is_current():
+    assert (ROOT / "docs" / "rules.md").read_text() == runpy.run_path(str(ROOT / "docs" / "make_rules.py"))[
+        "render"
+    ]()
