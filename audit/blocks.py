@@ -57,8 +57,8 @@ class _Marker:
 
 def _blocks(paper: Paper, marker: _Marker) -> Iterator[Block]:
     yield Block("title", (Piece(paper.title or paper.file),))
-    captions = {table.caption.starts for table in paper.tables if table.caption}
-    parts: list[Passage | Table] = [p for p in paper.passages if p.text and p.text.starts not in captions]
+    captions = {table.caption.starts[-1] for table in paper.tables if table.caption}
+    parts: list[Passage | Table] = [p for p in paper.passages if p.text and p.text.starts[-1] not in captions]
     above: tuple[str, ...] = ()
     for part in sorted([*parts, *paper.tables], key=_start):
         for depth, heading in enumerate(part.headings, 1):
@@ -82,6 +82,7 @@ def _table(table: Table, marker: _Marker) -> Block:
         Block("row", children=tuple(Block("cell", marker.pieces(c.text), size=c.columns) for c in row.cells))
         for row in table.rows
     )
-    caption = marker.pieces(table.caption) if table.caption else ()
-    is_named = not table.name[-1].isdigit() or (table.caption and table.caption.string.startswith(table.name))
-    return Block("table", caption if is_named else (Piece(f"{table.name}: "), *caption), tuple(rows))
+    text = table.caption
+    caption = marker.pieces(text.cut(len(text.string) - len(text.string.lstrip(":.—– ")))) if text else ()
+    name = [Piece(table.name + ": " * bool(caption))] * table.name[-1].isdigit()
+    return Block("table", (*name, *caption), tuple(rows))

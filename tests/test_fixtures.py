@@ -36,7 +36,7 @@ def test_a_sound_package_has_no_warning_and_is_nearly_all_supported(study):
 
 
 @pytest.mark.parametrize(
-    ("study", "faults"), [("neighbours", {"97.2", "outperforms", "78"}), ("clinic", {"21.3", "75"})]
+    ("study", "faults"), [("neighbours", {"97.2", "outperforms", "78"}), ("clinic", {"21.3", "75", "129"})]
 )
 def test_a_faulty_package_is_stopped_at_its_faults(study, faults):
     report = audit_package(FIXTURES / f"{study}_faulty")

@@ -40,6 +40,7 @@ class Level:
         self._mention = mention = scope.mention
         self._number = number = number or mention.number
         nearby = mention.sentence.text.string[max(0, number.start - 40) : number.stop + 15]
+        nearby += "".join(f" {item.word.token}" for item in scope.attached if item.word.token == "total")
         self._comparer = Comparer(catalogue, number, number.unit, nearby)
         self._conflicts = Conflicts(scope, shown)
         self._scores = scope.scores
@@ -157,7 +158,7 @@ class Level:
                 cause=fault,
                 mention=self._mention,
             )
-        reason = f"{fact.place} is {self._number.show(value)}"
+        reason = f"{candidate.match.describe(fact)} is {self._number.show(value)}"
         return Binding(
             self._number,
             Outcome.AGREES,
@@ -176,17 +177,22 @@ class Level:
         )
         conflict = self._conflicts.against(misplaced.match.position, excused) if misplaced else None
         meant = self._meant(partner, conflict, any_size=bool(misplaced))
-        if meant is None or scope.is_qualified(meant) or self._may_be_another(meant, partner, excused):
+        if (
+            meant is None
+            or scope.is_qualified(meant, self._comparer.asked)
+            or self._may_be_another(meant, partner, excused)
+        ):
             return Binding(
                 number,
                 Outcome.UNKNOWN,
                 "the sentence does not say which logged value it is",
                 mention=self._mention,
             )
-        fact, expected = facts[meant], self._comparer.nearest(meant).value
+        fact, nearest = facts[meant], self._comparer.nearest(meant)
+        expected = nearest.value
         if number.refines(expected):
             return Binding(number, Outcome.UNKNOWN, f"{fact.place} has fewer digits", mention=self._mention)
-        reason = f"the text gives {number}; {fact.place} is {number.show(expected)}"
+        reason = f"the text gives {number}; {nearest.describe(fact)} is {number.show(expected)}"
         binding = Binding(
             number, Outcome.DIFFERS, reason, facts=(fact,), expected=expected, mention=self._mention
         )
@@ -203,9 +209,12 @@ class Level:
                 source=source,
                 is_sure=is_sure,
             )
-        if is_pinned and self._comparer.distances()[meant] < NEAR:
+        if is_pinned and self._comparer.distances()[meant] < (SAME_KIND if nearest.summary else NEAR):
             return replace(binding, is_sure=not self.candidates or self._is_spelt_out(meant))
-        reason = f"no logged value gives {number}; the likeliest, {fact.place}, is {number.show(expected)}"
+        reason = (
+            f"no logged value gives {number}; the likeliest, {nearest.describe(fact)}, "
+            f"is {number.show(expected)}"
+        )
         return replace(binding, outcome=Outcome.NO_SOURCE, reason=reason)
 
     def _is_pinned(self, meant: int, partner: int | None) -> bool:
@@ -249,7 +258,8 @@ class Level:
         scores = self._scores - 0.5 * np.minimum(distances, 2)
         is_reported = (shown.prominence > 0) | (not shown.printed)
         is_possible = is_reported & (measure >= SENTENCE) & (distances < NEAR)
-        is_possible |= (measure == ATTACHED) & (distances < SAME_KIND) & ~catalogue.is_repeat
+        least = SENTENCE if self._comparer.asked else ATTACHED
+        is_possible |= (measure >= least) & (distances < SAME_KIND) & ~catalogue.is_repeat
         is_possible |= (
             shown.mask & (measure >= SENTENCE) & (any_size | (distances < SAME_KIND) & (measure == ATTACHED))
         )

@@ -21,7 +21,7 @@ class Match:
     summary: str = ""
 
     def describe(self, fact: Fact) -> str:
-        return f"the {self.summary} of the values behind {fact.place}" if self.summary else fact.place
+        return f"the {self.summary} of {fact.origin}" if self.summary else fact.place
 
 
 class Comparer:
@@ -34,6 +34,8 @@ class Comparer:
         self._scales = _scales(number, unit)
         summaries = sorted({SUMMARIES[token] for token in meaning_of(words) if token in SUMMARIES})
         self.summaries = ["", *summaries, *["population sd"] * ("sd" in summaries)]
+        #: A summary that the words leave no doubt about. "Best" and "number of" often mean other things.
+        self.asked = next((summary for summary in summaries if summary in ("sum", "median")), "")
         self.wants_a_spread = bool({"sd", "se", "variance"} & set(summaries)) or "ci" in meaning_of(words)
 
     def matches(self, scores: Scores, most: int) -> list[Match]:
@@ -59,20 +61,23 @@ class Comparer:
         readings = self._readings(position)
         alike = [m for m in readings if like and (m.scale, m.summary) == (like.scale, like.summary)]
         return min(
-            alike or [m for m in readings if not m.summary] or readings,
+            alike or [m for m in readings if m.summary in ("", self.asked)] or readings,
             key=lambda match: distance(match.value, self._number.value),
         )
 
     def distances(self) -> Scores:
         """How far each fact is from the number, as the logarithm of their ratio in the kindest unit."""
         catalogue = self._catalogue
-        sizes = np.log(np.abs(catalogue.values()) + 1e-12) - math.log(abs(self._number.value) + 1e-12)
         distances = np.full(len(catalogue), np.inf)
-        for scale in self._scales:
-            is_possible = catalogue.may_be_a_share | (not self._is_to_percent(scale))
-            distances = np.where(
-                is_possible, np.minimum(distances, np.abs(sizes + math.log(scale))), distances
+        for summary in {"", self.asked}:
+            sizes = np.log(np.abs(catalogue.values(summary)) + 1e-12) - math.log(
+                abs(self._number.value) + 1e-12
             )
+            for scale in self._scales:
+                is_possible = catalogue.may_be_a_share | (not self._is_to_percent(scale))
+                distances = np.where(
+                    is_possible, np.fmin(distances, np.abs(sizes + math.log(scale))), distances
+                )
         return distances
 
     def _is_to_percent(self, scale: float) -> bool:

@@ -153,18 +153,16 @@ class Scope:
                 fellows &= fit > 0
         return fellows
 
-    def is_qualified(self, position: int) -> bool:
-        """Words tied to the number ask for something that this fact is not, such as a median or a seed."""
-        catalogue = self.lexicon.catalogue
-        for item in self.attached:
-            token, fit = item.word.token, self.lexicon.fit(item)
-            if (
-                token in _NARROWING
-                and not fit[position]
-                and not (token == "mean" and catalogue.facts[position].samples)
-            ):
-                return True
-        return False
+    def is_qualified(self, position: int, summary: str) -> bool:
+        """Words tied to the number ask for what neither this fact nor this summary of its values is."""
+        fact = self.lexicon.catalogue.facts[position]
+        at_hand = {"mean", summary} if fact.samples else set()
+        return any(
+            item.word.token in _NARROWING
+            and not self.lexicon.fit(item)[position]
+            and SUMMARIES.get(item.word.token, item.word.token) not in at_hand
+            for item in self.attached
+        )
 
     def _measure_closeness(self, name: str) -> float:
         closest = 0.0

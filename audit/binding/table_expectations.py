@@ -172,7 +172,8 @@ class Expectations:
         siblings = {sibling for _, _, sibling in self._catalogue.siblings(meant)}
         for match in anchors.candidates[entry][:3]:
             is_no_luck = anchors.is_shown_elsewhere(entry, match) or anchors.is_unlikely(entry, match)
-            if match.position in siblings and (is_no_luck or entry.number.digits > 2):
+            is_telling = entry.number.digits > 2 and not self._catalogue.is_repeat[match.position]
+            if match.position in siblings and (is_no_luck or is_telling):
                 return match
             if entry.number.digits > 3 and is_no_luck:
                 return match

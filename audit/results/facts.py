@@ -91,12 +91,15 @@ class Fact:
     @property
     def place(self) -> str:
         """Where the value is, for a message."""
-        if not self.derivation:
-            return f"{self.file} {self.pointer}"
+        how = "mean" if self.derivation is Derivation.POOLED else self.derivation
+        return f"the {how} of {self.origin}" if self.derivation else f"{self.file} {self.pointer}"
+
+    @property
+    def origin(self) -> str:
+        """Where the values that it sums up are."""
         files = {part.file for part in self.parts}
         others = f" and {len(files) - 1} more file{'s' * (len(files) > 2)}" if len(files) > 1 else ""
-        how = "mean" if self.derivation is Derivation.POOLED else self.derivation
-        return f"the {how} of {len(self.samples)} values from {self.file} {self.pointer}{others}"
+        return f"{len(self.samples)} values from {self.file} {self.pointer}{others}"
 
 
 @dataclass(frozen=True, slots=True)
