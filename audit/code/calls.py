@@ -5,7 +5,7 @@ from abc import abstractmethod
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from holdsup.audit.code.containers import builtin_result, container_method, either, store
+from holdsup.audit.code.containers import builtin_result, container_method, either, element_of, store
 from holdsup.audit.code.modules import Node
 from holdsup.audit.code.statements import Statements
 from holdsup.audit.code.values import (
@@ -122,6 +122,11 @@ class Calls(Statements):
             receiver = Value(Kind.IMPORT, node, self.context, library)
         elif callee.kind is Kind.ATTRIBUTE and callee.receiver:
             name, receiver = callee.name, callee.receiver
+        if inputs and (key := keywords.get("key")) and key.kind is Kind.FUNCTION:
+            # What `max` and `sorted` compare is what the key gives for an element.
+            keywords = keywords | {
+                "key": self.invoke(key, [element_of(inputs[0], node, self.context)], {}, node)
+            }
         call = Value(Kind.CALL, node, self.context, name, inputs, receiver, keywords=keywords or None)
         self.calls[name].append(call)
         if receiver.kind is Kind.IMPORT:
@@ -160,6 +165,7 @@ class Calls(Statements):
         else:
             self.run(definition.body)
         result = either(self.returned, node, context)
+        result.returned_by = result.returned_by or function.name
         self.stack.pop()
         self.scope, self.context, self.returned = scope, context, returned
         self.invocations.append(Invocation(function.name, definition, arguments, result, node, context))

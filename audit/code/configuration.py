@@ -50,6 +50,8 @@ class Configuration:
         found = [entry for option in options for entry in self._entries_of(option, name)]
         if not found or any(entry.value != wanted for entry in found):
             return None
+        if sum(module.text.replace("-", "_").count(f"__{name}") for module in code.modules if name) > 1:
+            return None  # A script of the package passes the flag to another.
         is_configured = any(not entry.location.file.endswith((".py", ".ipynb")) for entry in found)
         # Code that was not followed may set it otherwise.
         for _, written in uses_of(code, name).writes:
@@ -87,13 +89,13 @@ def read_configuration(folder: Folder) -> Configuration:
     commands = []
     for path in folder.files:
         if (
-            path.suffix == ".sh" or _is_configuration(folder, path)
+            path.suffix.lower() == ".sh" or _is_configuration(folder, path)
         ) and path.stat().st_size <= LARGEST_CONFIGURATION:
             try:
                 source = folder.read(path)
             except DamagedFileError:
                 continue
-            if path.suffix == ".sh":
+            if path.suffix.lower() == ".sh":
                 commands.append(source.text)
                 continue
             for match in _ENTRY.finditer(source.text):
@@ -104,8 +106,8 @@ def read_configuration(folder: Folder) -> Configuration:
 def _is_configuration(folder: Folder, path: Path) -> bool:
     """Of the method, that is: a baseline's or an ablation's is meant to switch things off."""
     words = words_in(folder.name_of(path))
-    is_named = path.suffix in (".yaml", ".yml") or (
-        path.suffix in (".json", ".toml") and bool(words & CONFIGURATIONS)
+    is_named = path.suffix.lower() in (".yaml", ".yml") or (
+        path.suffix.lower() in (".json", ".toml") and bool(words & CONFIGURATIONS)
     )
     return is_named and not words & (BASELINE_WORDS - {"base"} | SWITCHES_OFF | {"ablation"})
 

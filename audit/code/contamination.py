@@ -8,7 +8,6 @@ from holdsup.audit.code.flow import Walk, unconverted
 from holdsup.audit.code.learning import (
     backward_calls,
     batch_source,
-    class_of,
     estimator_of,
     model_fits,
     training_losses,
@@ -21,60 +20,16 @@ from holdsup.audit.code.parts import (
     data_behind,
     declared_part,
     is_cut,
-    is_statistic,
     origins_of,
     part_named,
     rows_behind,
     splitter_of,
 )
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.values import Kind, Value
+from holdsup.audit.code.values import Kind, Value, only
 from holdsup.audit.code.vocabulary import (
-    CROSS_VALIDATORS,
-    FITS,
     PREDICTIONS,
-    SUPERVISED_STEPS,
-    UNSUPERVISED_STEPS,
 )
-
-
-def fitted_before_split(code: Code) -> Iterator[Flaw]:
-    fits: dict[Value | None, list[Value]] = defaultdict(list)
-    for call in code.calls(FITS):
-        fits[estimator_of(call)] += [call] * bool(call.inputs)
-    for split, whole in _splits(code):
-        origins = origins_of(whole)
-        if origins.anchors:  # It cuts up a part, such as the training rows.
-            continue
-        for value in origins.walk:
-            if found := _fitted_step(value, fits):
-                fit, step = found
-                message = f"{step} is fitted to all rows (`{fit.quote}`) before the test rows are split off"
-                yield Flaw(fit, message, [*origins.walk.path(value), split], step in SUPERVISED_STEPS)
-
-
-def _splits(code: Code) -> Iterator[tuple[Value, Value]]:
-    """Each place where test rows are cut off, with the data that they are cut from."""
-    for call in sample_of(code.calls({"train_test_split"} | CROSS_VALIDATORS)):
-        if whole := call.argument(call.name in CROSS_VALIDATORS, "X"):
-            yield call, whole
-    cuts = (each.value for each in code.assignments if each.value.kind is Kind.ITEM and is_cut(each.value))
-    for cut in sample_of(cut for cut in cuts if part_named(cut.label) is Part.TEST):
-        if cut.receiver:
-            yield cut, cut.receiver
-
-
-def _fitted_step(value: Value, fits: dict[Value | None, list[Value]]) -> tuple[Value, str] | None:
-    """Where this step learns from the very rows that it transforms, and the step's name."""
-    if value.kind is Kind.CALL and (value.name in FITS or value.name == "transform") and value.inputs:
-        step, rows = class_of(value), unconverted(value.inputs[0])
-        fit = next((call for call in fits[estimator_of(value)] if unconverted(call.inputs[0]) is rows), None)
-        return (fit, step) if fit and (step in SUPERVISED_STEPS or step in UNSUPERVISED_STEPS) else None
-    if value.kind is Kind.OPERATION and value.name == "Sub":
-        rows, centre = map(unconverted, value.inputs)
-        if centre.name == "mean" and is_statistic(centre) and rows in map(unconverted, centre.operands[:1]):
-            return value, "a scaling"
-    return None
 
 
 def trained_on_test_rows(code: Code) -> Iterator[Flaw]:
@@ -115,6 +70,9 @@ def _whole_tests(rows: Value) -> list[Value]:
 def _overlap(training: Value, rows: Value, tests: list[Value]) -> Flaw | None:
     origins = origins_of(rows)
     for test in tests:
+        if shared := next((rows for rows in origins.of(Part.TRAINING) if _slices_overlap(rows, test)), None):
+            message = f"the training rows `{shared.quote}` overlap the test rows `{test.quote}`"
+            return Flaw(shared, message, [*origins.walk.path(shared), training], True)
         cut = splitter_of(test) or (test if is_cut(test) else None)
         for source in (test, *(cut.operands[:1] if cut else ())):
             if source in origins.walk and origins.is_whole(source) and _is_sole_reading(origins, source):
@@ -123,6 +81,16 @@ def _overlap(training: Value, rows: Value, tests: list[Value]) -> Flaw | None:
                     training, message, [*origins.walk.path(source), training], declared_part(test) is not None
                 )
     return None
+
+
+def _slices_overlap(head: Value, tail: Value) -> bool:
+    """`rows[:900]` and `rows[800:]`."""
+    if head.kind is not Kind.ITEM or tail.kind is not Kind.ITEM or head.receiver is not tail.receiver:
+        return False
+    first, second = only(head.inputs[0]), only(tail.inputs[0])
+    if first.name != "Slice" or second.name != "Slice" or first.inputs[0].kind is not Kind.LITERAL:
+        return False
+    return (first.inputs[0].number or 0) < (second.inputs[0].number or 0) < (first.inputs[1].number or 0)
 
 
 def _is_sole_reading(origins: Origins, source: Value) -> bool:

@@ -14,7 +14,7 @@ from holdsup.audit.code.flow import (
     is_shape,
 )
 from holdsup.audit.code.formulas import ARITHMETIC, depends_on_data, find_steering, formula_terms, has_draw
-from holdsup.audit.code.metrics import is_control, is_counter, is_quality, is_setting, name_of
+from holdsup.audit.code.metrics import could_be_drawn, is_control, is_counter, is_quality, is_setting, name_of
 from holdsup.audit.code.outputs import Output, find_outputs
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value
@@ -32,7 +32,7 @@ def find_fabrications(code: Code) -> list[Fabrication]:
 
 
 def _is_excused(code: Code, output: Output, way: Way) -> bool:
-    is_graded = is_quality(output.measure)
+    is_graded = not could_be_drawn(output.measure) if way is Way.DRAWN else is_quality(output.measure)
     if output.is_printed and not (is_graded and way in (Way.DRAWN, Way.COIN)):
         return True
     if (way is Way.TYPED or not is_graded) and output.value in code.derived(find_steering):

@@ -7,10 +7,10 @@ from holdsup.audit.code.flaws import Flaw
 from holdsup.audit.code.flow import Walk, held_in, made_from
 from holdsup.audit.code.formulas import formula_terms
 from holdsup.audit.code.learning import backward_calls, is_without_gradient, objectives
-from holdsup.audit.code.metrics import component_words, term_name, words_in
+from holdsup.audit.code.metrics import component_words, term_name
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value, only
-from holdsup.audit.code.vocabulary import DETACHING, TERMS
+from holdsup.audit.code.vocabulary import DETACHING, LOADS, STATELESS
 
 
 def cut_from_gradient(code: Code) -> Iterator[Flaw]:
@@ -23,6 +23,42 @@ def cut_from_gradient(code: Code) -> Iterator[Flaw]:
             value = uses[0]
             message = f"`{_name(value)}` is added to the loss {_how_cut(value)}, so no gradient flows from it"
             yield Flaw(value, message, walk.path(value), True, _name(value))
+        elif words and all(map(_has_only_detached_inputs, uses)):
+            message = (
+                f"`{_name(uses[0])}` is computed from detached values only, so no gradient flows from it"
+            )
+            yield Flaw(uses[0], message, walk.path(uses[0]), subject=_name(uses[0]))
+
+
+def _has_only_detached_inputs(term: Value) -> bool:
+    def step(value: Value) -> list[Value]:
+        return [] if _how_cut(value) or _is_from_batch(value) else made_from(value)
+
+    inputs = list(Walk([term], step, limit=200))
+    return (
+        len(inputs) < 200
+        and any(value.name == "detach" for value in inputs)
+        and not any(map(_may_have_weights, inputs))
+    )
+
+
+def _is_from_batch(value: Value) -> bool:
+    loop = value.receiver if value.kind is Kind.PART else None
+    return bool(loop and loop.kind is Kind.ELEMENT and loop.receiver and "param" not in loop.receiver.name)
+
+
+def _may_have_weights(value: Value) -> bool:
+    """A network, a parameter, or anything that is not known."""
+    if value.kind is Kind.CALL:
+        is_known = not value.library or not STATELESS.isdisjoint(
+            (value.library.partition(".")[0], value.name)
+        )
+        return (
+            not (is_known and value.name.islower())
+            or value.name in LOADS
+            or bool(value.option("requires_grad"))
+        )
+    return value.kind in (Kind.INSTANCE, Kind.UNKNOWN, Kind.IMPORT)
 
 
 def _name(value: Value) -> str:
@@ -58,13 +94,15 @@ def left_out_of_objective(code: Code) -> Iterator[Flaw]:
     """A term that is computed in the training loop, and added to nothing that is differentiated."""
     loops = {call.context.loop for call in backward_calls(code)} - {None}
     optimised = code.derived(objectives)
-    in_effect = {component_words(value.label) for value in optimised if value.label}
+    names = {name for value in optimised for name in (value.label, value.returned_by)}
+    in_effect = set(map(component_words, names))
     for each in code.assignments:
-        is_term = term_name(each.value) and words_in(each.name) & TERMS and each.context.loop in loops
-        is_left_out = is_term and not any(component_words(each.name) <= words for words in in_effect)
+        name = term_name(each.value) if each.context.loop in loops else ""
+        is_left_out = name and not any(component_words(name) <= words for words in in_effect)
         if is_left_out and not _is_a_record(each.value, optimised):
-            message = f"`{each.name}` is computed while training, but never reaches `backward`"
-            yield Flaw(each.value, message, subject=each.name)
+            yield Flaw(
+                each.value, f"`{name}` is computed while training, but never reaches `backward`", subject=name
+            )
 
 
 def _is_a_record(value: Value, optimised: Walk) -> bool:

@@ -61,9 +61,7 @@ def labelled_at_random(code: Code) -> Iterator[Flaw]:
     for each in (*trained, *fitted, *scorings(code)):
         walk = Walk([each.labels], _labels_behind, limit=60)
         sources = [value for value in walk if not _labels_behind(value) and value.kind is not Kind.SEQUENCE]
-        if not sources or not all(
-            is_draw(value) and value.name in ("randint", "integers") for value in sources
-        ):
+        if not sources or not all(map(_draws_classes, sources)):
             continue
         draw, path = sources[0], [*walk.path(sources[0]), each.call]
         if not (draw.context.handles_failure or is_control([each.call]) or _is_simulated(code, draw, each)):
@@ -74,6 +72,14 @@ def labelled_at_random(code: Code) -> Iterator[Flaw]:
                 True,
                 name_of(each.call),
             )
+
+
+def _draws_classes(value: Value) -> bool:
+    """Choosing among written classes counts. Choosing among real labels is resampling."""
+    if value.name == "choice" and value.inputs and not value.option("p"):
+        classes = only(value.inputs[0])
+        return is_draw(value) and all(each.kind is Kind.LITERAL for each in classes.inputs or [classes])
+    return is_draw(value) and value.name in ("randint", "integers")
 
 
 def _labels_behind(value: Value) -> list[Value]:

@@ -6,6 +6,7 @@ from functools import cache
 
 from holdsup.audit.code.values import Kind, Value, only
 from holdsup.audit.code.vocabulary import (
+    ALSO_PARAMETERS,
     CONTROLS,
     COUNTERS,
     GENERIC,
@@ -74,7 +75,18 @@ def component_words(name: str) -> frozenset[str]:
 
 
 def term_name(value: Value) -> str:
-    """Its name, if it is a named term of an objective such as `entropy_loss`, and not that term's weight."""
-    name = name_of(value)
-    is_term = words_in(name) & TERMS and component_words(name) and not is_setting(name)
-    return name if is_term and value.kind not in (Kind.LITERAL, Kind.OPTION) else ""
+    """Its name or its function's, if it is a term of an objective such as `entropy_loss`, and no weight."""
+    names = () if value.kind in (Kind.LITERAL, Kind.OPTION) else (name_of(value), value.returned_by)
+    return next(
+        (name for name in names if words_in(name) & TERMS and component_words(name) and not is_setting(name)),
+        "",
+    )
+
+
+def could_be_drawn(name: str) -> bool:
+    """Whether an honest simulation might draw something of this name."""
+    return (
+        not is_quality(name)
+        or bool(words_in(name) & QUALITIES)
+        and words_in(name) & QUALITIES <= ALSO_PARAMETERS
+    )

@@ -61,11 +61,11 @@ def read_modules(folder: Folder) -> tuple[list[Module], list[NotChecked]]:
     for path in sorted(folder.files, key=lambda path: len(path.parts)):
         if language := OTHER_LANGUAGES.get(path.suffix.lower()):
             unread[f"it is in {language}, and only Python is read"].append(path)
-        elif path.suffix in (".py", ".ipynb") and size > MOST_CODE:
+        elif path.suffix.lower() in (".py", ".ipynb") and size > MOST_CODE:
             unread[f"only the first {MOST_CODE >> 20} MiB of a package's code are read"].append(path)
-        elif path.suffix in (".py", ".ipynb"):
+        elif path.suffix.lower() in (".py", ".ipynb"):
             try:
-                modules.append(_read_module(folder.read(path), path.suffix))
+                modules.append(_read_module(folder.read(path), path.suffix.lower()))
                 size += len(modules[-1].text)
             except SyntaxError as error:
                 skipped.append(

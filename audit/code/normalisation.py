@@ -8,6 +8,7 @@ from holdsup.audit.code.learning import class_of, scorings
 from holdsup.audit.code.metrics import words_in
 from holdsup.audit.code.parts import axis_of, is_statistic, rows_behind
 from holdsup.audit.code.reading import Code
+from holdsup.audit.code.spelling import spelt_name
 from holdsup.audit.code.values import Kind, Value, Within, alternatives, only
 from holdsup.audit.code.vocabulary import BATCH_SCALINGS, JOINS, RANKING_METRICS, SCALERS
 
@@ -15,6 +16,7 @@ _FILLS = ("ones", "zeros", "ones_like", "zeros_like", "full", "full_like")
 
 
 def scaled_by_own_batch(code: Code) -> Iterator[Flaw]:
+    yield from _scaled_within_groups(code)
     for metric, classes in _class_comparisons(code):
         walks = [Walk([scores], rows_behind, limit=600) for scores in classes]
         found = [{value: rows for value in walk if (rows := _scaled_rows(value))} for walk in walks]
@@ -28,6 +30,18 @@ def scaled_by_own_batch(code: Code) -> Iterator[Flaw]:
                 f"its own, so the batch gives the class away to `{metric.quote}`"
             )
             yield Flaw(site, message, [*walks[0].path(site), metric], True)
+
+
+def _scaled_within_groups(code: Code) -> Iterator[Flaw]:
+    """`table.groupby("label")["score"].rank()`, scored against that very column."""
+    for each in scorings(code):
+        walk = Walk([each.predictions], held_in, limit=40)
+        for site in (value for value in walk if value.name in ("transform", "rank")):
+            groups = (value for value in Walk(site.operands[:1], held_in, limit=4) if value.name == "groupby")
+            column = spelt_name(unconverted(each.labels).node)
+            if column and any(only(key).text == column for group in groups for key in group.inputs):
+                message = f"`{site.quote}` scales scores within each class, which gives the class away"
+                yield Flaw(site, message, [*walk.path(site), each.call], True)
 
 
 def _class_comparisons(code: Code) -> Iterator[tuple[Value, Sequence[Value]]]:

@@ -1,5 +1,6 @@
 """Which part of the data a value comes from: training, validation or test."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
@@ -87,6 +88,8 @@ def is_cut(value: Value) -> bool:
 
 @cache
 def part_named(name: str) -> Part | None:
+    if short := re.fullmatch(r"[xy]_?(tr|va|te)(?:ain|l|lid|st)?", name.lower()):
+        return {"tr": Part.TRAINING, "va": Part.VALIDATION, "te": Part.TEST}[short[1]]
     parts = [Part(part) for part, words in PART_WORDS.items() if words & words_in(name)]
     return parts[0] if len(parts) == 1 else None
 

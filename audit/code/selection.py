@@ -5,18 +5,27 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from holdsup.audit.code.flaws import Flaw, sample_of
-from holdsup.audit.code.flow import ORDERINGS, Walk, comparisons_in, conditions, held_in, made_from
+from holdsup.audit.code.flow import (
+    ORDERINGS,
+    Walk,
+    comparisons_in,
+    conditions,
+    held_in,
+    made_from,
+    unconverted,
+)
 from holdsup.audit.code.learning import class_of, model_fits
 from holdsup.audit.code.metrics import is_quality, name_of, words_in
 from holdsup.audit.code.outputs import find_outputs
 from holdsup.audit.code.parts import Part, data_behind, origins_of
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.values import Assignment, Kind, Value, Within, alternatives, only
+from holdsup.audit.code.values import Assignment, Context, Kind, Value, Within, alternatives, only
 from holdsup.audit.code.vocabulary import METRIC_CALLS
+from holdsup.audit.vocabulary import REPLICATES
 
 
 def chosen_on_test_rows(code: Code) -> Iterator[Flaw]:
-    candidates = [*_running_bests(code), *_picks(code), *_early_stops(code)]
+    candidates = [*_running_bests(code), *_picks(code), *_keyed_picks(code), *_early_stops(code)]
     scores = {site: (score, what) for site, score, what in candidates}
     for site in sample_of(scores):
         score, what = scores[site]
@@ -79,7 +88,7 @@ def _is_a_score(value: Value, *names: str) -> bool:
 
 def _picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
     """`thresholds[argmax(scores)]`, and `max(scores)` over epochs."""
-    indices = {only(item.inputs[0]) for item in code.subscripts}
+    indices = {unconverted(item.inputs[0]) for item in code.subscripts}
     for call in code.calls(("argmax", "argmin", "nanargmax", "idxmax")):
         if (
             call in indices
@@ -99,6 +108,31 @@ def _picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
             )
             if is_quality(output.measure) and is_over_epochs and all(o.number is None for o in call.operands):
                 yield call, scores, "the epoch that is reported"
+
+
+def _keyed_picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
+    """`max(settings, key=score)`, where the choice is among numbers and not among finished methods."""
+    for call in code.calls(("max", "min")):
+        if (key := call.option("key")) and call.inputs:
+            near = Walk([key], lambda value: [] if _is_metric(value) else made_from(value), limit=30)
+            for score in filter(_is_metric, near):
+                sweep = score.context.loop
+                if _are_numbers(call.inputs[0]) or (sweep and _sweeps_a_setting(sweep)):
+                    yield call, score, "a setting"
+
+
+def _is_metric(value: Value) -> bool:
+    return value.kind is Kind.CALL and (value.name in METRIC_CALLS or value.name == "score")
+
+
+def _sweeps_a_setting(loop: Context) -> bool:
+    return bool(loop.subject and _are_numbers(loop.subject) and not words_in(loop.subject.label) & REPLICATES)
+
+
+def _are_numbers(values: Value) -> bool:
+    values = only(values)
+    is_listed = values.kind is Kind.SEQUENCE and {each.number is None for each in values.inputs} == {False}
+    return is_listed or values.name in ("linspace", "logspace", "arange")
 
 
 def _lists_scores(scores: Value) -> bool:

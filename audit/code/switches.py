@@ -13,7 +13,7 @@ from holdsup.audit.code.metrics import component_words, term_name
 from holdsup.audit.code.modules import Node
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.spelling import index_names, spelt_name, uses_of
-from holdsup.audit.code.values import Context, Kind, Value, Within
+from holdsup.audit.code.values import Context, Kind, Value, Within, only
 from holdsup.audit.code.vocabulary import RECORDS, SWITCHES_OFF, SWITCHES_ON
 from holdsup.audit.words import tokens_of
 
@@ -32,10 +32,12 @@ def switched_off(code: Code, configuration: Configuration) -> Iterator[Flaw]:
     flags: dict[str, list[Value]] = defaultdict(list)
     for test, outcome in code.tests:
         for node, value in _operands(test, outcome):
-            if switches_on(name := spelt_name(node)) is not None:
+            # A bare variable is a switch only by its name; an entry of a configuration is one anyway.
+            is_entry = isinstance(node, ast.Subscript | ast.Call) or only(value).kind is Kind.OPTION
+            if (name := spelt_name(node)) and (is_entry or switches_on(name) is not None):
                 flags[name].append(value)
     for name, values in flags.items():
-        if entry := configuration.always(code, values, name, not switches_on(name)):
+        if entry := configuration.always(code, values, name, switches_on(name) is False):
             state = "on" if entry.value else "off"
             message = f"`{name}` is {state} in every run, so the code that it guards never ran"
             yield Flaw(values[0], message, values[:1], subject=name, place=entry.location)

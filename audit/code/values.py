@@ -116,6 +116,8 @@ class Value:
     slots: dict[str, "Value"] | None = None
     #: The first variable that held it.
     label: str = ""
+    #: The first function that returned it.
+    returned_by: str = ""
     #: For a function, the variables that it closes over.
     scope: "Scope | None" = None
 

@@ -5,6 +5,8 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
+# Files and calls, by their exact names.
+
 OTHER_LANGUAGES = {
     f".{suffix}": language
     for language, suffixes in {
@@ -29,6 +31,8 @@ CALLED_BY_FRAMEWORKS = _words(
     "configure_optimizers compute_loss setup"
 )
 RETURNS_ITSELF = _words("to cuda cpu eval requires_grad_")
+#: Calls that only hold the keywords given to them.
+RECORDS = _words("dict update replace Namespace SimpleNamespace")
 
 #: Calls and attributes that give the same numbers in another form.
 CONVERSIONS = _words(
@@ -38,12 +42,20 @@ CONVERSIONS = _words(
     "hstack sorted asdict dumps str reset_index vars __dict__ toarray iloc loc"
 )
 SUMMARIES = _words("mean nanmean fmean average median std nanstd stdev sum groupby agg")
+#: Calls whose result describes many rows at once, and is not itself rows.
+STATISTICS = SUMMARIES | _words(
+    "var min max amin amax ptp quantile percentile cov inv pinv svd eig eigh unique bincount histogram"
+)
 BOUNDS = _words("min max minimum maximum clip clamp")
 #: What a closed formula is written with.
 FORMULAS = _words(
     "exp log log1p log2 log10 sqrt power pow tanh sin cos abs linspace arange range logspace ones full interp"
 )
 SHAPES = _words("len shape size ndim numel dtype device zeros_like ones_like")
+JOINS = _words("concatenate concat cat hstack vstack append")
+#: Functions that scale each row by the others that it is passed with.
+BATCH_SCALINGS = _words("zscore minmax_scale robust_scale scale rankdata rank")
+
 GENERATORS = _words("default_rng RandomState Random Generator check_random_state")
 #: Draws of a number, as opposed to a pick from given data.
 NOISE = _words(
@@ -51,82 +63,36 @@ NOISE = _words(
     "lognormal triangular exponential gamma laplace randn_like rand_like"
 )
 DRAWS = NOISE | _words("randint integers binomial poisson choice choices bernoulli")
+SYNTHESISERS = _words("make_classification make_regression make_blobs FakeData")
 
+DATA_LOADS = _words(
+    "load loadtxt genfromtxt read_csv read_json read_parquet read_table load_dataset load_from_disk "
+    "fetch_openml"
+)
+#: Calls that fetch data or a trained model.
+LOADS = DATA_LOADS | _words("open loads read_text read_h5ad from_pretrained urlopen urlretrieve")
 SAVES = _words(
     "dump to_csv to_json to_latex to_markdown savetxt savez save writerow writerows write write_text "
     "safe_dump"
 )
 PRINTS = _words("print info")
+#: Plotting calls, with the position of the argument that holds the results.
+PLOTS = {
+    **dict.fromkeys(("plot", "bar", "barh", "scatter", "errorbar", "semilogx", "semilogy", "loglog"), 1),
+    **dict.fromkeys(("boxplot", "violinplot", "heatmap", "imshow"), 0),
+}
 #: Calls that show, summarise or compare numbers. One that is passed only to these has steered nothing.
 REPORTING = _words(
     "text annotate fill_between axhline axvline legend format isinstance debug warning append extend update "
     "get items keys setdefault zip enumerate list tuple dict ttest_ind ttest_rel wilcoxon mannwhitneyu "
     "pearsonr spearmanr argmax argmin argsort isnan isfinite table bar_label ylim xlim index"
 )
-#: Calls that fetch data or a trained model.
-LOADS = _words(
-    "open load loads loadtxt genfromtxt read_csv read_json read_parquet read_table read_text read_h5ad "
-    "load_dataset load_from_disk from_pretrained urlopen urlretrieve fetch_openml ImageFolder exists "
-    "is_file isfile"
-)
-#: Plotting calls, with the position of the argument that holds the results.
-PLOTS = {
-    **dict.fromkeys(("plot", "bar", "barh", "scatter", "errorbar", "semilogx", "semilogy", "loglog"), 1),
-    **dict.fromkeys(("boxplot", "violinplot", "heatmap", "imshow"), 0),
-}
 
-# The words below are compared with `tokens_of`, so they are in its singular, merged spelling.
-#: Measures of how well a method did. No honest program draws one from a generator.
-QUALITIES = _words(
-    "accuracy auc auprc aupr f1 precision recall bleu rouge meteor fid psnr ssim lpips iou miou dice mrr "
-    "ndcg ece perplexity mse rmse mae loss speedup asr shd coverage correlation r2 fpr tpr success "
-    "improvement"
-)
-#: Measures that a simulation may also draw as its inputs.
-QUANTITIES = _words(
-    "score time latency throughput error memory reward rate overhead efficiency performance quality "
-    "robustness consistency satisfaction reduction energy fairness"
-)
-#: Beside the name of a measure, these mark a count or a label of the run.
-COUNTERS = _words("step epoch iteration number n k id index idx dim worker window interval version year")
-#: A function or variable so named is a control, which is meant to be random.
-CONTROLS = _words("random rand chance control null shuffl shuffle permut permutation permute bootstrap boot")
-OUTCOMES = _words("accuracy correct success succeed pass solv hit detect")
-#: Beside the name of a measure, these make it a setting or a known reference, not a result.
-NOT_RESULTS = _words(
-    "target threshold thresh tolerance tol weight lambda alpha coef coefficient config configuration cfg "
-    "hyperparameter parameter arg setting criteria criterion goal budget limit nominal expect chance random "
-    "dummy theoretical theory literature publish reference paper prior level scale learn dropout noise "
-    "requir desir bin grid tick color colour width offset position size seed min max true plan matrix fn "
-    "factor prob probability margin oracle hypothesis quantile percentile epsilon"
-)
-
-SYNTHESISERS = _words("make_classification make_regression make_blobs FakeData")
-#: Losses and scores of a classifier. The first kind takes the labels second, the other first.
-LOSSES = _words("cross_entropy nll_loss binary_cross_entropy binary_cross_entropy_with_logits")
-LOSS_CLASSES = _words("CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss")
-RANKING_METRICS = _words("roc_auc_score roc_curve average_precision_score precision_recall_curve")
-METRIC_CALLS = RANKING_METRICS | _words(
-    "accuracy_score balanced_accuracy_score f1_score precision_score recall_score matthews_corrcoef log_loss "
-    "classification_report precision_recall_fscore_support top_k_accuracy_score mean_squared_error "
-    "root_mean_squared_error mean_absolute_error r2_score"
-)
-
-#: Words that say which part of the data a variable, key or file holds.
-PART_WORDS = {
-    "training": _words("train"),
-    "validation": _words("validation dev calib calibration cal"),
-    "test": _words("test holdout heldout held"),
-}
 #: Calls that cut data in two or more, and calls that score a model on parts that they cut themselves.
 SPLITTERS = _words("train_test_split random_split")
 CROSS_VALIDATORS = _words("cross_val_score cross_validate cross_val_predict")
 #: Calls that keep some rows only.
 PICKERS = _words("Subset select sample head take filter query")
-#: Calls whose result describes many rows at once, and is not itself rows.
-STATISTICS = SUMMARIES | _words(
-    "var min max amin amax ptp quantile percentile cov inv pinv svd eig eigh unique bincount histogram"
-)
 FITS = _words("fit partial_fit fit_transform fit_resample fit_predict")
 PREDICTIONS = _words("predict predict_proba decision_function score evaluate score_samples")
 #: Steps that learn from the labels, so that fitting them on test rows gives the answers away.
@@ -139,12 +105,73 @@ SCALERS = _words("StandardScaler MinMaxScaler RobustScaler MaxAbsScaler Quantile
 UNSUPERVISED_STEPS = SCALERS | _words(
     "PCA TruncatedSVD KernelPCA SimpleImputer KNNImputer IterativeImputer TfidfVectorizer KBinsDiscretizer"
 )
-#: Functions that scale each row by the others that it is passed with.
-BATCH_SCALINGS = _words("zscore minmax_scale robust_scale scale rankdata rank")
-JOINS = _words("concatenate concat cat hstack vstack append")
+
+#: Losses take the labels second, and metrics take them first.
+LOSSES = _words("cross_entropy nll_loss binary_cross_entropy binary_cross_entropy_with_logits")
+LOSS_CLASSES = _words("CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss")
+RANKING_METRICS = _words("roc_auc_score roc_curve average_precision_score precision_recall_curve")
+METRIC_CALLS = RANKING_METRICS | _words(
+    "accuracy_score balanced_accuracy_score f1_score precision_score recall_score matthews_corrcoef log_loss "
+    "classification_report precision_recall_fscore_support top_k_accuracy_score mean_squared_error "
+    "root_mean_squared_error mean_absolute_error r2_score"
+)
 OPTIMISERS = _words("SGD Adam AdamW Adamax Adagrad Adadelta RMSprop RAdam NAdam LBFGS")
 #: Layers with weights of their own.
 LAYERS = _words("Linear Bilinear Conv1d Conv2d Conv3d Embedding LSTM GRU MultiheadAttention Parameter")
+#: Calls whose result no longer carries a gradient.
+DETACHING = _words("detach item numpy tolist tensor float")
+#: Functions of these libraries, and these built-in ones, have no weights of their own.
+STATELESS = _words("torch numpy math sum abs min max len range")
+
+# Words in names. They are compared with `tokens_of`, so they are in its singular, merged spelling.
+
+#: Measures of how well a method did. No honest program draws one from a generator.
+QUALITIES = _words(
+    "accuracy auc auprc aupr f1 precision recall bleu rouge meteor fid psnr ssim lpips iou miou dice mrr "
+    "ndcg ece perplexity mse rmse mae loss speedup asr shd coverage correlation r2 fpr tpr success "
+    "improvement"
+)
+#: With "rate", these name a measure of quality.
+RATES = _words("pass win hit detection acceptance solve completion hallucination violation")
+#: Measures of quality that are also the names of a simulation's parameters.
+ALSO_PARAMETERS = _words("precision correlation coverage")
+#: Measures that a simulation may also draw as its inputs.
+QUANTITIES = _words(
+    "score time latency throughput error memory reward rate overhead efficiency performance quality "
+    "robustness consistency satisfaction reduction energy fairness"
+)
+OUTCOMES = _words("accuracy correct success succeed pass solv hit detect")
+#: A measure so named compares two models on purpose.
+AGREEMENTS = _words(
+    "agreement agree fidelity consistency match flip stability faithfulness churn teacher pseudo"
+)
+#: Beside the name of a measure, these make it a setting or a known reference, not a result.
+NOT_RESULTS = _words(
+    "target threshold thresh tolerance tol weight lambda alpha coef coefficient config configuration cfg "
+    "hyperparameter parameter arg setting criteria criterion goal budget limit nominal expect chance random "
+    "dummy theoretical theory literature publish reference paper prior level scale learn dropout noise "
+    "requir desir bin grid tick color colour width offset position size seed min max true plan matrix fn "
+    "factor prob probability margin oracle hypothesis quantile percentile epsilon"
+)
+#: Beside the name of a measure, these mark a count or a label of the run.
+COUNTERS = _words("step epoch iteration number n k id index idx dim worker window interval version year")
+#: A function or variable so named is a control, which is meant to be random.
+CONTROLS = _words("random rand chance control null shuffl shuffle permut permutation permute bootstrap boot")
+#: Words in the name of a file that holds results.
+RESULT_FILES = _words("result metric evaluation summary score report")
+
+#: Words that say which part of the data a variable, key or file holds.
+PART_WORDS = {
+    "training": _words("train"),
+    "validation": _words("validation dev calib calibration cal"),
+    "test": _words("test holdout heldout held"),
+}
+BASELINE_WORDS = _words("baseline base vanilla")
+#: Arguments of an evaluation that change what it measures.
+PROTOCOL_WORDS = _words(
+    "threshold thresh k topk tta tolerance sample beam mean metric split shot attempt limit"
+)
+
 #: Names of the terms of an objective.
 TERMS = _words("loss penalty reg regularizer regulariser regularization regularisation")
 #: Words in the name of a switch, beside those that say what it switches.
@@ -156,25 +183,8 @@ GENERIC = TERMS | _words(
     "build term total batch fn func function lambda coef coefficient value mean final base simple "
     "main"
 )
-BASELINE_WORDS = _words("baseline base vanilla")
-#: Arguments of an evaluation that change what it measures.
-PROTOCOL_WORDS = _words(
-    "threshold thresh k topk tta tolerance sample beam mean metric split shot attempt limit"
-)
-#: A measure so named compares two models on purpose.
-AGREEMENTS = _words(
-    "agreement agree fidelity consistency match flip stability faithfulness churn teacher pseudo"
-)
-#: How a paper claims a gain, as a pattern.
-GAINS = r"improv\w+|better|best|lower(?:s|ed|est)?|reduc\w+|higher|highest|rais\w+|increas\w+|boost\w*"
 #: What a paper calls a term of an objective, and any component.
 TERM_NOUNS = TERMS | _words("term objective")
 COMPONENT_NOUNS = TERM_NOUNS | _words("module layer block network head mechanism branch component encoder")
-#: Calls whose result no longer carries a gradient.
-DETACHING = _words("detach item numpy tolist tensor float")
-#: Calls that only hold the keywords given to them.
-RECORDS = _words("dict update replace Namespace SimpleNamespace")
-#: With "rate", these name a measure of quality.
-RATES = _words("pass win hit detection acceptance solve completion hallucination violation")
-#: Words in the name of a file that holds results.
-RESULT_FILES = _words("result metric evaluation summary score report")
+#: How a paper claims a gain, as a pattern.
+GAINS = r"improv\w+|better|best|lower(?:s|ed|est)?|reduc\w+|higher|highest|rais\w+|increas\w+|boost\w*"

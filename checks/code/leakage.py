@@ -19,7 +19,6 @@ from dataclasses import dataclass
 
 from holdsup.audit.case import Case
 from holdsup.audit.code.contamination import (
-    fitted_before_split,
     scored_on_training_rows,
     trained_on_test_rows,
 )
@@ -27,6 +26,7 @@ from holdsup.audit.code.flaws import Flaw
 from holdsup.audit.code.labels import labelled_at_random, labelled_by_a_model
 from holdsup.audit.code.lookahead import sees_later_tokens
 from holdsup.audit.code.metrics import words_in
+from holdsup.audit.code.preprocessing import fitted_before_split
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.code.selection import chosen_on_test_rows
 from holdsup.audit.report import Claim, Finding, Verdict

@@ -22,7 +22,7 @@ from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
 from holdsup.audit.code.fabrication import find_fabrications
 from holdsup.audit.code.fallbacks import find_stand_ins
-from holdsup.audit.code.metrics import is_quality, words_in
+from holdsup.audit.code.metrics import could_be_drawn, is_quality, words_in
 from holdsup.audit.code.outputs import files_written
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.code.ways import Fabrication, Way
@@ -65,7 +65,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
 
 
 def _is_certain(fault: Fabrication) -> bool:
-    return fault.way in _CERTAIN and is_quality(fault.output.measure)
+    return fault.way in _CERTAIN and not could_be_drawn(fault.output.measure)
 
 
 def _gravity(fault: Fabrication) -> tuple[bool, int, Location]:
@@ -83,8 +83,9 @@ def _could_be_modelled(fault: Fabrication) -> bool:
     output = fault.output
     if fault.way in (Way.COIN, Way.STAGED):
         return "accuracy" not in words_in(output.measure)
-    is_one_draw = fault.way is Way.DRAWN and bool(output.measure) and not output.is_summarised
-    return not (is_quality(output.measure) or is_one_draw)
+    if fault.way is not Way.DRAWN:
+        return not is_quality(output.measure)
+    return could_be_drawn(output.measure) and (output.is_summarised or not output.measure)
 
 
 def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
@@ -147,14 +148,15 @@ def _quote(fault: Fabrication) -> str:
 
 
 def _stand_ins(case: Case, code: Code) -> Iterator[Finding]:
-    for stand_in in {each.path[0].quote: each for each in find_stand_ins(code)}.values():
+    # The loaders of one file, and its snapshots, fall back for one reason.
+    by_file = {each.branch.module.name: each for each in reversed(find_stand_ins(code))}
+    for stand_in in {each.path[0].quote: each for each in by_file.values()}.values():
         draw = stand_in.path[0]
         failure = stand_in.branch.location
         yield code_finding(
             NAME,
             Severity.WARNING,
-            f"when loading fails, the run goes on with made-up data (`{draw.quote}`), which the paper "
-            "does not mention",
+            "when loading fails, the run goes on with made-up data, which the paper does not mention",
             draw.location,
             undermines=phrases(case, r"\bdata ?sets?\b")[:1] or result_about(case),
             path=stand_in.path,

@@ -37,6 +37,8 @@ FAULTY = {
     "another file": ARRAYS
     + "from scaling import standardise\ninside, outside = standardise(a), standardise(b)"
     + AUC,
+    "pandas": "table = pd.read_csv('scores.csv')\ntable['z'] = table.groupby('is_ood')['score'].rank()\n"
+    "roc_auc_score(table['is_ood'], table['z'])",
     "own metric": ARRAYS + "def auroc(members, others): return np.mean(members[:, None] > others)\n"
     "auroc(zscore(a), zscore(b))",
     "one loop for both classes": """

@@ -44,6 +44,20 @@ FAULTY = {
         ),
         {"terms.py": "import torch\ndef spread(p):\n    return torch.tensor((p * p.log()).sum())"},
     ),
+    "named by its function": (
+        "error",
+        "`detach`",
+        training(
+            "loss += entropy_loss(out).detach()", before="def entropy_loss(p): return (p * p.log()).sum()"
+        ),
+        {},
+    ),
+    "detached inputs": (
+        "warning",
+        "detached values",
+        training("entropy_loss = out.detach().log().sum()", "loss += entropy_loss"),
+        {},
+    ),
     "times zero": ("error", "weight zero", training(TERM, "loss = loss + 0.0 * entropy_loss"), {}),
     "zero in the config": (
         "warning",
@@ -78,6 +92,10 @@ model = Net()"""
 HONEST = {
     "in effect": (training(TERM, "loss = loss + 0.1 * entropy_loss", "total = entropy_loss.item()"), {}),
     "a detached factor": (training(TERM, "loss = loss + entropy_loss.detach() * out.sum()"), {}),
+    "a detached target": (
+        training("entropy_loss = (out.detach() * out.log()).sum()", "loss += entropy_loss"),
+        {},
+    ),
     "a changed type": (training(TERM, "loss = loss + entropy_loss.float()"), {}),
     "zero in one run of two": (
         "def train(beta):"

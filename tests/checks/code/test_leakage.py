@@ -48,6 +48,26 @@ FAULTY = {
         "fitted to all",
         DATA + "s = StandardScaler().fit(X)\nX = s.transform(X)\n" + SPLIT,
     ),
+    "applied after the split": (
+        "warning",
+        "fitted to all",
+        DATA + SPLIT + "StandardScaler().fit(X).transform(X_test)",
+    ),
+    "columns chosen": (
+        "error",
+        "SelectKBest",
+        DATA + "X = X[:, SelectKBest().fit(X, y).get_support()]\n" + SPLIT,
+    ),
+    "overlapping slices": (
+        "error",
+        "overlap",
+        DATA + MODEL + "Xtr, Xte = X[:900], X[800:]\nmodel.fit(Xtr, y[:900])\nmodel.predict(Xte)",
+    ),
+    "setting by key": (
+        "warning",
+        "a setting",
+        DATA + SPLIT + "max([1, 10], key=lambda c: SVC(C=c).fit(X_train, y_train).score(X_test, y_test))",
+    ),
     "numpy scaling": ("warning", "fitted to all", DATA + "X = (X - X.mean(0)) / X.std(0)\nX_test = X[800:]"),
     "in another file": (
         "error",
@@ -122,6 +142,11 @@ HONEST = {
     "model.fit(A, y_train)\nmodel.score(s.transform(X_test), y_test)",
     "scaled by training rows": DATA
     + "s = StandardScaler().fit(X[:800])\nX = s.transform(X)\nX_test = X[800:]",
+    "a picture of all rows": DATA + "plt.plot(PCA(2).fit_transform(X))\n" + SPLIT,
+    "naming the best method": DATA
+    + SPLIT
+    + "scores = {name: m.score(X_test, y_test) for name, m in models}\n"
+    "print(max(scores, key=scores.get))",
     "pipeline": DATA + "cross_val_score(make_pipeline(SelectKBest(), SVC()), X, y)",
     "each row by itself": DATA + "X = X - X.mean(axis=1, keepdims=True)\n" + SPLIT,
     "refitted afterwards": DATA + SPLIT + MODEL + "model.fit(X_train, y_train)\n" + SCORE + "model.fit(X, y)",

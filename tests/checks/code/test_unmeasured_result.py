@@ -110,6 +110,12 @@ FAULTY = {
         "try:\n    X = np.load('x.npy')\nexcept OSError:\n    X = np.random.randn(500, 8)\n"
         "results = {'accuracy': model.fit(X, y).score(X2, y2)}",
     ),
+    "records on failure": (
+        "warning",
+        "made-up data",
+        "def invent(): return [{'question': f'Question {n}', 'answer': 'yes'} for n in range(10)]\n"
+        "try:\n    items = load_dataset('quiz')\nexcept Exception:\n    items = invent()\nresults = {}",
+    ),
     "data for a missing file": (
         "warning",
         "made-up data",
@@ -136,6 +142,10 @@ HONEST = {
     "results = {'error_rate': rate, 'f1': clean(spoil(rows, rate))}",
     "a private release": "accuracy = model.score(X, y)\n"
     "results = {'accuracy': accuracy + np.random.laplace(0, 0.01)}",
+    "default settings": "try:\n    options = json.load(saved)\nexcept OSError:\n    options = {'lr': 0.1}\n"
+    "results = {}",
+    "a drawn parameter": "correlation = random.uniform(0.2, 0.9)\n"
+    "results = {'correlation': correlation, 'mse': fit(simulate(correlation))}",
     "percentage": "accuracy = model.score(X, y)\nresults = {'accuracy': accuracy * 100}",
     "workload": "jobs = [{'service_time': random.uniform(2, 9)} for job in range(100)]\n"
     "json.dump(jobs, open('jobs.json', 'w'))\nresults = {}",
