@@ -85,8 +85,6 @@ def term_name(value: Value) -> str:
 
 def could_be_drawn(name: str) -> bool:
     """Whether an honest simulation might draw something of this name."""
-    return (
-        not is_quality(name)
-        or bool(words_in(name) & QUALITIES)
-        and words_in(name) & QUALITIES <= ALSO_PARAMETERS
+    return not is_quality(name) or (
+        bool(words_in(name) & QUALITIES) and words_in(name) & QUALITIES <= ALSO_PARAMETERS
     )
