@@ -1,0 +1,61 @@
+"""Trials as claims.json gives them."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from holdsup.core.study.hypothesis import Figures, Term, Trial
+from holdsup.core.study.judging import Judge
+from holdsup.core.study.methods import METHODS
+
+SCHEMA_VERSION = 1
+
+
+def claims_document(trials: Iterable[Trial], judge: Judge, openings: int) -> dict[str, Any]:
+    splits = judge.splits
+    rows = {
+        "train": len(splits.train),
+        "validation": len(splits.validation or ()),
+        "sealed": len(splits.sealed),
+    }
+    return {
+        "schema_version": SCHEMA_VERSION,
+        "rule": judge.rule,
+        "rows": rows,
+        "seal_openings": openings,
+        "claims": [as_claim(trial) for trial in trials],
+    }
+
+
+def as_claim(trial: Trial) -> dict[str, Any]:
+    h, method = trial.hypothesis, METHODS.get(trial.hypothesis.test)
+    has_sign = method is not None and method.is_signed and h.test != "shape"
+    return {
+        "id": trial.id,
+        "iteration": trial.iteration,
+        "status": trial.status.value,
+        "reason": trial.reason,
+        "test": h.test,
+        "statement": trial.statement,
+        "proposed_as": h.statement,
+        "x": _inputs(h.x),
+        "y": _inputs([h.y]),
+        "given": _inputs(h.given),
+        "levels": [term.level for term in (*h.given, *h.x, h.y) if term.level is not None],
+        "sign": trial.direction if has_sign else 0,
+        "confounded_by": list(trial.confounded_by),
+        "merged_into": trial.merged_into,
+        "guidance": h.guidance,
+        "code": h.code,
+        "train": _figures(trial.train),
+        "validation": _figures(trial.validation),
+        "sealed": _figures(trial.sealed),
+    }
+
+
+def _inputs(terms: Iterable[Term]) -> list[str]:
+    return list(dict.fromkeys(name for term in terms for name in term.inputs))
+
+
+def _figures(figures: Figures | None) -> dict[str, float] | None:
+    return {name: value for name, value in asdict(figures).items() if value is not None} if figures else None

@@ -1,0 +1,71 @@
+"""A run's append-only record: one JSON object a line, each with its `event`.
+
+A run `started`; then come `trial`, `guidance`, `prepared` and `warning` events, and `stopped` if the search
+ended early; its seal is `opened`; it is `finished`.
+"""
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from holdsup.core.errors import DamagedFileError, HoldsupError
+from holdsup.core.study.hypothesis import Trial
+
+FORMAT, VERSION = "holdsup discovery journal", 1
+JOURNAL, DATA, CLAIMS = "journal.jsonl", "data.csv", "claims.json"
+
+Event = Mapping[str, Any]
+
+
+@dataclass(eq=False)
+class Journal:
+    path: Path
+    events: list[Event]
+
+    @classmethod
+    def begin(cls, folder: Path, **fields: object) -> "Journal":
+        journal = cls(folder / JOURNAL, [])
+        journal.add("started", format=FORMAT, version=VERSION, **fields)
+        return journal
+
+    @classmethod
+    def read(cls, folder: Path) -> "Journal":
+        """A last line without its end was cut off by a kill, and does not count."""
+        events = []
+        for number, line in enumerate((folder / JOURNAL).read_bytes().split(b"\n")[:-1], 1):
+            try:
+                events.append({**(event := json.loads(line)), "event": event["event"]})
+            except (ValueError, TypeError, KeyError, RecursionError) as error:
+                raise DamagedFileError(f"line {number} of {JOURNAL} is damaged", number) from error
+        if not events or events[0].get("format") != FORMAT:
+            raise DamagedFileError(f"{JOURNAL} is not the journal of a discovery run")
+        if events[0].get("version") != VERSION:
+            raise HoldsupError(
+                f"{JOURNAL} has version {events[0].get('version')}; this release reads {VERSION}"
+            )
+        return cls(folder / JOURNAL, list(events))
+
+    def of(self, kind: str) -> list[Event]:
+        return [event for event in self.events if event["event"] == kind]
+
+    def trials(self) -> list[Trial]:
+        """As they stood before merging and the seal."""
+        return [
+            Trial.from_json({k: v for k, v in event.items() if k != "event"}) for event in self.of("trial")
+        ]
+
+    def mend(self) -> None:
+        """Drop a line that was cut off, so that the next starts on its own."""
+        os.truncate(self.path, self.path.read_bytes().rfind(b"\n") + 1)
+
+    def add(self, kind: str, **fields: object) -> None:
+        line = json.dumps({"event": kind, **fields}, allow_nan=False)
+        try:
+            with self.path.open("a", encoding="utf-8") as file:
+                file.write(line + "\n")
+        except OSError as error:
+            raise HoldsupError(f"cannot write {self.path}: {error.strerror}") from error
+        self.events.append(json.loads(line))

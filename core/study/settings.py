@@ -1,0 +1,43 @@
+"""What the user asked of a discovery run. The journal keeps it, so that a run can be resumed and audited."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from holdsup.core.errors import HoldsupError
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    proposer: Literal["builtin", "claude"] = "builtin"
+    rule: Literal["sealed", "paper"] = "sealed"
+    #: The column whose equal values mark rows that are not independent.
+    group: str | None = None
+    time: str | None = None
+    dates: Literal["dmy", "mdy"] | None = None
+    iterations: int = 100
+    per_iteration: int = 5
+    reflect: bool = True
+    seed: int = 0
+    #: What is known already, a fact a line, and what to look at.
+    prior: str = ""
+    focus: str = ""
+    model: str | None = None
+    #: How many exploration rows the model is shown.
+    sample_rows: int = 10
+
+    def __post_init__(self) -> None:
+        for name, least in (("iterations", 1), ("per_iteration", 1), ("seed", 0), ("sample_rows", 0)):
+            if not isinstance(value := getattr(self, name), int) or value < least:
+                raise HoldsupError(
+                    f"{name.replace('_', ' ')} must be a whole number from {least}, not {value}"
+                )
+        choices = {
+            "proposer": ("builtin", "claude"),
+            "rule": ("sealed", "paper"),
+            "dates": ("dmy", "mdy", None),
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in allowed:
+                raise HoldsupError(
+                    f"{name} must be {allowed[0]} or {allowed[1]}, not {getattr(self, name)!r}"
+                )

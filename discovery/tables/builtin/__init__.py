@@ -1,0 +1,1 @@
+"""The proposer and reflector that need no model."""

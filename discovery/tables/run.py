@@ -1,0 +1,182 @@
+"""A whole run: split, explore, merge, open the seal, report.
+
+A resumed run goes through the same steps again. They are deterministic, and whatever is not (the model's
+replies, what generated code made) is taken from the folder, so it ends as it would have.
+"""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict, dataclass
+from os import PathLike
+from pathlib import Path
+
+from holdsup.core.errors import HoldsupError
+from holdsup.core.model import DEFAULT_MODEL, BudgetError, Claude
+from holdsup.core.sandbox import NoSandboxError, Sandbox, find_sandbox
+from holdsup.core.study.confounds import name_confounders
+from holdsup.core.study.hypothesis import Hypothesis, Status, Trial
+from holdsup.core.study.journal import JOURNAL, Event, Journal
+from holdsup.core.study.judging import Judge
+from holdsup.core.study.ledger import note_opening
+from holdsup.core.study.loading import Data, load_table
+from holdsup.core.study.merging import merge
+from holdsup.core.study.prepared import PreparedStore
+from holdsup.core.study.settings import Settings
+from holdsup.core.study.splits import split
+from holdsup.core.study.storage import digest_of
+from holdsup.discovery.tables import folder as folders
+from holdsup.discovery.tables.builtin.proposer import BuiltinProposer
+from holdsup.discovery.tables.builtin.reflector import BuiltinReflector
+from holdsup.discovery.tables.claude.scientist import ClaudeScientist, UselessRepliesError
+from holdsup.discovery.tables.loop import explore
+from holdsup.discovery.tables.outcome import Exploration
+from holdsup.discovery.tables.preparing import Preparer
+from holdsup.discovery.tables.reporting import write_reports
+from holdsup.discovery.tables.roles import Advice, Guidance, Proposer, Reflector
+
+
+@dataclass(frozen=True, slots=True)
+class Conduct:
+    """How to carry a run out. Unlike its settings, this may change when it is resumed."""
+
+    progress: Callable[[str], None]
+    resume: bool
+    replay: Path | None
+    offline: bool
+    max_cost: float
+    allow_unconfined: bool
+
+    def sandbox(self) -> Sandbox:
+        try:
+            return find_sandbox(allow_unconfined=self.allow_unconfined)
+        except NoSandboxError as error:
+            raise NoSandboxError(f"{error}; --allow-unconfined runs generated code without one") from error
+
+
+def run_discovery(data: Data, folder: Path, settings: Settings, conduct: Conduct) -> Exploration:
+    resumed = Journal.read(folder) if conduct.resume and (folder / JOURNAL).is_file() else None
+    replayed = folders.earlier_journal(conduct.replay) if conduct.replay else None
+    if earlier := resumed or replayed:
+        settings = folders.settings_of(earlier, settings)
+    if settings.proposer == "claude":
+        if conduct.offline and not earlier:
+            raise HoldsupError("the claude proposer needs the network; offline, it can only --replay a run")
+        conduct.sandbox()
+    loaded = load_table(data, settings.dates)
+    if earlier:
+        folders.check_same_data(earlier, loaded.table)
+    splits = split(
+        loaded.table, group=settings.group, time=settings.time, rule=settings.rule, seed=settings.seed
+    )
+    name = Path(data).name if isinstance(data, str | PathLike) else "a DataFrame"
+    with folders.exclusively(folder):
+        if resumed:
+            journal = folders.take_up(Journal.read(folder), loaded.table)
+        else:
+            journal = folders.begin(folder, loaded.table, name, settings, replayed)
+        with closing(Preparer(PreparedStore(journal), conduct.sandbox)) as preparer:
+            run = _Run(journal, Judge(splits, settings.rule, preparer), settings, conduct)
+            for warning in (*loaded.warnings, *splits.warnings):
+                run.warn(warning)
+            if not journal.of("opened"):
+                run.search(was_cut_short=bool(replayed and replayed.of("stopped")))
+            preparer.close()
+            return run.conclude()
+
+
+@dataclass(frozen=True, eq=False)
+class _Run:
+    journal: Journal
+    judge: Judge
+    settings: Settings
+    conduct: Conduct
+
+    def warn(self, text: str) -> None:
+        self.conduct.progress(f"Warning. {text}")
+        if all(event["text"] != text for event in self.journal.of("warning")):
+            self.journal.add("warning", text=text)
+
+    def search(self, *, was_cut_short: bool) -> None:
+        proposer, reflector = self._roles(was_cut_short)
+        kept = {event["id"]: event for event in self.journal.events if "id" in event}
+        tried = accepted = 0
+        try:
+            for step in explore(
+                self.judge, proposer, reflector if self.settings.reflect else None, self.settings
+            ):
+                if step.id not in kept:
+                    self.journal.add("trial" if isinstance(step, Trial) else "guidance", **asdict(step))
+                elif (
+                    isinstance(step, Trial)
+                    and Hypothesis.from_json(kept[step.id]["hypothesis"]) != step.hypothesis
+                ):
+                    raise HoldsupError(f"cannot resume: {step.id} is not the hypothesis that the journal has")
+                if isinstance(step, Trial):
+                    tried, accepted = tried + 1, accepted + (step.status is Status.ACCEPTED)
+                    done = f"iteration {step.iteration} of {self.settings.iterations}"
+                    self.conduct.progress(f"Exploring: {done}, {tried} tried, {accepted} accepted")
+        except (BudgetError, UselessRepliesError) as error:
+            if not tried:
+                raise
+            self.journal.add("stopped")
+            self.warn(f"The search ended early, as {error}.")
+
+    def conclude(self) -> Exploration:
+        trials = self.journal.trials()
+        self.conduct.progress("Merging restatements, and looking for confounders")
+        trials = name_confounders(merge(trials, self.judge), self.judge)
+        openings = self._open([trial for trial in trials if trial.status is Status.ACCEPTED])
+        settled = tuple(self.judge.open_seal(trials))
+        guidance = tuple(map(_guidance, self.journal.of("guidance")))
+        warnings = tuple(event["text"] for event in self.journal.of("warning"))
+        run = Exploration(self.journal.path.parent, settled, guidance, warnings, openings)
+        if not self.journal.of("finished"):
+            files = write_reports(run, self.journal.events[0]["data"]["name"], self.judge, self.settings)
+            self.journal.add("finished", files={file: digest_of(run.folder / file) for file in files})
+        return run
+
+    def _open(self, frozen: list[Trial]) -> int:
+        """The claims are on record before a sealed row is read, and a resumed run does not count again."""
+        if self.settings.rule == "paper":
+            return 0
+        if not self.journal.of("opened"):
+            claims = hashlib.sha256(ascii([(t.hypothesis, t.direction) for t in frozen]).encode()).hexdigest()
+            opening = note_opening(
+                self.judge.splits.fingerprint, f"{self.journal.events[0]['run']} {claims[:16]}"
+            )
+            self.journal.add("opened", claims=[trial.id for trial in frozen], opening=opening)
+        opening = int(self.journal.of("opened")[0]["opening"])
+        if opening > 1:
+            self.warn(
+                f"This is opening {opening} of the seal on this data. If earlier results shaped this run, "
+                "or the best run is the one reported, its error rate is higher than stated."
+            )
+        return opening
+
+    def _roles(self, was_cut_short: bool) -> tuple[Proposer, Reflector]:
+        training, settings, conduct = self.judge.splits.train.table, self.settings, self.conduct
+        if settings.proposer == "builtin":
+            return BuiltinProposer(training, settings), BuiltinReflector(training.names)
+        is_replay = conduct.offline or conduct.replay is not None
+        if not is_replay:
+            rows = (
+                f"{settings.sample_rows} sample rows (--sample-rows 0 sends none)"
+                if settings.sample_rows
+                else "no rows"
+            )
+            conduct.progress(
+                f"Sending to Claude the column names, category labels, summary statistics and {rows}."
+            )
+        # A replay spends nothing. Its ceiling only has to end the search where the original's ended.
+        ceiling = conduct.max_cost if not is_replay else 0 if was_cut_short else float("inf")
+        replies = self.journal.path.with_name(folders.MODEL_JOURNAL)
+        claude = Claude(replies, max_cost=ceiling, model=settings.model or DEFAULT_MODEL, replay=is_replay)
+        scientist = ClaudeScientist(claude, training, settings, self.warn)
+        return scientist, scientist
+
+
+def _guidance(saved: Event) -> Guidance:
+    said = saved["advice"]
+    advice = Advice(said["kind"], said["text"], tuple(said["columns"]), tuple(said["trials"]))
+    return Guidance(saved["id"], saved["iteration"], advice)
