@@ -64,10 +64,16 @@ class Run:
 
 
 def save_run(run: Run, root: Path) -> Path:
+    name, text = stored_run(run)
+    write_text(root / name, text)
+    return root / name
+
+
+def stored_run(run: Run) -> tuple[str, str]:
+    """A path for the record within the recorded folder, and its text."""
     moment = "".join(filter(str.isalnum, run.started[:19]))
-    path = root / RECORDS / f"{moment}-{os.urandom(4).hex()}.json"
-    write_text(path, json.dumps({"format_version": FORMAT_VERSION, **asdict(run)}, indent=1) + "\n")
-    return path
+    text = json.dumps({"format_version": FORMAT_VERSION, **asdict(run)}, indent=1) + "\n"
+    return f"{RECORDS.as_posix()}/{moment}-{os.urandom(4).hex()}.json", text
 
 
 def parse_run(text: str) -> Run:

@@ -84,6 +84,11 @@ class Child:
         del self._unread[: end + 1]
         return line
 
+    def is_running_after(self, seconds: float) -> bool:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        return self._process.returncode is None
+
     def wait(self, output: IO[bytes] | None = None) -> Finished:
         """Wait for the end, which the job's time limit bounds."""
         status = self._process.wait()

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +18,7 @@ MOST_LINKS = 16
 @dataclass(frozen=True, slots=True)
 class Job:
     command: tuple[str, ...]
-    #: The only folder that it may change, besides a temporary one that is thrown away.
+    #: The folder that it may change, besides a temporary one that is thrown away.
     folder: Path
     #: Files and folders that it may read, besides the system's programs and `python`.
     readable: tuple[Path, ...] = ()
@@ -31,6 +32,12 @@ class Job:
     python: Path = Path(sys.executable)
     #: Where it starts, relative to `folder`.
     start_in: str = "."
+    #: Further folders that it may change.
+    writable: tuple[Path, ...] = ()
+    #: Devices that it may use, such as a GPU's.
+    devices: tuple[Path, ...] = ()
+    #: Once this is set, from any thread, the job is ended.
+    cancelled: threading.Event | None = None
 
     @property
     def visible(self) -> list[Path]:

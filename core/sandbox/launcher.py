@@ -34,7 +34,7 @@ def limit(memory: int) -> None:
         resource.setrlimit(kind, (allowed, allowed))
 
 
-def lock_in(readable: list[str], writable: list[str]) -> None:
+def lock_in(readable: list[str], writable: list[str], devices: list[str]) -> None:
     import pyseccomp
     from landlockpy import AccessFS, Ruleset, Scope
 
@@ -48,6 +48,10 @@ def lock_in(readable: list[str], writable: list[str]) -> None:
                 rules.allow_path(path, read | AccessFS.READ_DIR if path.is_dir() else read)
         for device in DEVICES:
             rules.allow_path(device, AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.TRUNCATE)
+        for device in devices:
+            rules.allow_path(
+                device, rules.handled_fs & (AccessFS.READ_FILE | AccessFS.WRITE_FILE | AccessFS.IOCTL_DEV)
+            )
         for folder in writable:
             rules.allow_path(folder, rules.handled_fs & ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK))
         rules.restrict()
@@ -73,7 +77,7 @@ def _drop_capabilities() -> None:
 def launch(orders: str, command: list[str]) -> None:
     told = json.loads(orders)
     if "writable" in told:
-        lock_in(told["readable"], told["writable"])
+        lock_in(told["readable"], told["writable"], told["devices"])
     limit(told["memory"])
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)

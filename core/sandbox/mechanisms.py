@@ -39,6 +39,9 @@ class Sandbox:
     def run(self, job: Job) -> Finished:
         """Run the job to its end or its time limit, with nothing on its standard input."""
         with tempfile.TemporaryFile() as output, self._started(job, subprocess.DEVNULL, output) as child:
+            while job.cancelled and child.is_running_after(0.2):
+                if job.cancelled.is_set():
+                    child.stop()
             return child.wait(output)
 
     @contextmanager
@@ -78,7 +81,8 @@ class Sandbox:
             orders["environment"], command = {}, [*_bubblewrap(job, scratch), "--", *command]
         elif self.mechanism is Mechanism.LANDLOCK:
             orders["readable"] = list(map(str, job.visible))
-            orders["writable"] = [str(job.folder.resolve()), str(scratch)]
+            orders["writable"] = [str(job.folder.resolve()), str(scratch), *map(str, job.writable)]
+            orders["devices"] = list(map(str, job.devices))
         return [sys.executable, "-I", str(_LAUNCHER), json.dumps(orders), *command]
 
 
@@ -87,6 +91,8 @@ def _bubblewrap(job: Job, scratch: Path) -> Iterator[str]:
     yield shutil.which("bwrap") or "bwrap"
     yield from ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
     yield from ("--proc", "/proc", "--dev", "/dev", "--bind", str(scratch), "/tmp")
+    for device in map(str, job.devices):
+        yield from ("--dev-bind", device, device)
     bound: list[Path] = []
     for path in job.visible:
         # A link inside a folder that is already there needs its target, and nothing else.
@@ -94,6 +100,8 @@ def _bubblewrap(job: Job, scratch: Path) -> Iterator[str]:
         if not any(map(place.is_relative_to, bound)):
             bound.append(place)
             yield from ("--ro-bind", str(path), str(place))
+    for further in map(str, job.writable):
+        yield from ("--bind", further, further)
     yield from ("--bind", str(folder), str(folder), "--chdir", str(folder / job.start_in))
     if not any(map(job.folder.absolute().is_relative_to, (*bound, folder))):
         yield from ("--symlink", str(folder), str(job.folder.absolute()))

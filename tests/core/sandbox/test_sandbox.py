@@ -1,5 +1,7 @@
 import socket
 import sys
+import threading
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +41,19 @@ def test_a_job_uses_installed_packages_and_writes_in_its_folder(sandbox, job, tm
     finished = sandbox.run(job("import numpy; print(numpy.ones(3).sum()); open('out', 'w').write('done')"))
     assert (finished.succeeded, finished.output) == (True, "3.0\n")
     assert (tmp_path / "work/out").read_text() == "done"
+
+
+def test_a_job_may_be_given_a_device_and_a_further_folder(sandbox, job, canary):
+    code = f"open('/dev/full', 'r+b'); open({str(canary)!r}, 'w').write('green')"
+    assert not sandbox.run(job(code, devices=(Path("/dev/full"),))).succeeded
+    assert sandbox.run(job(code, devices=(Path("/dev/full"),), writable=(canary.parent,))).succeeded
+    assert canary.read_text() == "green"
+
+
+def test_a_cancelled_job_ends(sandbox, job):
+    (cancelled := threading.Event()).set()
+    finished = sandbox.run(job("import time; time.sleep(600)", cancelled=cancelled))
+    assert (finished.status, finished.timed_out) == (137, False)
 
 
 def test_other_files_are_out_of_reach(sandbox, job, canary):
