@@ -25,6 +25,7 @@ from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
     from holdsup.api import audit_package, check_citations, load_report
+    from holdsup.improving import improve_baseline
 
 __all__ = [
     "Block",
@@ -44,6 +45,7 @@ __all__ = [
     "Waiver",
     "audit_package",
     "check_citations",
+    "improve_baseline",
     "load_report",
 ]
 
@@ -54,4 +56,8 @@ def __getattr__(name: str) -> object:
         from holdsup import api
 
         return getattr(api, name)
+    if name == "improve_baseline":
+        from holdsup.improving import improve_baseline
+
+        return improve_baseline
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
