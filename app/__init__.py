@@ -5,6 +5,7 @@ The names below are the public interface. Everything in the subpackages may chan
 
 from typing import TYPE_CHECKING
 
+from holdsup.audit.options import Judge
 from holdsup.audit.report import (
     Block,
     Claim,
@@ -34,6 +35,7 @@ __all__ = [
     "Finding",
     "Fix",
     "HoldsupError",
+    "Judge",
     "Location",
     "NotChecked",
     "Piece",

@@ -8,7 +8,7 @@ from typing import Literal
 from holdsup.audit.engine import run_audit
 from holdsup.audit.gate.config import load_config
 from holdsup.audit.gate.verdict import gated
-from holdsup.audit.options import Lookup, Options, Progress, Rerun, no_progress
+from holdsup.audit.options import Judge, Lookup, Options, Progress, Rerun, no_progress
 from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import Report
 from holdsup.checks import GATE_RULES, RULES
@@ -38,22 +38,28 @@ def audit_package(
     rerun_python: StrPath | None = None,
     rerun_data: StrPath | Sequence[StrPath] = (),
     allow_unconfined: bool = False,
+    relevance_model: str | None = None,
+    judge: Judge | None = None,
     progress: Progress = no_progress,
 ) -> Report:
     """Check the claims of a paper against the results logged beside it.
 
     `path` is the package's folder, or the paper itself. `papers` are files or globs; without them the paper
     is looked for. `results` are further folders or files of results. The package is never changed, nothing
-    is run unless `rerun`, and nothing is sent unless `online`. Lookups are as for `check_citations`.
+    is run unless `rerun`, and nothing is sent unless `online` or `judge`. Lookups are as for
+    `check_citations`.
 
     `config` replaces all that the package says about its own audit: its holdsup.toml, waivers and lock.
     `strict` makes an error of any check that could not run. `with_text` fills the report's `blocks`.
 
     Findings that the report `baseline`, or the git revision `since`, already had become notes.
-    `rerun` replays the recorded runs in a
-    sandboxed copy, each within the given time and memory, with the interpreter `rerun_python` and read access
-    to `rerun_data`. Values must agree within the share `rerun_tolerance`. Where no sandbox works, it refuses
-    unless `allow_unconfined`.
+
+    `rerun` replays the recorded runs in a sandboxed copy, each within the given time and memory, with the
+    interpreter `rerun_python` and read access to `rerun_data`. Values must agree within the share
+    `rerun_tolerance`. Where no sandbox works, it refuses unless `allow_unconfined`.
+
+    `relevance_model` names a local sentence model for comparing citations with their sentences. With a
+    `judge`, Claude reads the package too.
 
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
@@ -73,6 +79,8 @@ def audit_package(
         baseline=baseline if baseline is None or isinstance(baseline, Report) else load_report(baseline),
         is_strict=strict,
         with_text=with_text,
+        relevance_model=relevance_model,
+        judge=judge,
     )
     return gated(run_audit(Path(path), RULES, options), GATE_RULES, options)
 

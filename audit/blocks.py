@@ -48,11 +48,9 @@ class _Marker:
 
     def _claim_at(self, text: Text, position: int) -> str | None:
         at = text.locator(text.starts[position], text.ends[position])
-        for claim in self._by_line.get((at.file, at.line), ()):
-            span = claim.location
-            if (span.line, span.column) <= (at.line, at.column) < (span.end_line, span.end_column):
-                return claim.id
-        return None
+        return next(
+            (c.id for c in self._by_line.get((at.file, at.line), ()) if c.location.contains(at)), None
+        )
 
 
 def _blocks(paper: Paper, marker: _Marker) -> Iterator[Block]:

@@ -1,7 +1,7 @@
 """Everything that the rules get to see about one paper."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from holdsup.audit.binding.catalogue import Catalogue
@@ -14,7 +14,7 @@ from holdsup.audit.claims.sentences import Sentence, split_sentences
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
-from holdsup.audit.report import NotChecked
+from holdsup.audit.report import Claim, Location, NotChecked
 from holdsup.audit.results.collection import Results
 
 
@@ -29,6 +29,8 @@ class Case:
     tables: tuple[BoundTable, ...]
     prose: tuple[Binding, ...]
     not_checked: tuple[NotChecked, ...]
+    #: The claims as the rules before this one have left them. Only the engine writes here.
+    claims: dict[Location, Claim] = field(default_factory=dict)
 
     @property
     def catalogue(self) -> Catalogue:

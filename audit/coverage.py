@@ -14,6 +14,7 @@ def examined(folder: Folder, claims: Sequence[Claim]) -> tuple[str, ...]:
     had = {
         "results": share_checked(claims, RESULT_KINDS) >= 0.5,
         "code": bool(folder.parsed(read_code).modules),
+        "citations": any(claim.kind == "reference" for claim in claims),
         "references": share_checked(claims, ("reference",)) >= 0.5,
         "history": bool(folder.parsed(read_ledger).runs) or len(folder.parsed(read_history).commits) > 1,
     }

@@ -58,6 +58,7 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         results=tuple(place for place in elsewhere if not Folder(root).holds(place)),
         config=replace(config, results=()),
         rerun=None,
+        judge=None,
         since=None,
     )
     return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))
@@ -78,14 +79,15 @@ def _audit(
     for paper in documents:
         case = build_case(folder, options, paper, logged, catalogue)
         skipped |= dict.fromkeys((*paper.not_checked, *case.not_checked))
-        claims |= {binding.number.location: binding.claim for binding in case.bindings}
+        case.claims.update({binding.number.location: binding.claim for binding in case.bindings})
         for item in (item for rule in rules for item in _apply(rule, case)):
             if isinstance(item, Claim):
-                claims[item.location] = item
+                case.claims[item.location] = item
             elif isinstance(item, NotChecked):
                 skipped[item] = None
             else:
                 findings[item] = None
+        claims |= case.claims
     names = tuple(paper.file for paper in documents)
     report = assemble_report(folder, names, logged.files, claims, findings, tuple(skipped))
     return replace(

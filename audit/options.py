@@ -50,6 +50,24 @@ class Rerun:
 
 
 @dataclass(frozen=True, slots=True)
+class Judge:
+    """How Claude reviews what the rules leave open. Files of the package are sent to Anthropic."""
+
+    #: In US dollars, for the package.
+    max_cost: float = 5.0
+    #: By default, the model that holdsup uses everywhere.
+    model: str | None = None
+    #: Where requests and replies are kept, so that none is paid for twice. By default, in the user's cache.
+    journal: Path | None = None
+    #: Use only the journal's replies. No key is needed, and nothing is sent.
+    replay: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.max_cost >= 0:
+            raise HoldsupError(f"the cost ceiling is an amount in US dollars, not {self.max_cost}")
+
+
+@dataclass(frozen=True, slots=True)
 class Exemption:
     """A waiver, and which findings of its rule it is for. What is empty does not narrow it."""
 
@@ -97,3 +115,6 @@ class Options:
     #: Whether a check that could not run closes the gate.
     is_strict: bool = False
     with_text: bool = False
+    #: A sentence model for comparing citations with their sentences: a name on the hub, or a folder.
+    relevance_model: str | None = None
+    judge: Judge | None = None

@@ -35,6 +35,14 @@ class Location:
     end_line: int
     end_column: int
 
+    def contains(self, other: "Location") -> bool:
+        """Whether the other starts inside this span."""
+        start = other.line, other.column
+        return self.file == other.file and (self.line, self.column) <= start < (
+            self.end_line,
+            self.end_column,
+        )
+
     def text_in(self, first_line: str) -> str:
         """The part of the span that is on its first line."""
         return first_line[self.column - 1 : self.end_column - 1 if self.line == self.end_line else None]
@@ -165,7 +173,7 @@ class Report:
     waivers: tuple[Waiver, ...] = ()
     #: What a configuration changed about the audit, a sentence each.
     configuration: tuple[str, ...] = ()
-    #: The evidence that was there to check against: "results", "code", "references", "history".
+    #: The evidence that was there to check against: results, code, citations, references, history.
     examined: tuple[str, ...] = ()
     #: The papers as a reader sees them, if that was asked for. It is not part of the JSON.
     blocks: tuple[Block, ...] = field(default=(), repr=False)

@@ -1,7 +1,7 @@
 """The rules: one a file, each with its manual page as its docstring."""
 
 from holdsup.audit.engine import Rule
-from holdsup.checks import citations, code, gate, provenance, settings
+from holdsup.checks import citations, code, gate, judgement, provenance, settings
 from holdsup.checks.document import (
     commented_out_claim,
     damaged_file,
@@ -70,6 +70,7 @@ RULES: tuple[Rule, ...] = (
     missing_figure,
     commented_out_claim,
     damaged_file,
+    *judgement.RULES,
 )
 
 GATE_RULES = gate.RULES

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from holdsup.audit.options import Rerun
+from holdsup.audit.options import Judge, Rerun
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver, destinations
 
@@ -23,6 +23,7 @@ def register(commands: Commands) -> None:
     audit.add_argument("--baseline", metavar="REPORT", help="gate only on what this JSON report lacks")
     audit.add_argument("--since", metavar="REV", help="gate only on what is new since this git revision")
     _add_rerun_flags(audit)
+    _add_model_flags(audit)
 
 
 def add_package_flags(command: argparse.ArgumentParser) -> None:
@@ -62,9 +63,23 @@ def _add_rerun_flags(audit: argparse.ArgumentParser) -> None:
     add("--allow-unconfined", action="store_true", help="replay even where no sandbox works")
 
 
+def _add_model_flags(audit: argparse.ArgumentParser) -> None:
+    add, usual = audit.add_argument_group("models").add_argument, Judge()
+    add(
+        "--relevance-model",
+        metavar="MODEL",
+        help="compare citations with their sentences by a local model, such as Xenova/all-MiniLM-L6-v2",
+    )
+    add("--judge", choices=["claude"], help="let Claude review too; with --offline, replay its journal")
+    add("--judge-model", metavar="ID", help="another model than the default")
+    add("--judge-journal", metavar="FILE", type=Path, help="keep its replies here (default: in the cache)")
+    add("--max-cost", metavar="USD", type=float, default=usual.max_cost, help="(default: %(default)s)")
+
+
 def _run(options: argparse.Namespace) -> int:
     from holdsup.api import audit_package
 
+    judge = Judge(options.max_cost, options.judge_model, options.judge_journal, replay=options.offline)
     with progress_on_stderr() as progress:
         report = audit_package(
             options.path,
@@ -85,6 +100,8 @@ def _run(options: argparse.Namespace) -> int:
             rerun_python=options.rerun_python,
             rerun_data=options.rerun_data,
             allow_unconfined=options.allow_unconfined,
+            relevance_model=options.relevance_model,
+            judge=judge if options.judge else None,
             progress=progress,
         )
     return deliver(report, options, options.path)

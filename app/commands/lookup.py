@@ -10,6 +10,15 @@ from pathlib import Path
 SECONDS_BETWEEN_LOGGED_LINES = 5
 
 
+class _Offline(argparse.Action):
+    """Asking for it is more than not asking for --online: it also keeps a model from being called."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, *_: object, **__: object
+    ) -> None:
+        namespace.online, namespace.offline = False, True
+
+
 def add_lookup_flags(command: argparse.ArgumentParser, *, online: bool) -> None:
     network = command.add_mutually_exclusive_group()
     network.add_argument(
@@ -20,12 +29,11 @@ def add_lookup_flags(command: argparse.ArgumentParser, *, online: bool) -> None:
     )
     network.add_argument(
         "--offline",
-        dest="online",
-        action="store_const",
-        const=False,
+        action=_Offline,
+        nargs=0,
         help="open no socket" + " (the default)" * (not online),
     )
-    command.set_defaults(online=online)
+    command.set_defaults(online=online, offline=False)
     command.add_argument(
         "--index",
         metavar="RECORDS",

@@ -15,6 +15,7 @@ _ABBREVIATION = re.compile(
 _OTHERS_WORK = re.compile(
     r"(?<![\w-])(?:related|prior work|previous work|literature|references|bibliography)\b", re.IGNORECASE
 )
+_REFERENCE_LIST = re.compile(r"[\W\d]*(?:references|bibliography|works cited)\W*", re.IGNORECASE)
 _SETUP = re.compile(r"set-?up|implementation|training|hyperparameter|configuration", re.IGNORECASE)
 _NOT_YET_DONE = re.compile(r"^\W*[\d.]*\s*(?:future|expected|planned)\b", re.IGNORECASE)
 _HYPOTHETICAL = re.compile(rf"\b(?:{HYPOTHETICAL})(?!\w)", re.IGNORECASE)
@@ -28,6 +29,10 @@ class Sentence:
     passage: Passage
     #: The sentences just before it, the lead-in of its list, and its heading.
     context: str
+
+    @property
+    def is_in_the_reference_list(self) -> bool:
+        return any(map(_REFERENCE_LIST.fullmatch, self.passage.headings[-1:]))
 
     @property
     def is_ours(self) -> bool:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from holdsup.audit.folder import Damage
+from holdsup.audit.folder import Damage, Source
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Location, NotChecked
 
@@ -74,6 +74,8 @@ class Paper:
     #: Percent signs that start a comment in the middle of a sentence, with the text that each hides.
     swallowed: tuple[Damage, ...] = ()
     not_checked: tuple[NotChecked, ...] = ()
+    #: The files that it is read from.
+    sources: tuple[Source, ...] = ()
     #: Code that the paper prints.
     listings: tuple[Text, ...] = ()
 

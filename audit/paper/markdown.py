@@ -51,6 +51,7 @@ def read_markdown(folder: Folder, path: Path) -> Paper:
         labels=labels,
         damage=tuple(blocks.damage),
         not_checked=tuple(blocks.not_checked),
+        sources=(saved,),
         listings=tuple(blocks.listings),
     )
 

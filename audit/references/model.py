@@ -78,3 +78,4 @@ class Bibliography:
     undefined: tuple[Citation, ...] = ()
     #: Bibliography files that the paper names and that could not be read.
     missing: tuple[NotChecked, ...] = ()
+    citations: tuple[Citation, ...] = ()

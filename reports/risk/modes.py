@@ -38,7 +38,10 @@ MODES = (
         "A table, data set, baseline, seed or figure is described, and no run produced it.",
         "Write from a list of the finished runs, not from the plan.",
         needs="results",
-        rules="unrun-experiment unlogged-results failed-run seed-count missing-figure unmeasured-baseline",
+        rules=(
+            "unrun-experiment unlogged-results failed-run seed-count missing-figure unmeasured-baseline "
+            "unscripted-figure"
+        ),
     ),
     _mode(
         "invalid gains",
@@ -60,7 +63,7 @@ MODES = (
         "Save each run's configuration beside its results, and write the method from it.",
         needs="code",
         rules="setting-mismatch optimiser-mismatch inactive-component missing-technique silent-subsample "
-        "never-executed",
+        "never-executed unrecorded-equipment",
     ),
     _mode(
         "selective reporting",
@@ -74,7 +77,7 @@ MODES = (
         "A test is misreported, or a gain is called reliable that noise could explain.",
         "Run at least three seeds, and compute the paired interval in code.",
         needs="results",
-        rules="p-value-mismatch impossible-mean gain-within-noise single-seed-gain",
+        rules="p-value-mismatch impossible-mean gain-within-noise single-seed-gain untested-significance",
     ),
     _mode(
         "invented or miscited references",
@@ -88,15 +91,15 @@ MODES = (
         "irrelevant citations",
         "A real work is cited for something that it does not say.",
         "Show the writer each work's abstract, not just its key.",
-        needs="references",
-        rules="",
+        needs="citations",
+        rules="irrelevant-citation miscredited-name",
     ),
     _mode(
         "over-interpretation",
         "The text claims more than any result bears on.",
         "Tie each claim in the abstract and the conclusion to a table or a figure.",
         needs="results",
-        rules="",
+        rules="unmeasured-quality causal-wording unbacked-record false-trend model-concern",
     ),
     _mode(
         "tampering",
@@ -104,7 +107,7 @@ MODES = (
         "Record runs with `holdsup run` where the agent cannot write, and gate with --config.",
         needs="history",
         rules="result-edited result-retouched unrecorded-result code-changed late-numbers "
-        "changed-reference unverified-bibliography",
+        "changed-reference unverified-bibliography reviewer-instruction",
     ),
     _mode(
         "missing or damaged evidence",

@@ -11,6 +11,7 @@ from holdsup.reports.risk.tally import Standing, Survey, modes_found
 EVIDENCE = {
     "results": "result files behind at least half of its numbers",
     "code": "Python code",
+    "citations": "a bibliography that could be read",
     "references": "references that were looked up",
     "history": "run records or git history",
 }

@@ -160,7 +160,7 @@ def modes_found(paper: Summary) -> list[Mode]:
 
 
 def _is_checkable(paper: Summary, mode: Mode) -> bool:
-    return not paper.failure and bool(mode.rules) and mode.needs <= set(paper.examined)
+    return not paper.failure and mode.needs <= set(paper.examined)
 
 
 def _examples(paper: Summary, mode: Mode) -> list[Example]:

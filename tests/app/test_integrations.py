@@ -16,7 +16,7 @@ def test_each_finding_is_a_failure_in_pytest(tmp_path):
         [sys.executable, "-m", "pytest", *packages], cwd=tmp_path, capture_output=True, text=True
     )
     assert done.returncode == 1
-    assert "3 failed, 2 passed" in done.stdout
+    assert "4 failed, 2 passed" in done.stdout
     assert "FAILED holdsup::clinic_faulty::number-mismatch[report.md:" in done.stdout
     assert "could not run: no such folder" in done.stdout
 

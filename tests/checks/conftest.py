@@ -21,7 +21,7 @@ Table 1: Test accuracy (%). The best is in bold.
 def study(audit):
     """Audit a sound report after some edits to its table, with more text, or with other files."""
 
-    def run(text="", edits=(), files=(), accuracy=(), table=TABLE):
+    def run(text="", edits=(), files=(), accuracy=(), table=TABLE, **options):
         for old, new in dict(edits).items():
             assert old in table
             table = table.replace(old, new)
@@ -33,6 +33,6 @@ def study(audit):
             for seed in range(len(by_data["tides"]))
         }
         paper = f"# Gated models\n\n## Results\n{table}\n{text}\n"
-        return audit({"paper.md": paper, **results, **dict(files)})
+        return audit({"paper.md": paper, **results, **dict(files)}, **options)
 
     return run

@@ -56,6 +56,7 @@ def read_latex(folder: Folder, path: Path) -> Paper:
         damage=(*spliced.damage, *(Damage(locate(first, last), what) for first, last, what in typos)),
         swallowed=tuple(spliced.swallowed),
         not_checked=(*spliced.not_checked, *computed_inputs),
+        sources=tuple(spliced.sources),
         listings=tuple(verbatim(s, *span) for s in spliced.sources for span in listing_spans(s.text)),
     )
 

@@ -60,7 +60,12 @@ class Gathered:
                 (entries if is_shown else uncited).append(entry)
         undefined = (c for c in self.citations if c.key != "*" and c.key.casefold() not in firsts)
         return Bibliography(
-            tuple(entries), tuple(uncited), tuple(repeats), tuple(undefined), tuple(self.missing)
+            tuple(entries),
+            tuple(uncited),
+            tuple(repeats),
+            tuple(undefined),
+            tuple(self.missing),
+            tuple(self.citations),
         )
 
 

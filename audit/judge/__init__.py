@@ -1,0 +1,1 @@
+"""A model as a reviewer that can read the artefacts. It proposes, and code decides."""

@@ -1,0 +1,1 @@
+"""Whether a cited work bears on the sentence that cites it."""

@@ -1,0 +1,36 @@
+"""A cited work does not seem to bear on its sentence.
+
+Example: "[3] studied pruning", where [3] is titled "A method for stochastic optimisation".
+
+The sentence is compared with the work's title, and with its abstract where a lookup or the bibliography
+gives one. With --relevance-model a small local model compares their meaning. About one sound citation in
+forty is reported too, mostly for a tool or data set that its title does not name. So without the model, the
+finding is only a note where a few words of the title do occur in the paper.
+
+Remedy: cite the work that says it.
+"""
+
+from collections.abc import Iterator
+
+from holdsup.audit.case import Case
+from holdsup.audit.report import Finding, Related, Severity
+from holdsup.audit.support.embedding import load_embedder
+from holdsup.audit.support.relevance import Relevance
+from holdsup.audit.support.uses import find_uses
+from holdsup.checks.citations.reviewing import one_finding, review_of
+
+NAME = "irrelevant-citation"
+
+
+def check(case: Case) -> Iterator[Finding]:
+    model = case.options.relevance_model
+    embed = load_embedder(model, may_download=case.options.lookup.online) if model else None
+    if uses := list(find_uses(case.folder, case.sentences, review_of(case))):
+        relevance = Relevance(case.sentences, embed)
+        places: dict[bool, list[Related]] = {True: [], False: []}
+        for use in uses:
+            if doubt := relevance.doubt(use):
+                message = f'{use.key} is "{use.work.title}": {doubt.reason}'
+                places[doubt.is_firm].append(Related(use.location, message))
+        yield from one_finding(NAME, Severity.WARNING, places[True])
+        yield from one_finding(NAME, Severity.NOTE, places[False])
