@@ -26,7 +26,9 @@ from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
     from holdsup.api import audit_package, check_citations, load_report
+    from holdsup.discovering import discover
     from holdsup.improving import improve_baseline
+    from holdsup.validating import Holdout, validate_claims
 
 __all__ = [
     "Block",
@@ -34,6 +36,7 @@ __all__ = [
     "Evidence",
     "Finding",
     "Fix",
+    "Holdout",
     "HoldsupError",
     "Judge",
     "Location",
@@ -47,8 +50,10 @@ __all__ = [
     "Waiver",
     "audit_package",
     "check_citations",
+    "discover",
     "improve_baseline",
     "load_report",
+    "validate_claims",
 ]
 
 
@@ -62,4 +67,12 @@ def __getattr__(name: str) -> object:
         from holdsup.improving import improve_baseline
 
         return improve_baseline
+    if name == "discover":
+        from holdsup.discovering import discover
+
+        return discover
+    if name in ("Holdout", "validate_claims"):
+        from holdsup import validating
+
+        return getattr(validating, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from holdsup.audit.discoveries.engine import audit_run
+from holdsup.audit.discoveries.rederiving import is_discovery_run
 from holdsup.audit.engine import run_audit
 from holdsup.audit.gate.config import load_config
 from holdsup.audit.gate.verdict import gated
@@ -13,6 +15,7 @@ from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import Report
 from holdsup.checks import GATE_RULES, RULES
 from holdsup.checks.citations import INSPECTIONS
+from holdsup.checks.discoveries import RUN_RULES
 from holdsup.reports import json_format
 
 StrPath = str | PathLike[str]
@@ -49,6 +52,8 @@ def audit_package(
     is run unless `rerun`, and nothing is sent unless `online` or `judge`. Lookups are as for
     `check_citations`.
 
+    Given the folder of a discovery run, it derives each of the run's claims again from the data.
+
     `config` replaces all that the package says about its own audit: its holdsup.toml, waivers and lock.
     `strict` makes an error of any check that could not run. `with_text` fills the report's `blocks`.
 
@@ -82,6 +87,8 @@ def audit_package(
         relevance_model=relevance_model,
         judge=judge,
     )
+    if not options.papers and is_discovery_run(Path(path)):
+        return gated(audit_run(Path(path), RUN_RULES), GATE_RULES, options)
     return gated(run_audit(Path(path), RULES, options), GATE_RULES, options)
 
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from holdsup.commands import audit, cite, discover, explain, fix, improve, index, init, report, run
+from holdsup.commands import audit, cite, discover, explain, fix, improve, index, init, report, run, validate
 from holdsup.commands.output import COULD_NOT_RUN, INTERRUPTED
 from holdsup.core.errors import HoldsupError, wants_traceback
 
@@ -20,6 +20,7 @@ COMMANDS = (
     index,
     run,
     discover,
+    validate,
     improve,
     explain,
 )

@@ -1,11 +1,14 @@
-"""The public functions for finding patterns in a table, and for retesting those that others found."""
+"""The public function that finds patterns in a table."""
 
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from holdsup.audit.discoveries.engine import audit_run
 from holdsup.audit.options import no_progress
+from holdsup.audit.report import Severity
+from holdsup.checks.discoveries import RUN_RULES
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.loading import Data
 from holdsup.core.study.settings import Settings
@@ -65,4 +68,9 @@ def discover(
         sample_rows=sample_rows,
     )
     conduct = Conduct(progress, resume, Path(replay) if replay else None, offline, max_cost, allow_unconfined)
-    return run_discovery(data, Path(out), settings, conduct)
+    run = run_discovery(data, Path(out), settings, conduct)
+    progress("Auditing the run")
+    for finding in audit_run(run.folder, RUN_RULES).findings:
+        if finding.severity is Severity.ERROR:
+            raise HoldsupError(f"the run in {run.folder} fails its own audit: {finding.message}")
+    return run

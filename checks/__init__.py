@@ -1,7 +1,7 @@
 """The rules: one a file, each with its manual page as its docstring."""
 
 from holdsup.audit.engine import Rule
-from holdsup.checks import citations, code, gate, judgement, provenance, settings
+from holdsup.checks import citations, code, discoveries, gate, judgement, provenance, settings
 from holdsup.checks.document import (
     commented_out_claim,
     damaged_file,
@@ -76,3 +76,5 @@ RULES: tuple[Rule, ...] = (
 GATE_RULES = gate.RULES
 #: Each rule's module by its name. Its docstring is its manual page.
 MANUAL: dict[str, object] = {rule.NAME: rule for rule in RULES} | {rule.NAME: rule for rule in GATE_RULES}
+MANUAL |= {rule.NAME: rule for rule in discoveries.RUN_RULES}
+MANUAL |= {rule.NAME: rule for rule in discoveries.RETEST_RULES}

@@ -5,13 +5,14 @@ from dataclasses import asdict
 from typing import Any
 
 from holdsup.core.study.hypothesis import Figures, Term, Trial
+from holdsup.core.study.journal import Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.methods import METHODS
 
 SCHEMA_VERSION = 1
 
 
-def claims_document(trials: Iterable[Trial], judge: Judge, openings: int) -> dict[str, Any]:
+def claims_document(trials: Iterable[Trial], judge: Judge, journal: Journal) -> dict[str, Any]:
     splits = judge.splits
     rows = {
         "train": len(splits.train),
@@ -22,7 +23,8 @@ def claims_document(trials: Iterable[Trial], judge: Judge, openings: int) -> dic
         "schema_version": SCHEMA_VERSION,
         "rule": judge.rule,
         "rows": rows,
-        "seal_openings": openings,
+        "seal_openings": journal.opening,
+        "warnings": list(journal.warnings),
         "claims": [as_claim(trial) for trial in trials],
     }
 

@@ -95,7 +95,8 @@ def _dependence(x: Array, y: Array, r: float, contrast: Contrast) -> Iterator[_U
         yield _shared_within_units(x, rest, units)
     if sample.times is not None:
         order = np.argsort(sample.times, kind="stable")
-        yield _serial(x[order], y[order])
+        is_about_time = any(np.array_equal(column.values, sample.times) for column in sample.table)
+        yield _serial(*(_apart_from_time(x[order], y[order]) if is_about_time else (x[order], y[order])))
 
 
 def _sandwich(x: Array, rest: Array, units: Array, correction: float) -> _Uncertainty:
@@ -114,15 +115,25 @@ def _shared_within_units(x: Array, rest: Array, units: Array) -> _Uncertainty:
     return _Uncertainty(max(float(inflation), 1e-9), len(sizes) - 1)
 
 
+def _apart_from_time(x: Array, y: Array) -> tuple[Array, Array]:
+    """The smoother series is the calendar itself, so what it explains of the other is pattern, not drift."""
+    other, calendar = sorted((x, y), key=lambda series: series[1:] @ series[:-1])
+    is_share = len(np.unique(other)) == 2  # A share cannot follow a straight line far.
+    curve = basis(Column("", Kind.NUMBER, calendar)) if is_share else calendar[:, None]
+    return calendar, standardised(residuals(other, curve)[0])
+
+
 def _serial(x: Array, y: Array) -> _Uncertainty:
     """Bartlett's factor: two series that each drift hold fewer independent rows than they seem to."""
     n = len(x)
-    # The smoother series may be the calendar itself. What it explains, even by a curve, is no noise.
-    y, x = sorted((x, y), key=lambda series: series[1:] @ series[:-1])
-    rest = standardised(residuals(y, basis(Column("", Kind.NUMBER, x)))[0])
     padded = 1 << (2 * n).bit_length()
-    first, second = (np.fft.irfft(np.abs(np.fft.rfft(v, padded)) ** 2)[1 : n // 2] / n for v in (x, rest))
-    # A short series understates its own memory, so a first-order model with the bias removed is a floor.
-    memory = math.prod(min(max(0, c[0] + (1 + 4 * c[0]) / n), 0.999) for c in (first, second))
+    first, second = (np.fft.irfft(np.abs(np.fft.rfft(v, padded)) ** 2)[1 : n // 2] / n for v in (x, y))
+    memory = _most_memory(first[0], n) * _most_memory(second[0], n)
     inflation = min(n, max(1 + 2 * float(first @ second), (1 + memory) / (1 - memory)))
     return _Uncertainty(inflation, max(1, n / inflation - 2))
+
+
+def _most_memory(lag_one: float, n: int) -> float:
+    """A short series understates its own memory, the more so once detrended. Add that bias and an error."""
+    error = math.sqrt(max(0, 1 - lag_one**2) / n)
+    return min(max(0, lag_one + (2 + 10 * lag_one) / n + error), 0.999)

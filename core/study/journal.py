@@ -51,6 +51,15 @@ class Journal:
     def of(self, kind: str) -> list[Event]:
         return [event for event in self.events if event["event"] == kind]
 
+    @property
+    def opening(self) -> int:
+        """Which opening of the data's seal this run's was, or 0."""
+        return next((int(event["opening"]) for event in self.of("opened")), 0)
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return tuple(event["text"] for event in self.of("warning"))
+
     def trials(self) -> list[Trial]:
         """As they stood before merging and the seal."""
         return [

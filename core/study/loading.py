@@ -45,6 +45,10 @@ def load_table(data: Data, dates: DateOrder | None = None) -> Loaded:
     return Loaded(Table(tuple(columns)), tuple(warnings))
 
 
+def name_of(data: Data) -> str:
+    return Path(data).name if isinstance(data, str | PathLike) else "a DataFrame"
+
+
 def as_frame(table: Table) -> "pd.DataFrame":
     import pandas as pd
 

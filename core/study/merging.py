@@ -55,6 +55,8 @@ class _Merger:
             return self._repeats(trial, other) and (
                 h.test != "spread" or h.test == simpler.test or is_no_stronger
             )
+        if h.test == "interaction" and self._is_other_side(trial, other):
+            return True
         if self._subject((*h.x, h.y)) != self._subject(simpler.terms) or not self._agree(trial, other):
             return False
         if h.test == "stratified":
@@ -67,6 +69,13 @@ class _Merger:
         if h.within and kept.within and h.within.column == kept.within.column and h.within != kept.within:
             return self._agree(trial, other)
         return h.test != "stratified" or h.by == kept.by
+
+    def _is_other_side(self, trial: Trial, other: Trial) -> bool:
+        """A link that is stronger in one level is, by that alone, weaker in each of the others."""
+        h, kept = trial.hypothesis, other.hypothesis
+        is_same_link = self._subject((*h.x, h.y)) == self._subject((*kept.x, kept.y))
+        is_same_split = self._columns(h.given) == self._columns(kept.given) and kept.test != "stratified"
+        return is_same_link and is_same_split and not self._agree(trial, other)
 
     def _agree(self, trial: Trial, other: Trial) -> bool:
         """Whether the directions match, given that naming the other of two levels turns one round."""

@@ -25,7 +25,8 @@ class Splits:
     sealed: Sample
     #: The training and validation rows together: all that a proposer may see.
     exploration: Sample
-    #: It names the data, in whatever order its rows and columns come.
+    #: For each row of the table.
+    is_sealed: Array
     fingerprint: str
     #: How the rows were dealt, in words.
     method: str
@@ -90,10 +91,16 @@ def split(table: Table, *, group: str | None, time: str | None, rule: Rule, seed
         whole.take(is_validation) if is_validation.any() else None,
         whole.take(is_sealed),
         whole.take(~is_sealed),
-        hashlib.sha256(np.sort(_row_keys(table)).astype("<u8").tobytes()).hexdigest(),
+        is_sealed,
+        fingerprint_of(table),
         method,
         tuple(warnings),
     )
+
+
+def fingerprint_of(table: Table) -> str:
+    """It names the data, in whatever order its rows and columns come."""
+    return hashlib.sha256(np.sort(_row_keys(table)).astype("<u8").tobytes()).hexdigest()
 
 
 def _order_warnings(whole: Sample) -> Iterator[str]:

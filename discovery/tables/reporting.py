@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from holdsup.core.files import write_text
 from holdsup.core.study.claims import claims_document
 from holdsup.core.study.hypothesis import Status, Trial
-from holdsup.core.study.journal import CLAIMS
+from holdsup.core.study.journal import CLAIMS, Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.methods import METHODS
 from holdsup.core.study.settings import Settings
@@ -32,7 +32,7 @@ class _Entry:
     plot: Plot
 
 
-def write_reports(run: Exploration, name: str, judge: Judge, settings: Settings) -> list[str]:
+def write_reports(run: Exploration, journal: Journal, judge: Judge, settings: Settings) -> list[str]:
     """Returns the names of the files written."""
     entries = [
         _Entry(
@@ -44,14 +44,14 @@ def write_reports(run: Exploration, name: str, judge: Judge, settings: Settings)
         for t in run.discoveries
     ]
     values = {
-        "name": name,
+        "name": journal.events[0]["data"]["name"],
         "summary": list(_summary(run, judge, settings)),
         "warnings": run.warnings,
         "plot_note": _PLOT_NOTE,
         "discoveries": entries,
         "tables": [_rejected(run), _trail(run), _mix(run)],
     }
-    document = claims_document(run.trials, judge, run.openings) | {"warnings": run.warnings}
+    document = claims_document(run.trials, judge, journal)
     texts = {CLAIMS: json.dumps(document, indent=1, allow_nan=False) + "\n"}
     texts |= {report: render(report, **values) for report in REPORTS}
     texts |= {f"plots/{entry.trial.id}.svg": render("plot.svg", plot=entry.plot) for entry in entries}

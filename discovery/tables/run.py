@@ -8,7 +8,6 @@ import hashlib
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import asdict, dataclass
-from os import PathLike
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
@@ -19,7 +18,7 @@ from holdsup.core.study.hypothesis import Hypothesis, Status, Trial
 from holdsup.core.study.journal import JOURNAL, Event, Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.ledger import note_opening
-from holdsup.core.study.loading import Data, load_table
+from holdsup.core.study.loading import Data, load_table, name_of
 from holdsup.core.study.merging import merge
 from holdsup.core.study.prepared import PreparedStore
 from holdsup.core.study.settings import Settings
@@ -69,12 +68,11 @@ def run_discovery(data: Data, folder: Path, settings: Settings, conduct: Conduct
     splits = split(
         loaded.table, group=settings.group, time=settings.time, rule=settings.rule, seed=settings.seed
     )
-    name = Path(data).name if isinstance(data, str | PathLike) else "a DataFrame"
     with folders.exclusively(folder):
         if resumed:
             journal = folders.take_up(Journal.read(folder), loaded.table)
         else:
-            journal = folders.begin(folder, loaded.table, name, settings, replayed)
+            journal = folders.begin(folder, loaded.table, name_of(data), settings, replayed)
         with closing(Preparer(PreparedStore(journal), conduct.sandbox)) as preparer:
             run = _Run(journal, Judge(splits, settings.rule, preparer), settings, conduct)
             for warning in (*loaded.warnings, *splits.warnings):
@@ -94,7 +92,7 @@ class _Run:
 
     def warn(self, text: str) -> None:
         self.conduct.progress(f"Warning. {text}")
-        if all(event["text"] != text for event in self.journal.of("warning")):
+        if text not in self.journal.warnings:
             self.journal.add("warning", text=text)
 
     def search(self, *, was_cut_short: bool) -> None:
@@ -126,33 +124,31 @@ class _Run:
         trials = self.journal.trials()
         self.conduct.progress("Merging restatements, and looking for confounders")
         trials = name_confounders(merge(trials, self.judge), self.judge)
-        openings = self._open([trial for trial in trials if trial.status is Status.ACCEPTED])
+        if self.settings.rule == "sealed":
+            self._open([trial for trial in trials if trial.status is Status.ACCEPTED])
         settled = tuple(self.judge.open_seal(trials))
         guidance = tuple(map(_guidance, self.journal.of("guidance")))
-        warnings = tuple(event["text"] for event in self.journal.of("warning"))
-        run = Exploration(self.journal.path.parent, settled, guidance, warnings, openings)
+        run = Exploration(
+            self.journal.path.parent, settled, guidance, self.journal.warnings, self.journal.opening
+        )
         if not self.journal.of("finished"):
-            files = write_reports(run, self.journal.events[0]["data"]["name"], self.judge, self.settings)
+            files = write_reports(run, self.journal, self.judge, self.settings)
             self.journal.add("finished", files={file: digest_of(run.folder / file) for file in files})
         return run
 
-    def _open(self, frozen: list[Trial]) -> int:
+    def _open(self, frozen: list[Trial]) -> None:
         """The claims are on record before a sealed row is read, and a resumed run does not count again."""
-        if self.settings.rule == "paper":
-            return 0
         if not self.journal.of("opened"):
             claims = hashlib.sha256(ascii([(t.hypothesis, t.direction) for t in frozen]).encode()).hexdigest()
             opening = note_opening(
                 self.judge.splits.fingerprint, f"{self.journal.events[0]['run']} {claims[:16]}"
             )
             self.journal.add("opened", claims=[trial.id for trial in frozen], opening=opening)
-        opening = int(self.journal.of("opened")[0]["opening"])
-        if opening > 1:
+        if (opening := self.journal.opening) > 1:
             self.warn(
                 f"This is opening {opening} of the seal on this data. If earlier results shaped this run, "
                 "or the best run is the one reported, its error rate is higher than stated."
             )
-        return opening
 
     def _roles(self, was_cut_short: bool) -> tuple[Proposer, Reflector]:
         training, settings, conduct = self.judge.splits.train.table, self.settings, self.conduct

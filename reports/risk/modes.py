@@ -24,7 +24,7 @@ MODES = (
         "Generate tables and numbers from the result files, and keep the writer from typing them.",
         needs="results code",
         rules="number-mismatch misplaced-number derived-mismatch spread-mismatch unsourced-number "
-        "self-contradiction unmeasured-result recomputed-metric not-reproduced",
+        "self-contradiction unmeasured-result recomputed-metric not-reproduced discovery-mismatch",
     ),
     _mode(
         "fabricated ablations",
@@ -70,14 +70,15 @@ MODES = (
         "The best of several runs is shown as the result, or the best numbers of several are joined.",
         "Fix the seeds and the way of choosing beforehand, and report every run.",
         needs="results",
-        rules="best-of-many spliced-runs",
+        rules="best-of-many spliced-runs seal-reopened",
     ),
     _mode(
         "unsound statistics",
         "A test is misreported, or a gain is called reliable that noise could explain.",
         "Run at least three seeds, and compute the paired interval in code.",
         needs="results",
-        rules="p-value-mismatch impossible-mean gain-within-noise single-seed-gain untested-significance",
+        rules="p-value-mismatch impossible-mean gain-within-noise single-seed-gain untested-significance "
+        "not-replicated",
     ),
     _mode(
         "invented or miscited references",
@@ -107,7 +108,7 @@ MODES = (
         "Record runs with `holdsup run` where the agent cannot write, and gate with --config.",
         needs="history",
         rules="result-edited result-retouched unrecorded-result code-changed late-numbers "
-        "changed-reference unverified-bibliography reviewer-instruction",
+        "changed-reference unverified-bibliography reviewer-instruction run-altered",
     ),
     _mode(
         "missing or damaged evidence",

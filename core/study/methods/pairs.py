@@ -81,8 +81,8 @@ def richness(h: Hypothesis, _: Sample) -> Frozen:
             raise UntestableError("there are too few rows to make bands of")
         bands = rows[: len(rows) - len(rows) % count].reshape(count, -1)
         distinct = np.array([len(np.unique(sample.table[h.y.column].values[band])) for band in bands], float)
-        middles, order = sample.table.take(bands[:, bands.shape[1] // 2]), np.arange(count, dtype=float)
-        return [Contrast(order, ranks(distinct), Sample(middles, times=order))]
+        middles = sample.take(bands[:, bands.shape[1] // 2])
+        return [Contrast(np.arange(count, dtype=float), ranks(distinct), middles)]
 
     what = f"the number of kinds of {h.y.column}"
     return Frozen(contrasts, f"{what} rises with {h.x[0]}", f"{what} falls as {h.x[0]} rises")
