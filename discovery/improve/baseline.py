@@ -25,6 +25,7 @@ MANIFEST, METHOD, RUNNER, PREPARE, PLOT = (
 )
 PAPER, DATA, HIDDEN = "paper", "data", "hidden"
 LARGEST_FILE = 16 * 2**20
+_BYLINE = re.compile(r"\\(?:title|author|affil\w*|institute|email)\s*(?:\[[^\]]*\])?\s*\{")
 _FIELDS = {"metric": str, "higher_is_better": bool, "name": str, "task": str, "cite": list}
 
 
@@ -46,7 +47,11 @@ class Baseline:
 
     @property
     def preamble(self) -> str:
-        return re.split(r"(?m)^[^%\n]*?\\begin\{document\}", self.paper[self.main])[0].strip()
+        """Without the byline, since the baseline's authors did not write the new paper."""
+        text = re.sub(r"(?<!\\)%.*", "%", self.paper[self.main]).partition("\\begin{document}")[0]
+        while byline := _BYLINE.search(text):
+            text = text[: byline.start()] + _after_group(text[byline.end() :])
+        return text.strip()
 
 
 def read_baseline(folder: Path, leaving_out: list[Path]) -> Baseline:
@@ -70,8 +75,8 @@ def read_baseline(folder: Path, leaving_out: list[Path]) -> Baseline:
         folder.resolve(),
         manifest["metric"],
         manifest["higher_is_better"],
-        manifest.get("name", "the published method"),
-        manifest.get("task", "the task of the original paper"),
+        manifest.get("name") or "the published method",
+        manifest.get("task") or "the task of the original paper",
         tuple(map(str, manifest.get("cite", ()))),
         code,
         prepare,
@@ -116,6 +121,16 @@ def _paper(folder: Path) -> dict[str, str]:
     sources = (".tex", ".bib", ".sty", ".cls", ".bst", ".lock")
     paths = [path for path in _walk(folder, set()) if path.suffix in sources]
     return {path.relative_to(folder).as_posix(): _text(path) for path in paths}
+
+
+def _after_group(text: str) -> str:
+    """What follows the brace that closes the open group."""
+    depth = 1
+    for token in re.finditer(r"\\.|[{}]", text):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if not depth:
+            return text[token.end() :]
+    return ""
 
 
 def _text(path: Path) -> str:

@@ -68,7 +68,7 @@ def read_method(source: bytes) -> Method:
     try:
         tree = ast.parse(source)
     except SyntaxError as error:
-        raise MethodError(f"line {error.lineno} is not valid Python: {error.msg}") from error
+        raise MethodError(f"line {error.lineno or 1} is not valid Python: {error.msg}") from error
     except (ValueError, RecursionError) as error:
         raise MethodError(f"it is not valid Python: {error}") from error
     title, _, description = (ast.get_docstring(tree) or "").partition("\n")

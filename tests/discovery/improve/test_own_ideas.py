@@ -9,6 +9,7 @@ import pytest
 
 from holdsup import HoldsupError
 from holdsup.cli import main
+from holdsup.discovery.improve.baseline import read_baseline
 
 
 def statuses(outcome):
@@ -17,7 +18,8 @@ def statuses(outcome):
 
 def is_clean(outcome):
     numbers = {claim.verdict for claim in outcome.audit.claims if claim.kind == "number"}
-    return outcome.audit.passes("warning") and numbers == {"supported"}
+    is_typeset = not any("No PDF was built:" in note for note in outcome.notes)
+    return is_typeset and outcome.audit.passes("warning") and numbers == {"supported"}
 
 
 def test_a_losing_idea_is_improved_through_its_ranges(tiny):
@@ -157,6 +159,14 @@ def test_bad_input_is_named(tiny, files, options, words):
     tiny.write(files)
     with pytest.raises(HoldsupError, match=words):
         tiny.improve({"steep": tiny.method()}, **options)
+
+
+def test_the_paper_keeps_the_preamble_and_not_the_byline(tiny):
+    byline = r"\title{Old}\author[1]{First {\em Author}} % then \begin{document}"
+    tiny.write(
+        {"paper/main.tex": f"\\documentclass{{article}}{byline}\n\\usepackage{{url}}\\begin{{document}}"}
+    )
+    assert read_baseline(tiny.folder, []).preamble == "\\documentclass{article} %\n\\usepackage{url}"
 
 
 def test_a_data_folder_that_holds_the_labels_is_refused(tiny):
