@@ -1,6 +1,7 @@
 """The functions of a Python file, and a hash of the part of it that a run executed."""
 
 import ast
+import threading
 import warnings
 from collections.abc import Collection, Iterator
 
@@ -9,10 +10,14 @@ from holdsup.core.records.contents import sha256
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 
+#: Held by any thread that parses Python: in 3.11, two calls of `ast.parse` at once can raise SystemError.
+PARSING = threading.RLock()
+
 
 def parse_python(source: str | bytes) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
+            with PARSING:
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

@@ -2,7 +2,6 @@
 
 import json
 import tempfile
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -10,6 +9,7 @@ from pathlib import Path
 
 from holdsup.audit.report import Finding, Report, Severity
 from holdsup.core.errors import HoldsupError
+from holdsup.core.records.functions import PARSING
 from holdsup.discovery.improve.baseline import METHOD, Files, write_files
 from holdsup.discovery.improve.bench import CODE, in_code
 from holdsup.discovery.improve.ideas import Idea
@@ -61,8 +61,6 @@ class Attempt:
 class Examiner:
     def __init__(self, lab: Lab, gate: Gate) -> None:
         self._lab, self._gate = lab, gate
-        # An audit is plain Python, so threads gain nothing, and it pauses the process's garbage collector.
-        self._auditing = threading.Lock()
         self.reference = lab.start()
         self._inherited = objections_in(self._audit_code(gate.audit_without_waivers, {}, {}, ""))
         # The baseline is the user's own, so its waivers count.
@@ -117,7 +115,7 @@ class Examiner:
         claim = fill("claim.tex", description=description, metric=self._lab.baseline.metric)
         files = in_code({**code, **self._lab.baseline.code})
         files |= {"paper/paper.tex": claim.encode(), "config.json": json.dumps(parameters).encode()}
-        with self._auditing, tempfile.TemporaryDirectory(prefix="holdsup-") as folder:
+        with PARSING, tempfile.TemporaryDirectory(prefix="holdsup-") as folder:
             write_files(files, Path(folder))
             report = audit(Path(folder))
         # What is said about that stand-in alone, such as that it has no results, is no fault of the code.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from holdsup.core.records.functions import PARSING
 from holdsup.discovery.improve.wording import one_line, slug
 
 Value = bool | int | float | str
@@ -66,7 +67,8 @@ def is_value(value: object) -> bool:
 
 def read_method(source: bytes) -> Method:
     try:
-        tree = ast.parse(source)
+        with PARSING:
+            tree = ast.parse(source)
     except SyntaxError as error:
         raise MethodError(f"line {error.lineno or 1} is not valid Python: {error.msg}") from error
     except (ValueError, RecursionError) as error:
