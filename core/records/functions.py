@@ -16,8 +16,7 @@ PARSING = threading.RLock()
 
 def parse_python(source: str | bytes) -> ast.Module | None:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            with PARSING:
+        with PARSING, warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
