@@ -3,29 +3,29 @@
 The names below are the public interface. Everything in the subpackages may change.
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
-
-from holdsup.audit.options import Judge
-from holdsup.audit.report import (
-    Block,
-    Claim,
-    Evidence,
-    Finding,
-    Fix,
-    Location,
-    NotChecked,
-    Piece,
-    Related,
-    Report,
-    Severity,
-    SourceLine,
-    Verdict,
-    Waiver,
-)
-from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
     from holdsup.api import audit_package, check_citations, load_report
+    from holdsup.audit.options import Judge
+    from holdsup.audit.report import (
+        Block,
+        Claim,
+        Evidence,
+        Finding,
+        Fix,
+        Location,
+        NotChecked,
+        Piece,
+        Related,
+        Report,
+        Severity,
+        SourceLine,
+        Verdict,
+        Waiver,
+    )
+    from holdsup.core.errors import HoldsupError
     from holdsup.discovering import discover
     from holdsup.improving import improve_baseline
     from holdsup.validating import Holdout, validate_claims
@@ -57,22 +57,17 @@ __all__ = [
 ]
 
 
+#: Where those names are, lightest first.
+_HOMES = ("core.errors", "audit.report", "audit.options", "api", "discovering", "validating", "improving")
+
+
 def __getattr__(name: str) -> object:
-    """Import the audit on first use, so that `holdsup --help` does not wait for numpy."""
-    if name in ("audit_package", "check_citations", "load_report"):
-        from holdsup import api
-
-        return getattr(api, name)
-    if name == "improve_baseline":
-        from holdsup.improving import improve_baseline
-
-        return improve_baseline
-    if name == "discover":
-        from holdsup.discovering import discover
-
-        return discover
-    if name in ("Holdout", "validate_claims"):
-        from holdsup import validating
-
-        return getattr(validating, name)
+    """Import each name on first use, so that `holdsup --help` waits for none of them."""
+    for home in _HOMES if name in __all__ else ():
+        if hasattr(module := import_module(f"{__name__}.{home}"), name):
+            return getattr(module, name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -5,25 +5,26 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
-from holdsup.commands import audit, cite, discover, explain, fix, improve, index, init, report, run, validate
-from holdsup.commands.output import COULD_NOT_RUN, INTERRUPTED
 from holdsup.core.errors import HoldsupError, wants_traceback
 
-COMMANDS = (
-    audit,
-    init,
-    fix,
-    report,
-    cite,
-    index,
-    run,
-    discover,
-    validate,
-    improve,
-    explain,
-)
+COULD_NOT_RUN, INTERRUPTED = 2, 130
+#: Only the module of the command that is run is imported, which keeps start-up short.
+COMMANDS = {
+    "audit": "check a paper against its logged results",
+    "init": "write a holdsup.toml to start from",
+    "fix": "show the corrections that are certain, as a diff",
+    "report": "report the failure modes of many papers",
+    "cite": "check that the cited works exist and are cited rightly",
+    "index": "make a local index for checking references offline",
+    "run": "run an experiment, and record what it executed and wrote",
+    "discover": "find patterns in a table that survive a sealed holdout",
+    "validate": "retest any system's claims about a table on held-out rows",
+    "improve": "try to beat a baseline, and write an audited paper",
+    "explain": "say what a rule means, or list the rules",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -39,7 +40,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        options = _parser().parse_args(arguments)
+        arguments = sys.argv[1:] if arguments is None else arguments
+        options = _parser(arguments).parse_args(arguments)
         if not getattr(options, "keeps_environment", False):
             # Nothing here multiplies matrices, and starting numpy's threads costs more than a small audit.
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -63,14 +65,17 @@ def _could_not_run(cause: str) -> int:
     return COULD_NOT_RUN
 
 
-def _parser() -> argparse.ArgumentParser:
+def _parser(arguments: Sequence[str]) -> argparse.ArgumentParser:
     parser: argparse.ArgumentParser = _Parser(
         prog="holdsup", description="Check the claims of a paper against what was really run."
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in COMMANDS:
-        command.register(commands)
+    for name, summary in COMMANDS.items():
+        if name in arguments[:1]:
+            import_module(f"holdsup.commands.{name}").register(commands)
+        else:
+            commands.add_parser(name, help=summary)
     return parser
 
 

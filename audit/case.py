@@ -10,6 +10,7 @@ from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.outcome import Binding, BoundTable
 from holdsup.audit.binding.paper import bind_paper
 from holdsup.audit.claims.comparisons import Comparison
+from holdsup.audit.claims.mentions import Mention
 from holdsup.audit.claims.sentences import Sentence, split_sentences
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
@@ -28,6 +29,7 @@ class Case:
     sentences: tuple[Sentence, ...]
     tables: tuple[BoundTable, ...]
     prose: tuple[Binding, ...]
+    mentions: tuple[Mention, ...]
     not_checked: tuple[NotChecked, ...]
     #: The claims as the rules before this one have left them. Only the engine writes here.
     claims: dict[Location, Claim] = field(default_factory=dict)
@@ -64,5 +66,6 @@ def build_case(
         sentences,
         bound.tables,
         bound.prose,
+        bound.mentions,
         bound.not_checked,
     )

@@ -19,6 +19,7 @@ from holdsup.audit.provenance.since import gating_only_new
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report
 from holdsup.audit.results.collection import Results, read_results
 from holdsup.core.errors import HoldsupError, surviving
+from holdsup.core.memory import collector_paused
 
 _ANOTHER_PAPER = "it looks like a paper too; name it with --paper"
 
@@ -32,6 +33,7 @@ class Rule(Protocol):
         """Findings, claims, and what it could not check. A claim replaces an earlier one at its place."""
 
 
+@collector_paused()
 def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     if not path.exists():
         raise HoldsupError(f"no such folder: {path}")

@@ -11,7 +11,6 @@ from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, d
 def register(commands: Commands) -> None:
     audit = commands.add_parser(
         "audit",
-        help="check a paper against its logged results",
         description="Check a paper against its logged results.",
         epilog=EXIT_STATUSES,
     )

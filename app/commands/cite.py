@@ -10,7 +10,6 @@ from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, d
 def register(commands: Commands) -> None:
     cite = commands.add_parser(
         "cite",
-        help="check that the cited works exist and are cited rightly",
         description="Check that the cited works exist and are cited rightly. Unless --offline is given, "
         "their titles and identifiers are sent to Semantic Scholar, Crossref, OpenAlex and arXiv.",
         epilog=EXIT_STATUSES,

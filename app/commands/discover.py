@@ -18,7 +18,6 @@ MOST_SHOWN = 15
 def register(commands: Commands) -> None:
     command = commands.add_parser(
         "discover",
-        help="find patterns in a table that survive a sealed holdout",
         description="Find patterns in a table, and confirm them on rows that the search never saw.",
         epilog="Exit status: 0 with or without discoveries, 2 could not run.",
         argument_default=argparse.SUPPRESS,

@@ -7,7 +7,7 @@ from holdsup.core.errors import HoldsupError
 
 
 def register(commands: Commands) -> None:
-    explain = commands.add_parser("explain", help="say what a rule means, or list the rules")
+    explain = commands.add_parser("explain")
     explain.set_defaults(run=_run)
     explain.add_argument("rule", metavar="RULE", nargs="?")
 

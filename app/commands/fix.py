@@ -11,7 +11,6 @@ from holdsup.commands.output import PASSED, Commands, show
 def register(commands: Commands) -> None:
     fix = commands.add_parser(
         "fix",
-        help="show the corrections that are certain, as a diff",
         description="Show the corrections that are certain, as a diff: a mistyped number whose logged value "
         "is beyond doubt, a recomputed change, a field of a reference. Nothing changes without --apply.",
     )

@@ -11,7 +11,6 @@ from holdsup.discovery.improve.settings import Settings
 def register(commands: Commands) -> None:
     improve = commands.add_parser(
         "improve",
-        help="try to beat a baseline, and write an audited paper",
         description="Try to beat a baseline, and write an audited paper. Repeat the command to resume a run.",
         epilog="Exit status: 0 the paper passed its audit, gain or none; 1 it did not; 2 could not run.",
     )

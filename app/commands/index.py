@@ -8,7 +8,7 @@ from holdsup.commands.output import PASSED, Commands, show
 
 
 def register(commands: Commands) -> None:
-    index = commands.add_parser("index", help="make a local index for checking references offline")
+    index = commands.add_parser("index")
     build = index.add_subparsers(title="commands", metavar="COMMAND", required=True).add_parser(
         "build",
         help="index publication records",

@@ -35,7 +35,7 @@ version = 1
 
 
 def register(commands: Commands) -> None:
-    init = commands.add_parser("init", help="write a holdsup.toml to start from")
+    init = commands.add_parser("init")
     init.set_defaults(run=_run)
     init.add_argument("path", metavar="PATH", type=Path, nargs="?", default=Path(), help="(default: here)")
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 if TYPE_CHECKING:
     from holdsup.audit.report import Report
 
-PASSED, FAILED, COULD_NOT_RUN, INTERRUPTED = 0, 1, 2, 130
+PASSED, FAILED = 0, 1
 EXIT_STATUSES = "Exit status: 0 passed, 1 the gate failed, 2 could not run."
 FORMATS = ("text", "json", "sarif", "junit", "github", "markdown", "html")
 

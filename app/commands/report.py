@@ -16,7 +16,6 @@ _BY_ENDING = {".html": "html", ".htm": "html", ".json": "json", ".csv": "csv"}
 def register(commands: Commands) -> None:
     report = commands.add_parser(
         "report",
-        help="report the failure modes of many papers",
         description="Audit many packages, or read their saved reports, and report how they fail. What a "
         "package says about its own audit is ignored. An interrupted batch resumes when it is run again.",
     )

@@ -11,7 +11,6 @@ from holdsup.core.errors import HoldsupError
 def register(commands: Commands) -> None:
     run = commands.add_parser(
         "run",
-        help="run an experiment, and record what it executed and wrote",
         usage="%(prog)s [--root DIR] [--env NAME] -- COMMAND ...",
         description="Run a command unchanged, and keep a record of it in .holdsup/runs for later audits.",
         epilog="Exit status: the command's own, or 2 if it could not be started.",

@@ -10,7 +10,6 @@ from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, d
 def register(commands: Commands) -> None:
     command = commands.add_parser(
         "validate",
-        help="retest any system's claims about a table on held-out rows",
         description="Retest claims on held-out rows, with the tests and correction of `holdsup discover`.",
         epilog=EXIT_STATUSES,
     )

@@ -1,7 +1,6 @@
 """A change whose two values the sentence only names, or leaves to the tables."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
@@ -14,7 +13,7 @@ from holdsup.audit.binding.duels import polarity_of_fact
 from holdsup.audit.binding.matching import coincidence, distance, top
 from holdsup.audit.binding.operands import SAME_KIND
 from holdsup.audit.binding.outcome import Binding, Outcome
-from holdsup.audit.binding.pairs import Pair, Working, distinct, sibling_pairs, workings
+from holdsup.audit.binding.pairs import Pair, Pairs, Working, distinct, sibling_pairs
 from holdsup.audit.binding.scope import ATTACHED, SENTENCE, Scope
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.vocabulary import BASELINES
@@ -53,20 +52,21 @@ class _Option:
 
 
 class Change:
-    def __init__(self, scope: Scope, catalogue: Catalogue, shown: Shown, tabled: Sequence[Pair]) -> None:
+    def __init__(self, scope: Scope, catalogue: Catalogue, shown: Shown, known: Pairs) -> None:
+        self._known = known
         self._scope, self._catalogue, self._shown = scope, catalogue, shown
         self._number = scope.mention.number.unsigned()
         self._conflicts = Conflicts(scope, shown)
         self._direction = scope.mention.direction
         named = scope.scores - catalogue.is_repeat + 2 * shown.prominence
         named = np.where(catalogue.is_spread | catalogue.is_setting, -np.inf, named)
-        pairs = distinct([*tabled, *sibling_pairs(top(named, MOST_FACTS), catalogue)])
-        options = list(self._rank(pairs, set(tabled))) if pairs else []
+        pairs = distinct([*known.tabled, *sibling_pairs(top(named, MOST_FACTS), catalogue)])
+        options = list(self._rank(pairs)) if pairs else []
         if any(option.measure == ATTACHED for option in options):
             options = [option for option in options if option.measure == ATTACHED]
         self._options = sorted(options, key=lambda option: -option.score)
 
-    def _rank(self, pairs: list[Pair], tabled: set[Pair]) -> Iterator[_Option]:
+    def _rank(self, pairs: list[Pair]) -> Iterator[_Option]:
         catalogue, scope = self._catalogue, self._scope
         a, b = np.array(pairs).T
         own = (
@@ -82,26 +82,21 @@ class Change:
         for n in top(scores, MOST_PAIRS):
             rivalry = self._rivalry(pairs[n])
             is_reported = all(self._shown.prominence[p] for p in pairs[n]) or not self._shown.printed
-            is_tabled = pairs[n] in tabled and rivalry >= 0 and self._are_rivals(pairs[n])
+            is_tabled = pairs[n] in self._known.tabled and rivalry >= 0 and self._are_rivals(pairs[n])
             tier = _Tier.TABLED if is_tabled else _Tier(is_reported and rivalry >= 0)
             measure = float(min(scope.names_the_measure[position] for position in pairs[n]))
             sign = self._sign(pairs[n])
-            for working in workings(pairs[n], self._number, self._shown, catalogue):
-                if math.isfinite(working.value) and (
-                    working.formula is not RELATIVE or sign * working.value >= 0
-                ):
-                    yield _Option(pairs[n], working, float(scores[n]) + rivalry, tier, measure)
-
-    def _difference(self, pair: Pair) -> frozenset[str]:
-        first, second = (frozenset(self._catalogue.facts[position].names) for position in pair)
-        return first ^ second
+            score = float(scores[n]) + rivalry
+            for working in self._known.workings(pairs[n], self._number.unit):
+                if working.formula is not RELATIVE or sign * working.value >= 0:
+                    yield _Option(pairs[n], working, score, tier, measure)
 
     def _are_rivals(self, pair: Pair) -> bool:
-        return self._difference(pair) in self._shown.rivalries or not self._shown.rivalries
+        return self._known.difference(pair) in self._shown.rivalries or not self._shown.rivalries
 
     def _rivalry(self, pair: Pair) -> float:
         """Positive when one side is the paper's method or baseline; negative when they do not compete."""
-        difference, rivalries = self._difference(pair), self._shown.rivalries
+        difference, rivalries = self._known.difference(pair), self._shown.rivalries
         if difference in rivalries:
             return 0.8 * rivalries[difference]
         is_one_measure = len({self._catalogue.facts[position].metric for position in pair}) == 1

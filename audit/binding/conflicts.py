@@ -35,6 +35,8 @@ class Conflicts:
         metric = catalogue.facts[position].metric
         found = []
         for own, other, rival in catalogue.siblings(position):
+            if self._lexicon.tokens_of(other).isdisjoint(scope.asserted):
+                continue
             # A stale or abandoned run is no rival to one that the tables report.
             if own in self._shown.names and other not in self._shown.names:
                 continue
@@ -57,7 +59,8 @@ class Conflicts:
 
         The `explained` tokens of `other` are in the fact's other names too, so they say nothing against it.
         """
-        attack, defence = self._attack(other, own, explained), self._defence(own, other)
+        attack = self._attack(other, own, explained)
+        defence = self._defence(own, other) if attack else 0
         return attack if attack > defence and (attack == ATTACHED or not defence) else 0.0
 
     def _attack(self, other: str, own: str, explained: frozenset[str]) -> float:

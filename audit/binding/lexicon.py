@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -48,12 +48,13 @@ class Lexicon:
             self._by_start[spelt[:3]].append(spelt)
         self._prefixes = {spelt[:end] for spelt in self._tokens for end in range(1, min(len(spelt), 30) + 1)}
         self._senses: dict[str, Senses] = {}
+        self.tokens_of, self.hear = cache(self._tokens_of), cache(self._hear)
         self._fits: dict[tuple[bool, frozenset[tuple[str, float]]], Scores] = {}
 
     def spellings(self, name: str) -> tuple[str, ...]:
         return (name, *self.aliases.get(name, ()))
 
-    def tokens_of(self, name: str) -> frozenset[str]:
+    def _tokens_of(self, name: str) -> frozenset[str]:
         """The tokens of all of a name's spellings."""
         return frozenset().union(*map(self.telling_tokens, self.spellings(name)))
 
@@ -78,7 +79,7 @@ class Lexicon:
                 initials = "".join(word.spelling[0] for word in words[start:end]).upper()
                 self._initials[initials] |= {word.token for word in words[start:end]}
 
-    def hear(self, text: str) -> list[Heard]:
+    def _hear(self, text: str) -> list[Heard]:
         """Each word of the text that is not mere grammar, with its senses."""
         words = split_words(text)
         senses = [dict(self._senses_of(word)) for word in words]
@@ -149,6 +150,12 @@ class Lexicon:
                 for name in self._names.get(token, set()) & holders.keys():
                     fit[holders[name]] = strength
         return self._fits[key]
+
+    def measures_with(self, tokens: Iterable[str]) -> set[str]:
+        """The measures that have any of these tokens, in any spelling."""
+        return {
+            name for token in tokens for name in self._names.get(token, ())
+        } & self.catalogue.measuring.keys()
 
     def clashes(self, text: str) -> Scores:
         """1 for each fact that has a numbered name of the text with another number: net-50 for net-18."""

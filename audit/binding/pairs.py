@@ -1,9 +1,11 @@
 """Pairs of facts that a change could be measured between."""
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations, product
 
 from holdsup.audit.binding.arithmetic import DIFFERENCE, RATIO, RELATIVE, Formula
@@ -12,7 +14,6 @@ from holdsup.audit.binding.matching import distance
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.binding.shown import Shown
 from holdsup.audit.claims.grid import Line
-from holdsup.audit.claims.numbers import Number
 from holdsup.audit.results.facts import Derivation, Fact
 
 #: A column longer than this is paired by names alone.
@@ -37,7 +38,23 @@ class Working:
         return self.formula.show(*self.operands) if self.operands else "the mean of the changes"
 
 
-def shown_pairs(shown: Shown, catalogue: Catalogue) -> list[Pair]:
+class Pairs:
+    """What every sentence of a paper asks about the same pairs, worked out once."""
+
+    def __init__(self, shown: Shown, catalogue: Catalogue) -> None:
+        self.tabled = dict.fromkeys(_shown_pairs(shown, catalogue))
+        self.workings = cache(
+            lambda pair, unit: [
+                way for way in _ways(pair, unit, shown, catalogue) if math.isfinite(way.value)
+            ]
+        )
+        #: The names that one side has and the other lacks.
+        self.difference = cache(
+            lambda pair: frozenset(catalogue.facts[pair[0]].names) ^ frozenset(catalogue.facts[pair[1]].names)
+        )
+
+
+def _shown_pairs(shown: Shown, catalogue: Catalogue) -> list[Pair]:
     """Reported values of one measure that share a table's column or row, or differ in one name."""
     lines: dict[tuple[Line, str], list[int]] = defaultdict(list)
     for position, forms in shown.printed.items():
@@ -69,17 +86,17 @@ def distinct(pairs: Iterable[Pair]) -> list[Pair]:
     return list(dict.fromkeys((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]))
 
 
-def workings(pair: Pair, number: Number, shown: Shown, catalogue: Catalogue) -> Iterator[Working]:
+def _ways(pair: Pair, unit: str, shown: Shown, catalogue: Catalogue) -> Iterator[Working]:
     """From the logged values, as a mean of changes, and from the values as printed; each way round."""
-    if number.unit in ("%", "x"):
-        formula = RELATIVE if number.unit == "%" else RATIO
+    if unit in ("%", "x"):
+        formula = RELATIVE if unit == "%" else RATIO
         for a, b in (pair, pair[::-1]):
             yield from _workings(a, b, formula, None, shown, catalogue)
-    if number.unit in ("%", "pp") and all(catalogue.may_be_a_share[position] for position in pair):
+    if unit in ("%", "pp") and all(catalogue.may_be_a_share[position] for position in pair):
         are_fractions = all(abs(catalogue.facts[position].value) <= 1 for position in pair)
         yield from _workings(*pair, DIFFERENCE, 100.0 if are_fractions else 1.0, shown, catalogue)
-    if number.unit not in ("%", "x") and not (
-        number.unit == "pp" and all(abs(catalogue.facts[p].value) <= 1 for p in pair)
+    if unit not in ("%", "x") and not (
+        unit == "pp" and all(abs(catalogue.facts[p].value) <= 1 for p in pair)
     ):
         yield from _workings(*pair, DIFFERENCE, None, shown, catalogue)
 

@@ -28,6 +28,8 @@ class BoundPaper:
     lexicon: Lexicon
     tables: tuple[BoundTable, ...]
     prose: tuple[Binding, ...]
+    #: Every number in the text, claim or not.
+    mentions: tuple[Mention, ...]
     not_checked: tuple[NotChecked, ...]
 
 
@@ -55,7 +57,7 @@ def bind_paper(
         with guard(f"reading line {sentence.text.cut(0, 1).location.line}"):
             if mentions := find_mentions(sentence):
                 bound |= internal.revise(binder.bind(mentions))
-    return BoundPaper(lexicon, tables, tuple(_claims(bound, binder)), tuple(skipped))
+    return BoundPaper(lexicon, tables, tuple(_claims(bound, binder)), tuple(bound), tuple(skipped))
 
 
 def _claims(bound: dict[Mention, Binding], binder: ProseBinder) -> Iterator[Binding]:

@@ -9,7 +9,7 @@ from holdsup.audit.binding.levels import Level
 from holdsup.audit.binding.lexicon import Lexicon
 from holdsup.audit.binding.operands import against_operands, from_operands, odd_one_out
 from holdsup.audit.binding.outcome import Binding, Outcome
-from holdsup.audit.binding.pairs import shown_pairs
+from holdsup.audit.binding.pairs import Pairs
 from holdsup.audit.binding.scope import Scope, SentenceScope
 from holdsup.audit.binding.settings import bind_setting
 from holdsup.audit.binding.shown import Shown
@@ -23,7 +23,7 @@ from holdsup.audit.words import meaning_of
 class ProseBinder:
     def __init__(self, lexicon: Lexicon, shown: Shown) -> None:
         self._lexicon, self._catalogue, self._shown = lexicon, lexicon.catalogue, shown
-        self._pairs = shown_pairs(shown, self._catalogue)
+        self._pairs = Pairs(shown, self._catalogue)
 
     def bind(self, mentions: Sequence[Mention]) -> dict[Mention, Binding]:
         """The mentions are those of one sentence."""

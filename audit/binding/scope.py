@@ -41,17 +41,16 @@ class SentenceScope:
         measured = [m for m in mentions if m.role is not Role.SETTING and m.number.digits > 2]
         heard = lexicon.hear(self.string)
         self.heard = [
-            item
+            _with_implied(item)
             for item in heard
             if not any(
                 m.number.start <= item.word.start < m.number.stop for m in measured if item.word.is_number
             )
         ]
-        for item in self.heard:
-            for token in IMPLIED_MEASURES.get(item.word.token, ()):
-                item.senses.setdefault(token, LOOSE)
         said = {item.word.token for item in heard}
-        self.context = [item for item in lexicon.hear(sentence.context) if item.word.token not in said]
+        self.context = [
+            item for text in sentence.context for item in lexicon.hear(text) if item.word.token not in said
+        ]
         self.references = reference_spans(self.string)
 
     @cached_property
@@ -120,8 +119,8 @@ class Scope:
     def names_the_measure(self) -> Scores:
         """For each fact, how closely the words say what it measures."""
         closest = np.zeros(len(self.lexicon.catalogue))
-        for name, positions in self.lexicon.catalogue.measuring.items():
-            closest[positions] = self._measure_closeness(name)
+        for name in self.lexicon.measures_with(self.said):
+            closest[self.lexicon.catalogue.measuring[name]] = self._measure_closeness(name)
         return closest
 
     def names_another_measure(self, position: int) -> bool:
@@ -225,3 +224,8 @@ def essence(spelling: str) -> frozenset[str]:
 
 def _within(item: Heard, spans: Sequence[tuple[int, int]]) -> bool:
     return any(start <= item.word.start < end for start, end in spans)
+
+
+def _with_implied(item: Heard) -> Heard:
+    implied = IMPLIED_MEASURES.get(item.word.token)
+    return Heard(item.word, dict.fromkeys(implied, LOOSE) | item.senses) if implied else item

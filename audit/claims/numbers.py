@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from holdsup.audit.paper.text import THIN_SPACE, Text
 from holdsup.audit.report import Location
@@ -44,7 +45,7 @@ _CITES = re.compile(r"(?:arxiv|abs|doi)\W*(?:preprint\W*)?$", re.IGNORECASE)
 _RANGE = re.compile(r"\s?[–—-]\s?| (?:to|and|or|vs\.?) |\s?±\s?|, (?:and |or )?")
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Number:
     text: Text
     #: Where it stands in its sentence or cell. `stop` is past the unit.
@@ -61,7 +62,7 @@ class Number:
     #: It qualifies a noun, as in "5-epoch".
     is_attribute: bool = False
 
-    @property
+    @cached_property
     def location(self) -> Location:
         return self.text.location
 
@@ -73,7 +74,7 @@ class Number:
     def is_decimal(self) -> bool:
         return self.step < 1
 
-    @property
+    @cached_property
     def digits(self) -> int:
         """Its significant digits. The zeros of a round figure, such as 60, 400 or 0.50, do not count."""
         count = f"{abs(self.value) / self.step:.0f}"
@@ -87,7 +88,7 @@ class Number:
         """It is printed with so few places, like 12 or 3.5, that many values would print the same."""
         return self.step > 0.05 and abs(self.value) < 100 * self.step
 
-    @property
+    @cached_property
     def range(self) -> tuple[float, float]:
         """The true values that round, or are cut off, to this number."""
         size = abs(self.value)

@@ -28,7 +28,7 @@ class Sentence:
     text: Text
     passage: Passage
     #: The sentences just before it, the lead-in of its list, and its heading.
-    context: str
+    context: tuple[str, ...]
 
     @property
     def is_in_the_reference_list(self) -> bool:
@@ -66,7 +66,7 @@ def split_sentences(paper: Paper) -> list[Sentence]:
         text, start, earlier = passage.text, 0, [passage.lead_in[-300:]]
         for end in _ends(text.string):
             if sentence := text.cut(start, end).strip():
-                context = " ".join([*passage.headings[-1:], *earlier[-2:]])
+                context = (*passage.headings[-1:], *earlier[-2:])
                 sentences.append(Sentence(sentence, passage, context))
                 earlier.append(sentence.string)
             start = end

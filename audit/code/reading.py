@@ -1,9 +1,7 @@
 """The code of a package, as the rules see it."""
 
-import gc
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
@@ -12,6 +10,7 @@ from holdsup.audit.code.tracer import Tracer
 from holdsup.audit.code.values import Assignment, Context, Invocation, Value, Within
 from holdsup.audit.folder import Folder
 from holdsup.audit.report import NotChecked
+from holdsup.core.memory import collector_paused
 
 T = TypeVar("T")
 _TEST_FILE = re.compile(r"(?:^|/)(?:tests/|test_[^/]*$)|_test\.py$")
@@ -59,7 +58,7 @@ class Code:
 
 
 def read_code(folder: Folder) -> Code:
-    with _collector_paused():
+    with collector_paused():
         modules, skipped = read_modules(folder)
         tracer = Tracer(modules)
         tracer.trace()
@@ -81,18 +80,3 @@ def read_code(folder: Folder) -> Code:
         tracer.cut_short,
         tracer.imported,
     )
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """The trees and the graph are all kept, so searching them for garbage as they grow only costs time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if not gc.get_freeze_count():  # Together these move it all to the oldest generation, unsearched.
-            gc.freeze()
-            gc.unfreeze()
-        if was_enabled:
-            gc.enable()

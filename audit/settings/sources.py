@@ -2,16 +2,19 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
+from holdsup.audit.code.modules import Module
+from holdsup.audit.code.reading import read_code
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.report import Evidence, Location
 from holdsup.audit.settings.concepts import OPTIMISERS
 from holdsup.core.errors import DamagedFileError
 
 LARGEST_SCRIPT = 1_000_000
+_NAMING = (ast.Assign, ast.AnnAssign, ast.Dict, ast.arguments, ast.For, ast.BinOp, ast.Call)
 _FLAG = re.compile(r"--([\w-]+)[ =]((?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?)(?![\w.])")
 
 
@@ -45,15 +48,12 @@ class Script:
 
 
 def read_scripts(folder: Folder) -> tuple[Script, ...]:
-    scripts = []
+    scripts = [_read_python(module) for module in folder.parsed(read_code).modules]
     for path in folder.files:
-        if path.suffix in (".py", ".sh") and path.stat().st_size <= LARGEST_SCRIPT:
-            try:
-                source = folder.read(path)
-                scripts.append(_read_python(source) if path.suffix == ".py" else _read_shell(source))
-            except (DamagedFileError, SyntaxError, ValueError, RecursionError, MemoryError):
-                continue  # The code rules list it as not checked.
-    return tuple(scripts)
+        if path.suffix == ".sh" and path.stat().st_size <= LARGEST_SCRIPT:
+            with suppress(DamagedFileError):
+                scripts.append(_read_shell(folder.read(path)))
+    return tuple(sorted(scripts, key=lambda script: script.file))
 
 
 def _read_shell(source: Source) -> Script:
@@ -63,26 +63,17 @@ def _read_shell(source: Source) -> Script:
     )
 
 
-def _read_python(source: Source) -> Script:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        tree = ast.parse(source.text)
-
-    def place(node: ast.expr) -> Location:
-        """ast counts columns in bytes."""
-        line = source.line(node.lineno).encode()
-        end = node.end_col_offset if node.end_lineno == node.lineno else len(line)
-        first, last = (len(line[:offset].decode(errors="ignore")) + 1 for offset in (node.col_offset, end))
-        return Location(source.name, node.lineno, first, node.lineno, last)
-
+def _read_python(module: Module) -> Script:
     settings: list[Setting] = []
     optimisers = []
-    for node in ast.walk(tree):
-        for name, expression in _named_expressions(node):
-            settings += (Setting(name, value, place(literal)) for literal, value in _literals(expression))
+    for node in ast.walk(module.tree):
+        for name, expression in _named_expressions(node) if isinstance(node, _NAMING) else ():
+            settings += (
+                Setting(name, value, module.locate(literal)) for literal, value in _literals(expression)
+            )
         if isinstance(node, ast.Call) and (name := _name_of(node.func)) in OPTIMISERS:
-            optimisers.append(Setting(name, 1, place(node.func)))
-    return Script(source.name, tuple(settings), tuple(optimisers))
+            optimisers.append(Setting(name, 1, module.locate(node.func)))
+    return Script(module.name, tuple(settings), tuple(optimisers))
 
 
 def _named_expressions(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:

@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from holdsup.audit.case import Case
-from holdsup.audit.claims.mentions import Role, find_mentions
+from holdsup.audit.claims.mentions import Role
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.settings.concepts import FIRM, concept_of
 from holdsup.audit.settings.reported import RunSettings, run_settings
@@ -65,20 +65,13 @@ def _statements(case: Case, settings: RunSettings) -> Iterator[tuple[Statement, 
     if not settings.own and not settings.others:
         return
     settled = {b.number.location for b in case.bindings if b.is_wrong or (b.agrees and b.kind != "setting")}
-    for sentence in case.sentences:
-        speaks_of_the_unknown = (
-            settings.own and not settings.is_complete and "baseline" in meaning_of(sentence.text.string)
-        )
-        for mention in find_mentions(sentence):
-            number = mention.number
-            if mention.role is not Role.CHANGE and not number.bound and number.location not in settled:
-                is_firm = (
-                    mention.is_own_result
-                    and not number.is_approximate
-                    and not number.unit
-                    and not number.is_attribute
-                )
-                yield in_sentence(number, sentence), is_firm and not speaks_of_the_unknown
+    has_unknown_runs = settings.own and not settings.is_complete
+    for mention in case.mentions:
+        number, sentence = mention.number, mention.sentence
+        if mention.role is not Role.CHANGE and not number.bound and number.location not in settled:
+            is_exact = not (number.is_approximate or number.unit or number.is_attribute)
+            is_of_the_unknown = has_unknown_runs and "baseline" in meaning_of(sentence.text.string)
+            yield in_sentence(number, sentence), mention.is_own_result and is_exact and not is_of_the_unknown
     # Printed code may be an example of use, so only a reported run's own settings can refute it.
     yield from ((s, bool(settings.own)) for listing in case.paper.listings for s in in_listing(listing))
     for table in case.tables:

@@ -43,7 +43,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             for share in _SHARE.finditer(string)
             if not _AVERAGED.search(string)
         ]
-        if len(sizes) == 1 and _WHOLE_NUMBERS.search(f"{sentence.context} {string}"):
+        if len(sizes) == 1 and _WHOLE_NUMBERS.search(" ".join((*sentence.context, string))):
             found += [(mean, sizes[0], 1) for mean in _MEAN.finditer(string)]
         for match, size, scale in found:
             text = sentence.text.cut(*match.span("value"))

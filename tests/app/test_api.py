@@ -1,5 +1,6 @@
 import pytest
 
+import holdsup
 from holdsup import HoldsupError, Verdict, audit_package
 
 PAPER = "The forest reaches an accuracy of 0.912.\n"
@@ -41,3 +42,7 @@ def test_results_may_be_kept_elsewhere(package):
 def test_a_missing_folder_raises(tmp_path):
     with pytest.raises(HoldsupError, match="no such folder"):
         audit_package(tmp_path / "absent")
+
+
+def test_every_public_name_can_be_imported():
+    assert all(getattr(holdsup, name).__name__ == name for name in holdsup.__all__)
