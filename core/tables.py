@@ -6,6 +6,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from itertools import zip_longest
 
 from holdsup.core.errors import DamagedFileError
@@ -17,6 +18,7 @@ _Rows = list[tuple[int, list[str]]]
 _DELIMITERS = "\t;,|"
 _MISSING = frozenset({"", "-", "--", "—", "–", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"})
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
+_SHORT_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]*)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+([eE][+-]?\d+)?")
 _POINT_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
@@ -41,6 +43,8 @@ class DataTable:
 
 def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
     """The finite number that the text spells. A percent or currency sign is dropped: `60%` is 60."""
+    if not decimal_comma and _SHORT_PLAIN.fullmatch(text):  # Nearly every cell of a large table.
+        return float(text)
     bare = text.translate(_SPELLING).strip().lstrip("'").strip("$€£% ").replace("-$", "-")
     if bare.startswith("(") and bare.endswith(")"):  # An accountant's minus.
         bare = "-" + bare[1:-1].strip("$€£ ")
@@ -76,8 +80,10 @@ def read_table(text: str) -> DataTable:
         ragged.append(body[-1][0])
     decimal_comma = _uses_decimal_comma([cell for _, cells in body[:2000] for cell in cells], delimiter)
     left_out = set(ragged)
+    # Labels repeat, and then share one string.
+    value = lru_cache(maxsize=4096)(partial(_value, decimal_comma=decimal_comma))
     records = tuple(
-        Record(line, tuple(_value(cell, decimal_comma) for cell in (cells + [""] * width)[:width]))
+        Record(line, tuple(map(value, (cells + [""] * width)[:width])))
         for line, cells in body
         if line not in left_out
     )

@@ -87,20 +87,19 @@ class Flattener:
                     key: _as_score(value) for key, value in row.items() if key not in described.words
                 }
                 self._mapping(results, pointer, inner, (*hints, *described.hints[position]))
+        table = rows[0][0].rpartition("/")[0]
+        columns = {key: [_measured(row.get(key)) for _, row in rows] for key in described.measures}
         for names, members, derivation in described.groups(summarised_only=len(rows) > MOST_ROWS):
-            group, inner = [rows[member] for member in members], naming.inside_all(names)
-            for key in described.measures:
-                self._summarise_field(group, key, inner, hints, derivation)
-
-    def _summarise_field(
-        self, rows: Records, key: str, naming: Naming, hints: Hints, derivation: Derivation
-    ) -> None:
-        numbers = (as_number(_as_score(row.get(key))) for _, row in rows)
-        if values := [number for number in numbers if number is not None]:
-            table = rows[0][0].rpartition("/")[0]
-            whole = self._fact(0, f"{table}/*/{escape(key)}", naming.inside(key), hints)
+            inner = naming.inside_all(names)
             is_series, pooled = derivation is Derivation.FINAL, derivation is Derivation.POOLED
-            self.facts += summarise(whole, values, (), is_series=is_series, pooled=pooled)
+            for key, column in columns.items():
+                if values := [value for member in members if (value := column[member]) is not None]:
+                    whole = self._fact(0, f"{table}/*/{escape(key)}", inner.inside(key), hints)
+                    self.facts += summarise(whole, values, (), is_series=is_series, pooled=pooled)
+
+
+def _measured(value: object) -> float | None:
+    return value if type(value) is float and abs(value) < 1e100 else as_number(_as_score(value))
 
 
 def summarise(

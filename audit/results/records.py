@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 
 from holdsup.audit.results.facts import Derivation, names_a_setting
@@ -59,13 +60,32 @@ class Described:
                 yield from ((names, rows, derivation) for names, rows in members.items() if len(rows) > 1)
 
 
+class _Columns(dict[str, list[str]]):
+    """Each field's values as names. Most fields are measures, and are never spelt out."""
+
+    def __init__(self, rows: Records) -> None:
+        self._rows = rows
+        self._spelling = lru_cache(maxsize=4096, typed=True)(_spelling)
+
+    def __missing__(self, key: str) -> list[str]:
+        self[key] = list(self.spelt(key))
+        return self[key]
+
+    def spelt(self, key: str) -> Iterator[str]:
+        values = (row.get(key) for _, row in self._rows)
+        return (self._spelling(value) if isinstance(value, str | int | float) else "" for value in values)
+
+    def is_filled(self, key: str) -> bool:
+        return any(self.spelt(key))
+
+
 def describe(rows: Records) -> Described:
     fields = list(dict.fromkeys(key for _, row in rows[:200] for key in row))
-    columns = {key: [_spelling(row.get(key)) for _, row in rows] for key in fields}
+    columns = _Columns(rows)
     worded = [key for key in fields if _holds_words(key, rows)]
-    numeric = [key for key in fields if key not in worded and any(columns[key])]
-    repeating = [key for key in fields if _numbers_repeats(key) and any(columns[key])]
-    varied = [key for key in numeric if _may_be_varied(key, columns[key], key == fields[0])]
+    numeric = [key for key in fields if key not in worded and columns.is_filled(key)]
+    repeating = [key for key in fields if _numbers_repeats(key) and columns.is_filled(key)]
+    varied = [key for key in numeric if _may_be_varied(key, columns, key == fields[0])]
     if varied and {*varied, *repeating} >= set(numeric):  # Some column must hold the results.
         varied.pop()
     descriptors, redundant = _choose_descriptors(columns, worded, varied, repeating)
@@ -147,17 +167,19 @@ def _numbers_repeats(key: str) -> bool:
     return bool(meaning) and meaning <= REPLICATES
 
 
-def _may_be_varied(key: str, column: list[str], is_first: bool) -> bool:
+def _may_be_varied(key: str, columns: _Columns, is_first: bool) -> bool:
     """A setting that was swept: named like one, a switch, or round numbers that recur or lead the row."""
-    levels = set(column) - {""}
     if meaning_of(key) & {"id", "index", "idx"} or not key:
         return False
-    if levels <= {"true", "false"}:
+    if all(level in ("true", "false", "") for level in columns.spelt(key)):
         return bool(meaning_of(key) & {"use", "enabl", "no"}) or key.lower().startswith(("use", "with"))
-    numbers = [parse_number(level) for level in levels]
-    is_round = all(n is not None and (n.is_integer() or float(f"{n:.3g}") == n) for n in numbers)
-    if not is_round or meaning_of(key) & (METRICS - {"step", "rate", "ratio"}):
+    numbers = map(parse_number, filter(None, columns.spelt(key)))
+    if meaning_of(key) & (METRICS - {"step", "rate", "ratio"}) or not all(map(_is_round, numbers)):
         return False
-    counts = Counter(column).values()
-    is_grid = len(levels) > 1 and min(counts) == max(counts) > 1
+    counts = Counter(columns[key])
+    is_grid = len(counts.keys() - {""}) > 1 and min(counts.values()) == max(counts.values()) > 1
     return names_a_setting(key) or bool(meaning_of(key) & STEPS) or is_grid or is_first
+
+
+def _is_round(number: float | None) -> bool:
+    return number is not None and (number.is_integer() or float(f"{number:.3g}") == number)
