@@ -15,6 +15,8 @@ FEWEST_ROWS = 8
 FEWEST_UNITS = 4
 #: With less of its variance left after adjustment, a score is the control by another name.
 LEAST_LEFT = 0.02
+#: Two series that follow their previous values less than this are not worth a Fourier transform.
+LEAST_MEMORY = 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +128,8 @@ def _apart_from_time(x: Array, y: Array) -> tuple[Array, Array]:
 def _serial(x: Array, y: Array) -> _Uncertainty:
     """Bartlett's factor: two series that each drift hold fewer independent rows than they seem to."""
     n = len(x)
+    if max(abs(x[1:] @ x[:-1]), abs(y[1:] @ y[:-1])) < LEAST_MEMORY * n:
+        return _Uncertainty(1, n - 2)
     padded = 1 << (2 * n).bit_length()
     first, second = (np.fft.irfft(np.abs(np.fft.rfft(v, padded)) ** 2)[1 : n // 2] / n for v in (x, y))
     memory = _most_memory(first[0], n) * _most_memory(second[0], n)

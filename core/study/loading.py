@@ -2,6 +2,8 @@
 
 import json
 import math
+import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -26,6 +28,7 @@ _Cells = list[tuple[str, Sequence[Value]]]
 
 #: A column is of numbers, or of dates, when this share of its filled cells are.
 MOSTLY = 0.9
+_TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +43,9 @@ def load_table(data: Data, dates: DateOrder | None = None) -> Loaded:
     cells = _file_cells(Path(data), warnings) if isinstance(data, str | PathLike) else _frame_cells(data)
     if not cells or not len(cells[0][1]):
         raise HoldsupError("the table has no rows of data")
+    if len(cells[0][1]) > 1 and any(_is_total(values) for _, values in cells[:2]):
+        warnings.append("The last row was left out, as it is labelled a total.")
+        cells = [(name, values[:-1]) for name, values in cells]
     names = _distinct([name for name, _ in cells])
     columns = (_typed(name, values, dates, warnings) for name, (_, values) in zip(names, cells, strict=True))
     return Loaded(Table(tuple(columns)), tuple(warnings))
@@ -132,6 +138,10 @@ def _cell(value: object) -> Value:
     return (text or None) if number is None else number
 
 
+def _is_total(labels: Sequence[Value]) -> bool:
+    return bool(_TOTAL.fullmatch(str(labels[-1]))) and labels.count(labels[-1]) == 1
+
+
 def _distinct(names: list[str]) -> list[str]:
     taken: list[str] = []
     for position, name in enumerate(names, 1):
@@ -154,7 +164,19 @@ def _typed(name: str, cells: Sequence[Value], dates: DateOrder | None, warnings:
         if sum(word in days for word in words) >= enough:
             _note_strays(name, "date", [*(w for w in words if w not in days), *map(str, numbers)], warnings)
             return Column(name, Kind.DATE, np.array([days.get(str(cell), np.nan) for cell in cells]))
-    return categories(name, (repr(c).removesuffix(".0") if isinstance(c, float) else c for c in cells))
+    column = categories(name, (repr(c).removesuffix(".0") if isinstance(c, float) else c for c in cells))
+    _note_near_levels(column, warnings)
+    return column
+
+
+def _note_near_levels(column: Column, warnings: list[str]) -> None:
+    """They stay apart, since the genotypes Aa and aa do differ."""
+    first: dict[str, str] = {}
+    for level in column.levels:
+        other = first.setdefault(unicodedata.normalize("NFKC", level).casefold().rstrip("."), level)
+        if other != level:
+            warnings.append(f"In {column.name}, {other[:40]!r} and {level[:40]!r} count as different levels.")
+            return
 
 
 def _note_strays(name: str, kind: str, strays: list[str], warnings: list[str]) -> None:

@@ -80,10 +80,13 @@ def two_by_two(first: Array, second: Array, sample: Sample) -> Contrast:
     return Contrast(first, second, sample, textbook_p=2 * float(tail))
 
 
-def link(x: Term, y: Term) -> tuple[str, str]:
+def link(h: Hypothesis, sample: Sample) -> tuple[str, str]:
     """A positive and a negative association, in words."""
-    if x.level is None and y.level is not None:
-        x, y = y, x
+    x, y = (h.y, h.x[0]) if h.x[0].level is None and h.y.level is not None else (h.x[0], h.y)
+    if sample.table[y.column].kind is Kind.DATE and x.level is not None:
+        return f"{y} is later where {x}", f"{y} is earlier where {x}"
+    if sample.table[x.column].kind is Kind.DATE:
+        return f"{y} is higher the later {x} is", f"{y} is lower the later {x} is"
     if x.level is None:
         return f"{y} rises with {x}", f"{y} falls as {x} rises"
     if y.level is None:

@@ -9,32 +9,33 @@ from holdsup.core.study.scores import correlation, ranks
 from holdsup.core.study.table import Sample
 
 TURNING_POINTS = (0.2, 0.35, 0.5, 0.65, 0.8)
+ROWS_TO_PLACE_A_TURN = 2500
 MOST_BANDS = 30
 FEWEST_IN_BAND = 8
 
 
-def pearson(h: Hypothesis, _: Sample) -> Frozen:
+def pearson(h: Hypothesis, training: Sample) -> Frozen:
     """y follows x along a straight line."""
-    return Frozen(lambda s: [Contrast(values_of(h.x[0], s), values_of(h.y, s), s)], *link(h.x[0], h.y))
+    return Frozen(lambda s: [Contrast(values_of(h.x[0], s), values_of(h.y, s), s)], *link(h, training))
 
 
-def spearman(h: Hypothesis, _: Sample) -> Frozen:
+def spearman(h: Hypothesis, training: Sample) -> Frozen:
     """y rises or falls with x."""
     return Frozen(
-        lambda s: [Contrast(ranks(values_of(h.x[0], s)), ranks(values_of(h.y, s)), s)], *link(h.x[0], h.y)
+        lambda s: [Contrast(ranks(values_of(h.x[0], s)), ranks(values_of(h.y, s)), s)], *link(h, training)
     )
 
 
-def cliffs_delta(h: Hypothesis, _: Sample) -> Frozen:
+def cliffs_delta(h: Hypothesis, training: Sample) -> Frozen:
     """y is higher or lower in one level of x than in the rest."""
     return Frozen(
-        lambda s: [level_against_rest(values_of(h.x[0], s), values_of(h.y, s), s)], *link(h.x[0], h.y)
+        lambda s: [level_against_rest(values_of(h.x[0], s), values_of(h.y, s), s)], *link(h, training)
     )
 
 
-def enrichment(h: Hypothesis, _: Sample) -> Frozen:
+def enrichment(h: Hypothesis, training: Sample) -> Frozen:
     """A level of y is more or less common in one level of x than in the rest."""
-    return Frozen(lambda s: [two_by_two(values_of(h.x[0], s), values_of(h.y, s), s)], *link(h.x[0], h.y))
+    return Frozen(lambda s: [two_by_two(values_of(h.x[0], s), values_of(h.y, s), s)], *link(h, training))
 
 
 def spread(h: Hypothesis, _: Sample) -> Frozen:
@@ -56,8 +57,10 @@ def shape(h: Hypothesis, training: Sample) -> Frozen:
         sides = (x <= turn, x > turn)
         return [Contrast(ranks(np.abs(x[side] - turn)), ranks(y[side]), sample.take(side)) for side in sides]
 
+    enough = training.take(np.arange(0, len(training), 1 + len(training) // ROWS_TO_PLACE_A_TURN))
+
     def evidence(turn: float) -> float:
-        left, right = (correlation(arm.x, arm.y) * len(arm.x) ** 0.5 for arm in arms(training, turn))
+        left, right = (correlation(arm.x, arm.y) * len(arm.x) ** 0.5 for arm in arms(enough, turn))
         return float(min(abs(left), abs(right)) * np.sign(left * right))
 
     turn = max(np.quantile(values_of(h.x[0], training), TURNING_POINTS).tolist(), key=evidence)

@@ -9,7 +9,7 @@ from holdsup.core.study.scores import basis, ranks, tamed
 from holdsup.core.study.table import Sample
 
 
-def stratified(h: Hypothesis, _: Sample) -> Frozen:
+def stratified(h: Hypothesis, training: Sample) -> Frozen:
     """y goes with x among rows that are alike in `by`."""
     by = h.by
     assert by
@@ -18,7 +18,7 @@ def stratified(h: Hypothesis, _: Sample) -> Frozen:
         plain = Contrast(ranks(values_of(h.x[0], sample)), ranks(values_of(h.y, sample)), sample)
         return [plain.adjusted(basis(sample.table[by.column]))]
 
-    positive, negative = (f"among rows alike in {by.column}, {words}" for words in link(h.x[0], h.y))
+    positive, negative = (f"among rows alike in {by.column}, {words}" for words in link(h, training))
     return Frozen(contrasts, positive, negative)
 
 

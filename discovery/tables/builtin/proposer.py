@@ -41,6 +41,9 @@ class BuiltinProposer:
         self._pairs: list[Lead] = []
         self._compounds: list[Lead] = []
         self._followed = self._proposed = 0
+        # Twice the run's, as some leads turn out trivial. The rest could never come up.
+        self._budget = 2 * settings.iterations * settings.per_iteration
+        self._is_sorted = False
         self._add(screens.pair_leads(features))
         self._add(chain(screens.form_leads(features), screens.richness_leads(training, features)))
 
@@ -53,8 +56,11 @@ class BuiltinProposer:
         self._followed = len(guidance)
         for column, others in islice(self._sweeps, SWEEPS_PER_ITERATION):
             self._add(self._sweep(column, others))
-        for leads in (self._pairs, self._compounds):
-            leads.sort(key=self._priority)
+        if not self._is_sorted:
+            for leads in (self._pairs, self._compounds):
+                leads.sort(key=self._priority)
+                del leads[: -self._budget]
+            self._is_sorted = True
         return list(islice(self._best(), count))
 
     def repair(self, hypothesis: Hypothesis, error: str) -> None:
@@ -65,9 +71,13 @@ class BuiltinProposer:
             wants_pair = self._proposed % 5 < PAIRS_IN_FIVE
             leads = self._pairs if self._pairs and (wants_pair or not self._compounds) else self._compounds
             hypothesis = leads.pop().hypothesis
-            if not (hypothesis.given and self._trivia.why_trivial(hypothesis)):
+            if not (hypothesis.given and self._is_contrived(hypothesis)):
                 self._proposed += 1
                 yield hypothesis
+
+    def _is_contrived(self, h: Hypothesis) -> bool:
+        """Whether two of its columns go together by definition, as a genus does with its species."""
+        return any(self._trivia.relation(*pair) for pair in combinations(h.columns, 2))
 
     def _priority(self, lead: Lead) -> tuple[bool, bool, bool, float]:
         h = lead.hypothesis
@@ -83,6 +93,7 @@ class BuiltinProposer:
             key = (h.test, h.y, frozenset((*h.x, h.by))) if h.test == "interaction" else h.identity
             if key not in self._seen:
                 self._seen.add(key)
+                self._is_sorted = False
                 queue = self._compounds if len(h.terms) > 2 else self._pairs
                 queue.append(replace(lead, hypothesis=replace(h, guidance=guidance)))
 
@@ -96,6 +107,7 @@ class BuiltinProposer:
         advice = guidance.advice
         if advice.kind == "drop":
             self._dropped.update(advice.columns)
+            self._is_sorted = False
         elif advice.kind == "gap":
             self._add(chain.from_iterable(map(self._fill_gap, advice.columns)), guidance.id)
         elif advice.kind == "confound":

@@ -74,3 +74,9 @@ def test_a_damaged_file_is_named(tmp_path, name):
     (tmp_path / name).write_text("not what it says")
     with pytest.raises(HoldsupError, match=f"cannot read .*{name}"):
         load_table(tmp_path / name)
+
+
+def test_a_total_is_no_row_and_near_levels_are_pointed_out():
+    loaded = load_table(pd.DataFrame({"site": ["North", "north", "East", "Total"], "mass": [1, 2, 3, 6]}))
+    assert loaded.table["mass"].texts() == ["1", "2", "3"]
+    assert "'North' and 'north' count as different" in loaded.warnings[1]

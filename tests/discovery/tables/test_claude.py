@@ -2,11 +2,18 @@
 
 import json
 import socket
+from contextlib import closing
 
 import pytest
 
-from holdsup import HoldsupError, audit_package, discover
+from holdsup import Holdout, HoldsupError, audit_package, discover
 from holdsup.core.sandbox import NoSandboxError, find_sandbox, mechanisms
+from holdsup.core.study.hypothesis import Hypothesis, Term, UntestableError
+from holdsup.core.study.journal import Journal
+from holdsup.core.study.loading import load_table
+from holdsup.core.study.prepared import PreparedStore
+from holdsup.core.study.table import Sample
+from holdsup.discovery.tables.preparing import Preparer
 
 try:
     find_sandbox()
@@ -67,7 +74,6 @@ def test_guidance_reaches_the_proposer_and_a_replay_needs_no_key(
 
 
 def test_the_user_is_told_first_and_no_sealed_row_is_sent(ask, claude_server, field):
-    from holdsup import Holdout
 
     told = []
     ask(proposes(), sample_rows=2000, progress=lambda text: told.append((text, len(claude_server.requests))))
@@ -149,3 +155,10 @@ def test_without_a_sandbox_or_a_network_it_refuses(ask, claude_server, monkeypat
         ask()
     assert not claude_server.requests
     assert ask(proposes(idea("rain", "crop")), allow_unconfined=True).discoveries
+
+
+def test_code_that_never_ends_is_stopped(field, tmp_path):
+    h = Hypothesis("spearman", (Term("rain"),), Term("crop"), code="while True: pass")
+    with closing(Preparer(PreparedStore(Journal.begin(tmp_path)), find_sandbox, seconds=1)) as prepare:
+        with pytest.raises(UntestableError, match="ran out of time"):
+            prepare(h, "train", Sample(load_table(field).table))
