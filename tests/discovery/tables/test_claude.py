@@ -159,6 +159,6 @@ def test_without_a_sandbox_or_a_network_it_refuses(ask, claude_server, monkeypat
 
 def test_code_that_never_ends_is_stopped(field, tmp_path):
     h = Hypothesis("spearman", (Term("rain"),), Term("crop"), code="while True: pass")
-    with closing(Preparer(PreparedStore(Journal.begin(tmp_path)), find_sandbox, seconds=1)) as prepare:
-        with pytest.raises(UntestableError, match="ran out of time"):
-            prepare(h, "train", Sample(load_table(field).table))
+    prepare = Preparer(PreparedStore(Journal.begin(tmp_path)), find_sandbox, seconds=1)
+    with closing(prepare), pytest.raises(UntestableError, match="ran out of time"):
+        prepare(h, "train", Sample(load_table(field).table))
