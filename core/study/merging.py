@@ -55,6 +55,9 @@ class _Merger:
             return self._repeats(trial, other) and (
                 h.test != "spread" or h.test == simpler.test or is_no_stronger
             )
+        if h.test == simpler.test == "enrichment" and trial.direction < 0 < other.direction:
+            # What gathers in one level must be scarce in another.
+            return h.within == simpler.within and not {*h.x, h.y}.isdisjoint((*simpler.x, simpler.y))
         if h.test == "interaction" and self._is_other_side(trial, other):
             return True
         if self._subject((*h.x, h.y)) != self._subject(simpler.terms) or not self._agree(trial, other):

@@ -10,6 +10,7 @@ from holdsup.core.study.table import Sample
 
 TURNING_POINTS = (0.2, 0.35, 0.5, 0.65, 0.8)
 ROWS_TO_PLACE_A_TURN = 2500
+ROWS_FOR_A_MEDIAN = 15
 MOST_BANDS = 30
 FEWEST_IN_BAND = 8
 
@@ -44,6 +45,10 @@ def spread(h: Hypothesis, _: Sample) -> Frozen:
     def contrasts(sample: Sample) -> list[Contrast]:
         members, y = values_of(h.x[0], sample), values_of(h.y, sample)
         centres = np.where(members, np.median(y[members == 1]), np.median(y[members == 0]))
+        # Otherwise a level would seem narrow just because the others differ from one another.
+        column = sample.table[h.x[0].column]
+        for level in (level for level, count in column.counts().items() if count >= ROWS_FOR_A_MEDIAN):
+            centres[column.has(level)] = np.median(y[column.has(level)])
         return [level_against_rest(members, np.abs(y - centres), sample)]
 
     return Frozen(contrasts, f"{h.y} varies more where {h.x[0]}", f"{h.y} varies less where {h.x[0]}")

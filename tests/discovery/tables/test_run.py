@@ -146,3 +146,18 @@ def test_importing_loads_no_heavy_library():
     heavy = "{'pandas', 'sklearn', 'anthropic', 'pyarrow'}"
     script = f"import sys, holdsup.cli, holdsup.api, holdsup.discovering; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_what_follows_from_other_levels_is_not_a_further_finding(tmp_path):
+    rng = np.random.default_rng(0)
+    kind, letters = rng.integers(0, 3, 1500), np.array([*"abc"])
+    home = np.where(rng.random(1500) < 0.6, kind, rng.integers(0, 3, 1500))
+    frame = pd.DataFrame(
+        {"kind": letters[kind], "home": letters[home], "size": 2 * kind + rng.normal(size=1500)}
+    )
+    found = {
+        (t.hypothesis.test, t.direction)
+        for t in discover(frame, tmp_path).discoveries
+        if "kind" in t.hypothesis.columns
+    }
+    assert found == {("enrichment", 1), ("cliffs_delta", 1), ("cliffs_delta", -1)}
