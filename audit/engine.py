@@ -9,6 +9,7 @@ from holdsup.audit.assembly import assemble_report
 from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.blocks import blocks_of
 from holdsup.audit.case import Case, build_case
+from holdsup.audit.claims.wanted import wanted_by
 from holdsup.audit.coverage import examined
 from holdsup.audit.folder import Folder
 from holdsup.audit.gate.waivers import inline_waivers
@@ -51,7 +52,8 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         paths = [found]
     documents = [read_paper(folder, paper) for paper in paths]
     others = [NotChecked(folder.name_of(other), _ANOTHER_PAPER) for other in passed_over]
-    report = _audit(folder, documents, read_results(folder, elsewhere, config), rules, options, others)
+    logged = read_results(folder, elsewhere, config, lambda: wanted_by(documents, config.names.values()))
+    report = _audit(folder, documents, logged, rules, options, others)
     if options.since is None:
         return report
     as_then = replace(

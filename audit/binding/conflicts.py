@@ -66,7 +66,8 @@ class Conflicts:
     def _attack(self, other: str, own: str, explained: frozenset[str]) -> float:
         """How closely the tokens that set `other` apart are asserted of this number."""
         lexicon, asserted = self._lexicon, self._scope.asserted
-        closest = 0.0
+        is_ours = "our" in lexicon.tokens_of(other) - lexicon.tokens_of(own)
+        closest = SENTENCE * (is_ours and self._scope.is_said_of_ours)
         for spelling in lexicon.spellings(other):
             telling = lexicon.telling_tokens(spelling) - lexicon.tokens_of(own) - DECORATION - explained
             numbered = {token for token in telling if " " in token or token[0].isdigit()}

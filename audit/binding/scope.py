@@ -27,6 +27,10 @@ from holdsup.audit.words import meaning_of
 #: Closeness: words tied to the number by grammar, the rest of its sentence, and what came before.
 ATTACHED, SENTENCE, CONTEXT = 2.0, 1.0, 0.4
 
+_OURS_HAS = re.compile(
+    r"\b(?:our|the proposed) (?:method|model|approach) (?:has|had|achiev|reach|obtain|attain|scor)[^,;:()]*$",
+    re.IGNORECASE,
+)
 _NARROWING = (
     SUMMARIES.keys() - {"best", "number", "n", "highest", "lowest"} | REPLICATES | {"mean", "initial"}
 )
@@ -143,6 +147,13 @@ class Scope:
         shown = self._around.shown.mask
         measures = (item for item in self.attached if item.word.token in METRICS - {"rate", "score", "step"})
         return any((self.lexicon.fit(item, metric_only=True)[shown] >= EXACT).any() for item in measures)
+
+    @cached_property
+    def is_said_of_ours(self) -> bool:
+        """It is the first value that follows "our method", with no turn to anything else on the way."""
+        is_first = self.mention is next((m for m in self._around.mentions if m.role is Role.LEVEL), None)
+        has = _OURS_HAS.search(self._around.string, 0, self.mention.number.start)
+        return is_first and bool(has) and not self.is_a_starting_point and not self.is_a_reference
 
     def fellows(self, position: int) -> NDArray[np.bool_]:
         """The facts that every word of the sentence that fits this one fits too."""

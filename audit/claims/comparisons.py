@@ -49,6 +49,9 @@ _CLAUSE_BREAK = re.compile(
 _REFERENCE = re.compile(
     r"\b(?:than|over|upon|vs\.?|versus|compared (?:to|with)|relative to|against)\s", re.IGNORECASE
 )
+_LEGEND = re.compile(
+    r"\b(?:high|low|larg|small)er (?:\S+ ){0,3}(?:is|are) (?:better|worse)\W*$", re.IGNORECASE
+)
 _TRANSITIVE = re.compile(r"outperform|surpass|beat|underperform|trail", re.IGNORECASE)
 _PURPOSE = re.compile(
     r"\b(?:to|for|of|at|by|in|towards?) (?:\w+ly )?$|\b(?:is|are) $(?=better)", re.IGNORECASE
@@ -108,6 +111,7 @@ def find_comparisons(sentence: Sentence) -> Iterator[Comparison]:
             or is_a_purpose
             or is_a_legend
             or is_a_degree
+            or _LEGEND.search(string[start:end])
             or "bold" in string
         ):
             continue

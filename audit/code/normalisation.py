@@ -120,7 +120,7 @@ def _looped_classes(labels: Value, scores: Value) -> list[Value]:
 def _scaled_rows(value: Value) -> Value | None:
     """The rows that this step scales by their own mean, deviation, range, rank or softmax."""
     if value.kind is Kind.OPERATION and value.name in ("Sub", "Div"):
-        rows = _nearby(value.inputs[0], ("Sub",))
+        rows = _nearby(value.inputs[0], ("Sub", "USub"))
         for statistic in _nearby(value.inputs[1], ("Add", "Sub", "Mult", "sqrt", "clamp")):
             if is_statistic(statistic) and statistic.operands and unconverted(statistic.operands[0]) in rows:
                 return unconverted(statistic.operands[0])

@@ -1,7 +1,7 @@
 """Read every result file of a package."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
@@ -16,6 +16,7 @@ from holdsup.audit.results.formats import UNREAD, Reader, read_delimited, read_t
 from holdsup.audit.results.logs import is_transcript, is_typesetting_log, read_log
 from holdsup.audit.results.means import with_means
 from holdsup.audit.results.naming import Naming, name_files
+from holdsup.audit.results.sieve import MANY_RUNS, Sieve, Wanted
 from holdsup.audit.vocabulary import CONFIGURATIONS
 from holdsup.audit.words import meaning_of
 from holdsup.core.errors import DamagedFileError
@@ -24,6 +25,7 @@ from holdsup.core.files import without_fence
 MOST_FACTS = 300_000
 #: With more characters of prose than this for each number, JSON or YAML is a plan or a review.
 MOST_PROSE = 150
+_SET_ASIDE = "among so many runs, the paper neither names these nor has more of their values than luck would"
 _TRANSCRIPT = "it is an agent's transcript, which is not evidence"
 
 
@@ -37,7 +39,13 @@ class Results:
     not_checked: tuple[NotChecked, ...]
 
 
-def read_results(folder: Folder, elsewhere: Sequence[Path] = (), config: Config | None = None) -> Results:
+def read_results(
+    folder: Folder,
+    elsewhere: Sequence[Path] = (),
+    config: Config | None = None,
+    wanted: Callable[[], Wanted] | None = None,
+) -> Results:
+    """`wanted` is asked only where there are so many runs that most must be set aside."""
     config = config or Config()
     further = [path for top in elsewhere for path in folder.walk(top)]
     paths = {path.resolve(): path for path in (*folder.files, *further)}
@@ -45,22 +53,32 @@ def read_results(folder: Folder, elsewhere: Sequence[Path] = (), config: Config 
     readers = {name: reader for name in by_name if (reader := reader_for(name))}
     namings = _without_shared_folders(name_files(readers))
     skipped = list(_passed_over(folder, by_name))
-    read: dict[str, Flattener] = {}
-    damage, count = [], 0
-    for name in sorted(readers, key=lambda name: by_name[name].stat().st_size):
+    runs = _runs({name: namings[name] for name in sorted(readers)}, by_name)
+    sieve = Sieve(wanted(), runs) if wanted and len(runs) > MANY_RUNS else None
+    kept: list[Flattener] = []
+    failures: list[Failure] = []
+    damage, count, set_aside = [], 0, 0
+    for run, names in runs.items():
         if count > MOST_FACTS:
-            skipped.append(NotChecked(name, f"smaller files already hold {MOST_FACTS:,} values"))
+            skipped += (NotChecked(name, f"other files already hold {MOST_FACTS:,} values") for name in names)
             continue
-        read[name] = into = Flattener(name)
-        try:
-            if reason := _read(folder, by_name[name], readers[name], namings[name], into):
-                skipped.append(NotChecked(name, reason, is_remark=reason == _TRANSCRIPT))
-        except DamagedFileError as error:
-            damage.append(
-                Damage(Location(name, error.line, error.column, error.line, error.column + 1), str(error))
-            )
-        count += len(into.facts)
-    kept = [read[name] for name in sorted(read) if _holds_results(read[name], readers[name])]
+        files = [Flattener(name) for name in names]
+        for name, into in zip(names, files, strict=True):
+            try:
+                if reason := _read(folder, by_name[name], readers[name], namings[name], into):
+                    skipped.append(NotChecked(name, reason, is_remark=reason == _TRANSCRIPT))
+            except DamagedFileError as error:
+                place = Location(name, error.line, error.column, error.line, error.column + 1)
+                damage.append(Damage(place, str(error)))
+            failures += into.failures
+        files = [file for file in files if _holds_results(file, readers[file.file])]
+        if sieve and files and not sieve.keeps(run, [fact for file in files for fact in file.facts]):
+            set_aside += len(files)
+        else:
+            kept += files
+            count += sum(len(file.facts) for file in files)
+    kept.sort(key=lambda file: file.file)
+    skipped += [NotChecked(f"{set_aside} result files", _SET_ASIDE, is_remark=True)] * bool(set_aside)
     facts = with_means(with_directions(_with_configurations(kept), config.directions))
     found = find_aliases(folder, dict.fromkeys(name for fact in facts for name in fact.names[:-1]))
     aliases, unknown = with_names(found, facts, config)
@@ -68,10 +86,20 @@ def read_results(folder: Folder, elsewhere: Sequence[Path] = (), config: Config 
         files=tuple(file.file for file in kept),
         facts=tuple(facts),
         aliases=aliases,
-        failures=tuple(failure for name in sorted(read) for failure in read[name].failures),
+        failures=tuple(sorted(failures, key=lambda failure: failure.file)),
         damage=tuple(sorted(damage, key=lambda item: item.location)),
         not_checked=(*skipped, *unknown),
     )
+
+
+def _runs(namings: dict[str, Naming], paths: dict[str, Path]) -> dict[tuple[str, ...], list[str]]:
+    """The files of each run, which differ only in their repeat. Plain names or small files come first."""
+    runs = defaultdict(list)
+    for name, naming in namings.items():
+        runs[naming.names].append(name)
+    if len(runs) > MANY_RUNS:
+        return dict(sorted(runs.items(), key=lambda run: (len(run[0]), len("".join(run[0])))))
+    return dict(sorted(runs.items(), key=lambda run: paths[run[1][0]].stat().st_size))
 
 
 def _passed_over(folder: Folder, names: Iterable[str]) -> Iterator[NotChecked]:

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import PurePosixPath
 
 from holdsup.audit.binding.outcome import BoundTable
@@ -36,8 +37,9 @@ def run_settings(
         for f in facts
         if f.is_setting and not f.derivation and not f.spread
     ]
+    owners_of = cache(lambda file: [run for run in runs if _belongs(PurePosixPath(file), run)])
     for script in (*scripts, *logged):
-        owners = [run for run in runs if _belongs(PurePosixPath(script.file), run)]
+        owners = owners_of(script.file)
         covered.update(owners if script.settings else ())
         settings[bool(owners)] += script.settings
         optimisers[bool(owners)] += script.optimisers

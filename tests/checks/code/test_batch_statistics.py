@@ -26,6 +26,7 @@ ARRAYS = "a, b = detector.score_samples(X_in), detector.score_samples(X_out)\n"
 
 FAULTY = {
     "deviation": LOADERS.format(scaled="(s - s.mean()) / (s.std() + 1e-8)") + AUC,
+    "negated": LOADERS.format(scaled="-s / s.std()") + AUC,
     "range": LOADERS.format(scaled="(s - s.min()) / (s.max() - s.min())") + AUC,
     "softmax": LOADERS.format(scaled="F.softmax(s, dim=0)") + AUC,
     "rank": LOADERS.format(scaled="s.argsort().argsort()") + AUC,

@@ -39,6 +39,13 @@ def test_a_false_number_stops_the_paper(study, sentence, number, rule):
     assert audited.alarms == [(rule, "error")]
 
 
+@pytest.mark.parametrize(("value", "alarms"), [("91.2", []), ("80.3", ["misplaced-number"])])
+def test_our_method_is_the_row_marked_as_ours(study, value, alarms):
+    audited = study(f"The proposed method has an accuracy of {value}% on Tides. Higher accuracy is better.")
+    assert [rule for rule, _ in audited.alarms] == alarms
+    assert audited.verdicts("Higher", "better") == [None, None]
+
+
 def test_a_largest_gain_that_no_pair_gives_is_flagged(study):
     audited = study("Gated improves accuracy over the baseline by up to 16.4 points.")
     assert audited.verdicts("16.4") == ["unsupported"]
