@@ -35,6 +35,8 @@ def discover(
     focus: str = "",
     model: str | None = None,
     sample_rows: int = _USUAL.sample_rows,
+    images: str | None = None,
+    image_model: str | None = None,
     max_cost: float = 10,
     resume: bool = False,
     replay: str | PathLike[str] | None = None,
@@ -66,6 +68,8 @@ def discover(
         focus=focus,
         model=model,
         sample_rows=sample_rows,
+        images=images,
+        image_model=image_model,
     )
     conduct = Conduct(progress, resume, Path(replay) if replay else None, offline, max_cost, allow_unconfined)
     run = run_discovery(data, Path(out), settings, conduct)

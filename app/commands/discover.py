@@ -35,8 +35,10 @@ def register(commands: Commands) -> None:
     add("--seed", metavar="N", type=int, help="varies the search, never the sealed rows (default: 0)")
     add("--prior", metavar="FACTS", help="what is known already: text, or a file with a fact on each line")
     add("--focus", metavar="TEXT", help="what to look at; the builtin proposer picks out column names")
+    add("--images", metavar="COLUMN", help="this column holds paths of pictures; measure them too")
+    add("--image-model", metavar="MODEL", help="also embed them, with e.g. timm/resnet18.a1_in1k")
     add("--resume", action="store_true", help="continue the run in DIR")
-    add("--offline", action="store_true", help="open no socket (the builtin proposer never does)")
+    add("--offline", action="store_true", help="open no socket, and download no model")
     add = command.add_argument_group("with --proposer claude").add_argument
     add("--model", metavar="ID", help="the Claude model to ask")
     add("--max-cost", metavar="DOLLARS", type=float, help="end the search here (default: 10)")

@@ -15,6 +15,7 @@ from holdsup.core.study.hypothesis import Trial
 from holdsup.core.study.journal import CLAIMS, DATA, FORMAT, JOURNAL, Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.merging import merge
+from holdsup.core.study.pictures import with_origins
 from holdsup.core.study.prepared import PreparedStore
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.splits import split
@@ -80,7 +81,7 @@ class DiscoveryRun:
         start = self.journal.events[0]
         settings, table = (
             Settings(**start["settings"]),
-            restore_table(self._path(DATA), start["data"]["kinds"]),
+            with_origins(restore_table(self._path(DATA), start["data"]["kinds"]), start["data"]),
         )
         splits = split(
             table, group=settings.group, time=settings.time, rule=settings.rule, seed=settings.seed

@@ -40,9 +40,10 @@ def as_claim(trial: Trial) -> dict[str, Any]:
         "test": h.test,
         "statement": trial.statement,
         "proposed_as": h.statement,
-        "x": _inputs(h.x),
-        "y": _inputs([h.y]),
-        "given": _inputs(h.given),
+        "x": _inputs(h.x, trial),
+        "y": _inputs([h.y], trial),
+        "given": _inputs(h.given, trial),
+        **({"visual": list(trial.visual)} if trial.visual else {}),
         "levels": [term.level for term in (*h.given, *h.x, h.y) if term.level is not None],
         "sign": trial.direction if has_sign else 0,
         "confounded_by": list(trial.confounded_by),
@@ -55,8 +56,13 @@ def as_claim(trial: Trial) -> dict[str, Any]:
     }
 
 
-def _inputs(terms: Iterable[Term]) -> list[str]:
-    return list(dict.fromkeys(name for term in terms for name in term.inputs))
+def _inputs(terms: Iterable[Term], trial: Trial) -> list[str]:
+    return _as_given((name for term in terms for name in term.inputs), trial)
+
+
+def _as_given(names: Iterable[str], trial: Trial) -> list[str]:
+    """A visual feature goes by the column of image paths."""
+    return list(dict.fromkeys(trial.images if trial.images and n in trial.visual else n for n in names))
 
 
 def _figures(figures: Figures | None) -> dict[str, float] | None:

@@ -108,6 +108,9 @@ class Trial:
     sealed: Figures | None = None
     merged_into: str | None = None
     confounded_by: tuple[str, ...] = ()
+    #: Its variables that came from pictures, and the column of image paths.
+    visual: tuple[str, ...] = ()
+    images: str | None = None
 
     @property
     def strength(self) -> float:
@@ -120,6 +123,7 @@ class Trial:
             part: saved[part] and Figures(**saved[part]) for part in ("train", "validation", "sealed")
         }
         parsed |= {"hypothesis": Hypothesis.from_json(saved["hypothesis"]), "status": Status(saved["status"])}
+        parsed["visual"] = tuple(saved.get("visual", ()))
         return Trial(**{**saved, **parsed, "confounded_by": tuple(saved["confounded_by"])})
 
 

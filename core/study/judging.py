@@ -9,7 +9,7 @@ from holdsup.core.study.hypothesis import Figures, Hypothesis, Rule, Status, Tri
 from holdsup.core.study.inference import benjamini_hochberg
 from holdsup.core.study.methods import METHODS, freeze
 from holdsup.core.study.splits import Splits
-from holdsup.core.study.table import Sample
+from holdsup.core.study.table import Sample, Table
 from holdsup.core.study.trivia import Trivia
 
 LEAST_EFFECT = 0.2
@@ -48,6 +48,7 @@ class Judge:
         """Fit on the training rows, and try once on the validation rows."""
         robust = self.rule == "sealed"
         trial = Trial(id, iteration, h, Status.ACCEPTED, "", h.statement or _bare_statement(h), h.sign)
+        trial = _with_pictures(trial, self.splits.train.table)
         try:
             test = freeze(h, self.rows(h, "train"))
             trial = replace(trial, statement=test.sentence(h.sign))
@@ -115,6 +116,12 @@ def corrected(family: Sequence[Trial]) -> list[Trial]:
             )
         settled.append(trial)
     return settled
+
+
+def _with_pictures(trial: Trial, table: Table) -> Trial:
+    inputs = (name for term in trial.hypothesis.terms for name in term.inputs if name in table)
+    sources = {name: origin.source for name in inputs if (origin := table[name].origin)}
+    return replace(trial, visual=tuple(sources), images=next(iter(sources.values()), None))
 
 
 def _failed(trial: Trial, error: UntestableError) -> Trial:

@@ -24,6 +24,9 @@ class Settings:
     model: str | None = None
     #: How many exploration rows the model is shown.
     sample_rows: int = 10
+    #: The column of image paths, and the pretrained model that embeds them.
+    images: str | None = None
+    image_model: str | None = None
 
     def __post_init__(self) -> None:
         for name, least in (("iterations", 1), ("per_iteration", 1), ("seed", 0), ("sample_rows", 0)):
@@ -31,6 +34,8 @@ class Settings:
                 raise HoldsupError(
                     f"{name.replace('_', ' ')} must be a whole number from {least}, not {value}"
                 )
+        if self.image_model and not self.images:
+            raise HoldsupError("an image model needs the column of image paths, given as --images")
         choices = {
             "proposer": ("builtin", "claude"),
             "rule": ("sealed", "paper"),

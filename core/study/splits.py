@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from holdsup.core.errors import HoldsupError
-from holdsup.core.study import dependence
+from holdsup.core.study import dependence, pictures
 from holdsup.core.study.hypothesis import Rule
 from holdsup.core.study.table import Array, Column, Kind, Sample, Table
 
@@ -27,6 +27,7 @@ class Splits:
     exploration: Sample
     #: For each row of the table.
     is_sealed: Array
+    is_training: Array
     fingerprint: str
     #: How the rows were dealt, in words.
     method: str
@@ -43,12 +44,15 @@ def whole_sample(table: Table, group: str | None, time: str | None) -> tuple[Sam
     units = None if group is None else _groups(table[group])
     if time is not None and (table[time].kind is Kind.CATEGORY or not table[time].present.any()):
         raise HoldsupError(f"the time column {time!r} holds neither dates nor numbers")
-    unusable = {c.name: reason for c in table if c.name != group and (reason := dependence.why_unusable(c))}
-    variables = table.select(name for name in table.names if name not in unusable and name != group)
+    scenes = pictures.scenes_in(table)
+    apart = (group, scenes.name, scenes.origin.source) if scenes and scenes.origin else (group,)
+    unusable = {c.name: why for c in table if c.name not in apart and (why := dependence.why_unusable(c))}
+    variables = table.select(name for name in table.names if name not in unusable and name not in apart)
+    given = pictures.as_given(variables)
     warnings = [f"{name} was left out: {reason}." for name, reason in unusable.items()]
     if len(variables.columns) < 2:
         raise HoldsupError(" ".join(("the table needs two columns that vary.", *warnings[:3])))
-    if (repeated := dependence.repeats(variables)) is not None:
+    if (repeated := dependence.repeats(given)) is not None:
         treatment = "Copies count as one, and stay on one side of the split." if units is None else ""
         warnings.append(f"Rows that repeat another: {len(table) - repeated.max() - 1}. {treatment}".strip())
         units = repeated if units is None else units
@@ -58,7 +62,7 @@ def whole_sample(table: Table, group: str | None, time: str | None) -> tuple[Sam
             "otherwise chance differences between such groups will pass for findings."
             for name in dependence.possible_groups(table, variables)
         ]
-    clock = time or dependence.find_clock(variables)
+    clock = time or dependence.find_clock(given)
     return Sample(variables, units, table[clock].values if clock else None), warnings
 
 
@@ -66,16 +70,18 @@ def split(table: Table, *, group: str | None, time: str | None, rule: Rule, seed
     if len(table) < FEWEST_ROWS:
         raise HoldsupError(f"{len(table)} rows are too few to split; at least {FEWEST_ROWS} are needed")
     whole, warnings = whole_sample(table, group, time)
-    keys = _row_keys(whole.table)
-    is_series = whole.times is not None and (
-        time or dependence.drifting_share(whole.table, whole.times) >= 0.5
-    )
+    given = pictures.as_given(whole.table)
+    keys = _row_keys(given if given.columns else pictures.as_given(table))
+    is_series = whole.times is not None and (time or dependence.drifting_share(given, whole.times) >= 0.5)
     if is_series and group is None and whole.times is not None:
         method, place = "in time order", _places(np.nan_to_num(whole.times, nan=-np.inf))
     else:
         method = f"by {group}" if group else "by a hash of each row"
         place = _places(_mixed(_cell_keys(table[group])) if group else _lots(keys, whole.units))
         warnings += _order_warnings(whole)
+    if (scenes := pictures.scenes_in(table)) is not None:
+        whole = replace(whole, units=pictures.joined_units(whole.units, scenes.values))
+        place = place if whole.units is None else pictures.placed_together(place, whole.units)
     units = len(table) if whole.units is None else len(np.unique(whole.units))
     is_small = len(table) < 4 * ROWS_IN_A_QUARTER or units < 4 * GROUPS_IN_A_QUARTER
     is_sealed = place >= (0.5 if is_small else 0.75)
@@ -92,7 +98,8 @@ def split(table: Table, *, group: str | None, time: str | None, rule: Rule, seed
         whole.take(is_sealed),
         whole.take(~is_sealed),
         is_sealed,
-        fingerprint_of(table),
+        is_training,
+        fingerprint_of(pictures.as_given(table)),
         method,
         tuple(warnings),
     )

@@ -21,6 +21,14 @@ class Kind(StrEnum):
     DATE = "date"
 
 
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a visual feature came from: the column of image paths, and what about a picture it measures."""
+
+    source: str
+    aspect: str
+
+
 @dataclass(frozen=True, eq=False)
 class Column:
     name: str
@@ -28,6 +36,7 @@ class Column:
     #: Numbers, positions in `levels`, or days since 1970. NaN where the value is missing.
     values: Array
     levels: tuple[str, ...] = ()
+    origin: Origin | None = None
 
     @property
     def present(self) -> Array:

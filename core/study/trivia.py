@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from holdsup.core.study.hypothesis import Hypothesis
+from holdsup.core.study.pictures import shared_aspect
 from holdsup.core.study.scores import correlation, ranks
 from holdsup.core.study.table import Array, Column, Kind, Table
 
@@ -35,6 +36,8 @@ class Trivia:
     def relation(self, first: str, second: str) -> str | None:
         if first not in self.table or second not in self.table:
             return None
+        if aspect := shared_aspect(self.table[first], self.table[second]):
+            return f"{first} and {second} both measure the {aspect} of the same picture"
         key = min(first, second), max(first, second)
         if key not in self._known:
             a, b = self.table[key[0]], self.table[key[1]]

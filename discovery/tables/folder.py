@@ -10,6 +10,7 @@ from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.journal import CLAIMS, DATA, JOURNAL, Journal
+from holdsup.core.study.pictures import origins_of
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.storage import digest_of, kinds_of, save_table, table_digest
 from holdsup.core.study.table import Table
@@ -49,7 +50,8 @@ def earlier_journal(folder: Path) -> Journal:
 
 def settings_of(journal: Journal, asked: Settings) -> Settings:
     """The run's own settings. Those left at their default need not be given again; others must agree."""
-    kept, usual = journal.events[0]["settings"], asdict(Settings())
+    usual = asdict(Settings())
+    kept = usual | journal.events[0]["settings"]
     for name, value in asdict(asked).items():
         if value not in (usual[name], kept[name]):
             raise HoldsupError(f"the run in {journal.path.parent} has {name} {kept[name]!r}, not {value!r}")
@@ -70,14 +72,23 @@ def take_up(journal: Journal, table: Table) -> Journal:
     return journal
 
 
-def begin(folder: Path, table: Table, name: str, settings: Settings, replayed: Journal | None) -> Journal:
+def check_free(folder: Path) -> None:
     if (folder / JOURNAL).exists():
         raise HoldsupError(f"{folder} holds a run already; continue it with --resume, or name another folder")
     for file in (DATA, CLAIMS, MODEL_JOURNAL, *REPORTS, "plots", "prepared"):
         if os.path.lexists(folder / file):
             raise HoldsupError(f"a run would overwrite {folder / file}; name another folder")
+
+
+def begin(folder: Path, table: Table, name: str, settings: Settings, replayed: Journal | None) -> Journal:
+    check_free(folder)
     run = replayed.events[0]["run"] if replayed else secrets.token_hex(8)
-    data = {"name": name, "sha256": table_digest(table), "kinds": kinds_of(table)}
+    data = {
+        "name": name,
+        "sha256": table_digest(table),
+        "kinds": kinds_of(table),
+        "origins": origins_of(table),
+    }
     journal = Journal.begin(folder, run=run, settings=asdict(settings), data=data)
     if replayed and (replies := replayed.path.with_name(MODEL_JOURNAL)).is_file():
         shutil.copyfile(replies, folder / MODEL_JOURNAL)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from holdsup.core.files import write_text
@@ -14,6 +14,7 @@ from holdsup.core.study.methods import METHODS
 from holdsup.core.study.settings import Settings
 from holdsup.discovery.tables.outcome import Exploration
 from holdsup.discovery.tables.plots import Plot, plot_of
+from holdsup.discovery.tables.sections import Section
 from holdsup.discovery.tables.templating import render
 
 REPORTS = ("report.md", "report.html")
@@ -32,7 +33,9 @@ class _Entry:
     plot: Plot
 
 
-def write_reports(run: Exploration, journal: Journal, judge: Judge, settings: Settings) -> list[str]:
+def write_reports(
+    run: Exploration, journal: Journal, judge: Judge, settings: Settings, sections: Sequence[Section]
+) -> list[str]:
     """Returns the names of the files written."""
     entries = [
         _Entry(
@@ -49,12 +52,15 @@ def write_reports(run: Exploration, journal: Journal, judge: Judge, settings: Se
         "warnings": run.warnings,
         "plot_note": _PLOT_NOTE,
         "discoveries": entries,
+        "sections": sections,
         "tables": [_rejected(run), _trail(run), _mix(run)],
     }
     document = claims_document(run.trials, judge, journal)
     texts = {CLAIMS: json.dumps(document, indent=1, allow_nan=False) + "\n"}
     texts |= {report: render(report, **values) for report in REPORTS}
     texts |= {f"plots/{entry.trial.id}.svg": render("plot.svg", plot=entry.plot) for entry in entries}
+    for section in sections:
+        texts |= {drawing.file: drawing.svg for drawing in section.drawings} | dict(section.files)
     for file, text in texts.items():
         write_text(run.folder / file, text)
     return list(texts)
@@ -88,6 +94,8 @@ def _notes(trial: Trial, run: Exploration) -> Iterator[str]:
     yield f"Test: {h.test}. Effect: {METHODS[h.test].effect}."
     for term in (term for term in h.terms if term.sources):
         yield f"{term.column} was made from {', '.join(term.sources)}."
+    if trial.visual:
+        yield f"From the pictures: {', '.join(trial.visual)}."
     if h.code:
         yield "Generated code prepared the rows; claims.json has it."
     if h.guidance:

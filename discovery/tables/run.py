@@ -5,9 +5,10 @@ replies, what generated code made) is taken from the folder, so it ends as it wo
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass
+from itertools import compress
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
@@ -18,12 +19,16 @@ from holdsup.core.study.hypothesis import Hypothesis, Status, Trial
 from holdsup.core.study.journal import JOURNAL, Event, Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.ledger import note_opening
-from holdsup.core.study.loading import Data, load_table, name_of
+from holdsup.core.study.loading import Data, Loaded, load_table, name_of
 from holdsup.core.study.merging import merge
 from holdsup.core.study.prepared import PreparedStore
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.splits import split
 from holdsup.core.study.storage import digest_of
+from holdsup.discovery.images.gallery import Picture
+from holdsup.discovery.images.grading import sample_images
+from holdsup.discovery.images.thumbnails import pictures_section
+from holdsup.discovery.images.viewing import spent_on_grading, view
 from holdsup.discovery.tables import folder as folders
 from holdsup.discovery.tables.builtin.proposer import BuiltinProposer
 from holdsup.discovery.tables.builtin.reflector import BuiltinReflector
@@ -33,6 +38,7 @@ from holdsup.discovery.tables.outcome import Exploration
 from holdsup.discovery.tables.preparing import Preparer
 from holdsup.discovery.tables.reporting import write_reports
 from holdsup.discovery.tables.roles import Advice, Guidance, Proposer, Reflector
+from holdsup.discovery.tables.sections import Section
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +69,21 @@ def run_discovery(data: Data, folder: Path, settings: Settings, conduct: Conduct
             raise HoldsupError("the claude proposer needs the network; offline, it can only --replay a run")
         conduct.sandbox()
     loaded = load_table(data, settings.dates)
+    pictures: Sequence[Picture | None] = ()
+    if settings.images:
+        if not resumed:
+            folders.check_free(folder)
+        viewing = view(
+            data,
+            loaded.table,
+            settings,
+            folder=folder,
+            earlier=earlier,
+            offline=conduct.offline,
+            max_cost=conduct.max_cost,
+            progress=conduct.progress,
+        )
+        loaded, pictures = Loaded(viewing.table, (*loaded.warnings, *viewing.warnings)), viewing.pictures
     if earlier:
         folders.check_same_data(earlier, loaded.table)
     splits = split(
@@ -74,7 +95,13 @@ def run_discovery(data: Data, folder: Path, settings: Settings, conduct: Conduct
         else:
             journal = folders.begin(folder, loaded.table, name_of(data), settings, replayed)
         with closing(Preparer(PreparedStore(journal), conduct.sandbox)) as preparer:
-            run = _Run(journal, Judge(splits, settings.rule, preparer), settings, conduct)
+            run = _Run(
+                journal,
+                Judge(splits, settings.rule, preparer),
+                settings,
+                conduct,
+                list(compress(pictures, splits.is_training)),
+            )
             for warning in (*loaded.warnings, *splits.warnings):
                 run.warn(warning)
             if not journal.of("opened"):
@@ -89,6 +116,8 @@ class _Run:
     judge: Judge
     settings: Settings
     conduct: Conduct
+    #: Those of the training rows.
+    pictures: Sequence[Picture | None]
 
     def warn(self, text: str) -> None:
         self.conduct.progress(f"Warning. {text}")
@@ -132,9 +161,14 @@ class _Run:
             self.journal.path.parent, settled, guidance, self.journal.warnings, self.journal.opening
         )
         if not self.journal.of("finished"):
-            files = write_reports(run, self.journal, self.judge, self.settings)
+            files = write_reports(run, self.journal, self.judge, self.settings, list(self._sections(run)))
             self.journal.add("finished", files={file: digest_of(run.folder / file) for file in files})
         return run
+
+    def _sections(self, run: Exploration) -> Iterator[Section]:
+        if self.pictures:
+            used = (name for trial in run.discoveries for name in trial.visual)
+            yield pictures_section(self.judge.splits.train.table, self.pictures, used)
 
     def _open(self, frozen: list[Trial]) -> None:
         """The claims are on record before a sealed row is read, and a resumed run does not count again."""
@@ -165,10 +199,13 @@ class _Run:
                 f"Sending to Claude the column names, category labels, summary statistics and {rows}."
             )
         # A replay spends nothing. Its ceiling only has to end the search where the original's ended.
-        ceiling = conduct.max_cost if not is_replay else 0 if was_cut_short else float("inf")
+        left = conduct.max_cost - spent_on_grading(self.journal.path.parent)
+        ceiling = left if not is_replay else 0 if was_cut_short else float("inf")
         replies = self.journal.path.with_name(folders.MODEL_JOURNAL)
         claude = Claude(replies, max_cost=ceiling, model=settings.model or DEFAULT_MODEL, replay=is_replay)
-        scientist = ClaudeScientist(claude, training, settings, self.warn)
+        scientist = ClaudeScientist(
+            claude, training, settings, self.warn, sample_images(self.pictures, settings)
+        )
         return scientist, scientist
 
 

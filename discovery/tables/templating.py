@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from jinja2 import Environment
 
+_PARTS = ("tables", "images")
+
 
 def render(name: str, /, **values: object) -> str:
     return _environment().get_template(f"{name}.jinja").render(**values)
@@ -14,10 +16,10 @@ def render(name: str, /, **values: object) -> str:
 
 @cache
 def _environment() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, select_autoescape
 
     environment = Environment(
-        loader=PackageLoader("holdsup.discovery.tables"),
+        loader=ChoiceLoader([PackageLoader(f"holdsup.discovery.{part}") for part in _PARTS]),
         autoescape=select_autoescape(("html.jinja", "svg.jinja")),
         undefined=StrictUndefined,
         trim_blocks=True,

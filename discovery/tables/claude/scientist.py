@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from importlib.resources import files
 from typing import Any
 
-from holdsup.core.model import Claude, ModelError, ReplyError
+from holdsup.core.model import Claude, Image, ModelError, ReplyError
 from holdsup.core.study.hypothesis import Hypothesis, Term, Trial
 from holdsup.core.study.methods import METHODS
 from holdsup.core.study.settings import Settings
@@ -22,9 +22,14 @@ CURRENT_GUIDANCE = 20
 
 class ClaudeScientist:
     def __init__(
-        self, claude: Claude, training: Table, settings: Settings, warn: Callable[[str], None]
+        self,
+        claude: Claude,
+        training: Table,
+        settings: Settings,
+        warn: Callable[[str], None],
+        samples: Sequence[Image] = (),
     ) -> None:
-        self._claude, self._warn = claude, warn
+        self._claude, self._warn, self._samples = claude, warn, samples
         self._failures = 0
         table = describe(training, settings.sample_rows, settings.seed)
         self._system = render("system.txt", table=table, methods=METHODS.values(), settings=settings)
@@ -32,9 +37,15 @@ class ClaudeScientist:
     def propose(
         self, trials: Sequence[Trial], guidance: Sequence[Guidance], count: int
     ) -> Sequence[Hypothesis]:
-        prompt = render("propose.txt", trials=history(trials), guidance=_current(guidance), count=count)
+        prompt = render(
+            "propose.txt",
+            trials=history(trials),
+            guidance=_current(guidance),
+            count=count,
+            samples=len(self._samples),
+        )
         known = {each.id for each in guidance}
-        proposed = map(_hypothesis, self._ask(prompt, "hypotheses"))
+        proposed = map(_hypothesis, self._ask([*self._samples, prompt], "hypotheses"))
         return [h if h.guidance in known else replace(h, guidance=None) for h in proposed]
 
     def repair(self, hypothesis: Hypothesis, error: str) -> Hypothesis | None:
@@ -48,7 +59,7 @@ class ClaudeScientist:
             for each in self._ask(prompt, "guidance")[:CURRENT_GUIDANCE]
         ]
 
-    def _ask(self, prompt: str, wanted: str) -> list[Mapping[str, Any]]:
+    def _ask(self, prompt: str | Sequence[str | Image], wanted: str) -> list[Mapping[str, Any]]:
         schema = json.loads(files(__package__).joinpath(f"{wanted}.json").read_text("utf-8"))
         try:
             answer = self._claude.ask(self._system, prompt, schema)

@@ -37,6 +37,8 @@ def _statistics(column: Column) -> dict[str, object]:
         "kind": column.kind,
         "missing": int((~column.present).sum()),
     }
+    if column.origin:
+        told["from_pictures"] = {"aspect": column.origin.aspect}
     if column.kind is Kind.CATEGORY:
         told["levels"] = {level[:LONGEST_CELL]: n for level, n in list(column.counts().items())[:MOST_LEVELS]}
     elif column.present.any():

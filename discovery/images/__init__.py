@@ -1,0 +1,1 @@
+"""Pictures as columns of the table."""
