@@ -17,6 +17,7 @@ from holdsup.checks.experiments import (
     spliced_runs,
     unlogged_results,
     unrun_experiment,
+    unshown_ablation,
 )
 from holdsup.checks.gains import (
     best_of_many,
@@ -56,6 +57,7 @@ RULES: tuple[Rule, ...] = (
     failed_run,
     unlogged_results,
     unrun_experiment,
+    unshown_ablation,
     spliced_runs,
     identical_results,
     seed_count,

@@ -87,6 +87,7 @@ def _restates_a_table(binding: Binding) -> bool:
     sentence = binding.mention.sentence if binding.mention else None
     if (
         sentence is None
+        or binding.kind != "number"
         or binding.outcome is not Outcome.DIFFERS
         or binding.number.admits(-(binding.expected or 0))
     ):

@@ -15,7 +15,7 @@ from itertools import pairwise
 from holdsup.audit.case import Case
 from holdsup.audit.claims.standing import asserts_a_finding
 from holdsup.audit.report import Claim, Finding
-from holdsup.checks.judgement.wording import unsupported
+from holdsup.checks.wording import unsupported
 
 NAME = "causal-wording"
 _ASSOCIATION = re.compile(r"(?<!spurious )\bcorrelat\w+|\bassociat(?:ed with|ion)\b", re.IGNORECASE)

@@ -17,7 +17,7 @@ from holdsup.audit.paper.text import CITATION
 from holdsup.audit.report import Claim, Finding
 from holdsup.audit.vocabulary import DECORATION, METRICS
 from holdsup.audit.words import meaning_of
-from holdsup.checks.judgement.wording import asserted, unsupported
+from holdsup.checks.wording import asserted, unsupported
 
 NAME = "unbacked-record"
 _RECORD = (

@@ -16,7 +16,7 @@ from collections.abc import Iterator
 from holdsup.audit.case import Case
 from holdsup.audit.claims.qualities import QUALITIES
 from holdsup.audit.report import Claim, Finding
-from holdsup.checks.judgement.wording import asserted, has_evidence, names_of_evidence, unsupported
+from holdsup.checks.wording import asserted, has_evidence, names_of_evidence, unsupported
 
 NAME = "unmeasured-quality"
 

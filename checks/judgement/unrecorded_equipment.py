@@ -18,7 +18,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Evidence, Finding, Severity, Verdict
-from holdsup.checks.judgement.wording import has_evidence, unsupported
+from holdsup.checks.wording import has_evidence, unsupported
 from holdsup.core.errors import DamagedFileError
 
 NAME = "unrecorded-equipment"

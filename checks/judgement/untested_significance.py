@@ -13,7 +13,7 @@ from collections.abc import Iterator
 
 from holdsup.audit.case import Case
 from holdsup.audit.report import Claim, Finding, Related, Severity
-from holdsup.checks.judgement.wording import asserted, names_of_evidence, unsupported
+from holdsup.checks.wording import asserted, names_of_evidence, unsupported
 
 NAME = "untested-significance"
 _TESTS = (

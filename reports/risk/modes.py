@@ -31,7 +31,7 @@ MODES = (
         "A variant in a table was never run, or does not differ from the full method.",
         "Give each row a run of its own, and answer a reviewer's request by running it or declining.",
         needs="results code",
-        rules="invented-row identical-results idle-ablation",
+        rules="invented-row identical-results idle-ablation unshown-ablation",
     ),
     _mode(
         "experiments never run",

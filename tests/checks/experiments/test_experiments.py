@@ -109,3 +109,12 @@ def test_best_numbers_spliced_from_several_runs(audit):
     audited = audit({"paper.md": paper, **files})
     assert [rule for rule, _ in audited.alarms] in (["spliced-runs"], ["misplaced-number"])
     assert "run_2" in audited.report.findings[0].message
+
+
+@pytest.mark.parametrize(
+    ("more", "files", "alarms"),
+    [("", {}, 1), (" See Table 1.", {}, 0), ("", {"results/no_gate.json": {"accuracy": 0.7123}}, 0)],
+)
+def test_an_ablation_told_only_in_words(study, more, files, alarms):
+    text = f"## Ablation study\n\nWe removed each part in turn, and found the gate to matter most.{more}"
+    assert study(text, files=files).alarms == [("unshown-ablation", "warning")] * alarms
