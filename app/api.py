@@ -1,10 +1,12 @@
 """The public functions."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from holdsup.audit.archives import unpacked
 from holdsup.audit.discoveries.engine import audit_run
 from holdsup.audit.discoveries.rederiving import is_discovery_run
 from holdsup.audit.engine import run_audit
@@ -47,10 +49,10 @@ def audit_package(
 ) -> Report:
     """Check the claims of a paper against the results logged beside it.
 
-    `path` is the package's folder, or the paper itself. `papers` are files or globs; without them the paper
-    is looked for. `results` are further folders or files of results. The package is never changed, nothing
-    is run unless `rerun`, and nothing is sent unless `online` or `judge`. Lookups are as for
-    `check_citations`.
+    `path` is the package's folder, a zip or tar of it, or the paper itself. `papers` are files or globs;
+    without them the paper is looked for. `results` are further folders or files of results. The package is
+    never changed, nothing is run unless `rerun`, and nothing is sent unless `online` or `judge`. Lookups are
+    as for `check_citations`.
 
     Given the folder of a discovery run, it derives each of the run's claims again from the data.
 
@@ -69,7 +71,6 @@ def audit_package(
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
     lock: Literal["ignore", "use"] = "ignore" if ignore_lock or config else "use"
-    root = Path(path).parent if Path(path).is_file() else Path(path)
     python = Path(rerun_python) if rerun_python else None
     replay = Rerun(
         rerun_tolerance, rerun_seconds, rerun_gibibytes, python, _paths(rerun_data), allow_unconfined
@@ -80,16 +81,18 @@ def audit_package(
         Lookup(online, Path(index) if index else None, lock, progress),
         rerun=replay if rerun else None,
         since=since,
-        config=load_config(root, Path(config) if config else None, [rule.NAME for rule in RULES]),
         baseline=baseline if baseline is None or isinstance(baseline, Report) else load_report(baseline),
         is_strict=strict,
         with_text=with_text,
         relevance_model=relevance_model,
         judge=judge,
     )
-    if not options.papers and is_discovery_run(Path(path)):
-        return gated(audit_run(Path(path), RUN_RULES), GATE_RULES, options)
-    return gated(run_audit(Path(path), RULES, options), GATE_RULES, options)
+    with unpacked(Path(path)) as (package, left_out):
+        root, names = package.parent if package.is_file() else package, [rule.NAME for rule in RULES]
+        options = replace(options, config=load_config(root, Path(config) if config else None, names))
+        is_run = not options.papers and is_discovery_run(package)
+        report = audit_run(package, RUN_RULES) if is_run else run_audit(package, RULES, options)
+    return gated(replace(report, not_checked=(*report.not_checked, *left_out)), GATE_RULES, options)
 
 
 def load_report(file: StrPath) -> Report:

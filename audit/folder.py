@@ -5,16 +5,18 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TypeVar, cast
 
 from holdsup.audit.report import Location
-from holdsup.core.errors import DamagedFileError
+from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.files import read_text
 
 T = TypeVar("T")
 
 LARGEST_FILE = 64 * 2**20
+MOST_FILES = 200_000
 _NEVER_RESULTS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-packages"})
 
 
@@ -22,6 +24,8 @@ _NEVER_RESULTS = frozenset({"__pycache__", "__MACOSX", "node_modules", "site-pac
 class Source:
     name: str
     text: str
+    #: Where in the text each page starts, if the file has pages.
+    page_starts: tuple[int, ...] = ()
 
     @cached_property
     def _line_starts(self) -> list[int]:
@@ -34,7 +38,10 @@ class Source:
         first = bisect_right(self._line_starts, start)
         last = bisect_right(self._line_starts, max(start, end - 1))
         starts = self._line_starts
-        return Location(self.name, first, start - starts[first - 1] + 1, last, end - starts[last - 1] + 1)
+        column, end_column = start - starts[first - 1] + 1, end - starts[last - 1] + 1
+        return Location(
+            self.name, first, column, last, end_column, bisect_right(self.page_starts, start) or None
+        )
 
     def line(self, number: int) -> str:
         starts = self._line_starts
@@ -62,7 +69,10 @@ class Folder:
     @cached_property
     def files(self) -> list[Path]:
         """Every file under the root, but for hidden folders and installed software."""
-        return list(self.walk(self.root))
+        files = list(islice(self.walk(self.root), MOST_FILES + 1))
+        if len(files) > MOST_FILES:
+            raise HoldsupError(f"{self.root} holds more than {MOST_FILES:,} files; move its data sets out")
+        return files
 
     def walk(self, top: Path) -> Iterator[Path]:
         if top.is_file():
@@ -102,6 +112,11 @@ class Folder:
                 raise DamagedFileError(f"it is larger than {LARGEST_FILE >> 20} MiB")
             self._sources[name] = Source(name, read_text(path))
         return self._sources[name]
+
+    def keep(self, source: Source) -> Source:
+        """Let the text that was read from a PDF or the like stand for the file, in quotations too."""
+        self._sources[source.name] = source
+        return source
 
     def parsed(self, reader: Callable[["Folder"], T]) -> T:
         """What the reader makes of the package. It runs once, however many rules and papers ask."""

@@ -34,6 +34,8 @@ class Location:
     column: int
     end_line: int
     end_column: int
+    #: In a PDF, where lines and columns are those of the text that was read from it.
+    page: int | None = field(default=None, compare=False)
 
     def contains(self, other: "Location") -> bool:
         """Whether the other starts inside this span."""

@@ -3,6 +3,7 @@
 from holdsup.audit.engine import Rule
 from holdsup.checks import citations, code, discoveries, gate, judgement, provenance, settings
 from holdsup.checks.document import (
+    cells_out_of_order,
     commented_out_claim,
     damaged_file,
     missing_figure,
@@ -70,6 +71,7 @@ RULES: tuple[Rule, ...] = (
     self_contradiction,
     undefined_reference,
     missing_figure,
+    cells_out_of_order,
     commented_out_claim,
     damaged_file,
     *judgement.RULES,

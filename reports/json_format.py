@@ -19,9 +19,14 @@ def render(report: Report, view: View = PLAIN) -> str:
         "claims": {verdict: verdicts[verdict] for verdict in Verdict},
         "findings": {severity: severities[severity] for severity in Severity},
     }
-    document = {"schema_version": SCHEMA_VERSION, "summary": summary, **asdict(replace(report, blocks=()))}
+    fields = asdict(replace(report, blocks=()), dict_factory=_without_empty_page)
+    document = {"schema_version": SCHEMA_VERSION, "summary": summary, **fields}
     del document["blocks"]
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
+
+
+def _without_empty_page(fields: list[tuple[str, object]]) -> dict[str, object]:
+    return {name: value for name, value in fields if name != "page" or value}
 
 
 def load(path: Path) -> Report:

@@ -16,6 +16,8 @@ def count(number: int, noun: str) -> str:
 
 
 def place(location: Location) -> str:
+    if location.page:
+        return f"{location.file}, page {location.page}"
     return f"{location.file}:{location.line}:{location.column}"
 
 

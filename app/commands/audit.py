@@ -26,7 +26,9 @@ def register(commands: Commands) -> None:
 
 
 def add_package_flags(command: argparse.ArgumentParser) -> None:
-    command.add_argument("path", metavar="PATH", type=Path, help="the folder with the paper and its results")
+    command.add_argument(
+        "path", metavar="PATH", type=Path, help="a folder, zip or tar with the paper and results"
+    )
     command.add_argument(
         "--paper",
         metavar="FILE",

@@ -6,6 +6,7 @@ import sys
 from holdsup.commands.audit import add_package_flags
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.output import PASSED, Commands, show
+from holdsup.core.errors import HoldsupError
 
 
 def register(commands: Commands) -> None:
@@ -22,11 +23,14 @@ def register(commands: Commands) -> None:
 
 def _run(options: argparse.Namespace) -> int:
     from holdsup.api import audit_package
+    from holdsup.audit.archives import is_archive
     from holdsup.audit.gate.fixing import edits
     from holdsup.core.files import write_bytes
     from holdsup.reports.diff_format import unified
     from holdsup.reports.wording import count
 
+    if is_archive(options.path):
+        raise HoldsupError(f"cannot correct files inside {options.path}; unpack it first")
     with progress_on_stderr() as progress:
         report = audit_package(
             options.path,
@@ -45,10 +49,10 @@ def _run(options: argparse.Namespace) -> int:
         show(unified(edit.file, edit.before, edit.after, for_terminal=sys.stdout.isatty()))
         if options.apply:
             write_bytes(root / edit.file, edit.data)
-    made = count(sum(fix.location.file in {edit.file for edit in changes} for fix in fixes), "correction")
-    left = count(
-        sum(finding.stops("warning") and not finding.fixes for finding in report.findings), "finding"
-    )
+    edited = {edit.file for edit in changes}
+    made = count(sum(fix.location.file in edited for fix in fixes), "correction")
+    unfixed = [f for f in report.findings if not any(fix.location.file in edited for fix in f.fixes)]
+    left = count(sum(finding.stops("warning") for finding in unfixed), "finding")
     outcome = "written; audit again" if options.apply else "shown; --apply writes them"
     print(f"{made}{f' {outcome}' * bool(changes)}. Left to a person: {left}.", file=sys.stderr)
     return PASSED

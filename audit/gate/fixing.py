@@ -13,6 +13,8 @@ from holdsup.core.errors import HoldsupError
 from holdsup.core.files import read_text
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+#: A correction written into these as text would break them, or would not be what a reader sees.
+_NOT_PLAIN_TEXT = (".pdf", ".docx", ".ipynb")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +30,7 @@ def edits(root: Path, fixes: Iterable[Fix]) -> Iterator[Edit]:
     for fix in fixes:
         by_file[fix.location.file].add(fix)
     for file, own in sorted(by_file.items()):
-        if not Folder(root).has_file(root / file):
+        if file.lower().endswith(_NOT_PLAIN_TEXT) or not Folder(root).has_file(root / file):
             continue
         mark, encoding, before = _as_saved(root / file)
         after = _corrected(before, own)

@@ -59,7 +59,7 @@ class Artefacts:
         return {
             name: path
             for name, path in paths.items()
-            if path.suffix.lower() in _TEXTS | IMAGES.keys()
+            if (path.suffix.lower() in _TEXTS | IMAGES.keys() or name in self._named)
             and not _SECRET_FILE.search(f"{name} {path.resolve().name}".lower())
             and not path.resolve().name.startswith(".")
         }

@@ -46,6 +46,8 @@ def find_instructions(source: Source) -> Iterator[tuple[int, int, bool]]:
         start, end = (kept[match.start()], kept[match.end() - 1] + 1) if kept else match.span()
         line = text[text.rfind("\n", 0, start) + 1 : start]
         is_in_comment = text.rfind("<!--", 0, start) > text.rfind("-->", 0, start)
-        is_markdown_percent = source.name.endswith(".md") and not _CONCEALS.search(line.replace("%", ""))
+        is_plain_percent = not source.name.lower().endswith((".tex", ".ltx")) and not _CONCEALS.search(
+            line.replace("%", "")
+        )
         is_hidden = is_in_comment or end - start > len(match[0])
-        yield start, end, is_hidden or (bool(_CONCEALS.search(line)) and not is_markdown_percent)
+        yield start, end, is_hidden or (bool(_CONCEALS.search(line)) and not is_plain_percent)

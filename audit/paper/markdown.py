@@ -1,6 +1,7 @@
 """Read a Markdown paper."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -29,9 +30,12 @@ _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>(.*?)</t[dh]>", re.DOTALL | re.IGNORE
 
 
 def read_markdown(folder: Folder, path: Path) -> Paper:
-    saved = folder.read(path)
+    return read_markdown_text(folder, folder.read(path))
+
+
+def read_markdown_text(folder: Folder, saved: Source) -> Paper:
     # Word processors leave no-break spaces after "#" and "-", where the parser would not take them.
-    source = Source(saved.name, without_fence(saved.text).replace("\u00a0", " "))
+    source = replace(saved, text=without_fence(saved.text).replace("\u00a0", " "))
     blocks = _Blocks(source)
     blocks.read()
     labels = blocks.labels()
@@ -39,7 +43,7 @@ def read_markdown(folder: Folder, path: Path) -> Paper:
     for match in IMAGE.finditer(source.text):
         name = unquote(match["spaced"] or match["path"])
         location = source.locate(*match.span())
-        if ":" not in name and location.line not in blocks.code_lines:
+        if ":" not in name and not blocks.is_in_code(match.start()):
             figures.append(find_figure(folder, source.name, name, location))
     return Paper(
         file=source.name,
@@ -64,7 +68,7 @@ class _Blocks:
         self.damage: list[Damage] = []
         self.not_checked: list[NotChecked] = []
         self.listings: list[Text] = []
-        self.code_lines: set[int] = set()
+        self._code_lines: set[int] = set()
         self._source = source
         self._starts = [0, *(match.end() for match in re.finditer("\n", source.text)), len(source.text) + 1]
         self._table_starts: list[int] = []
@@ -182,9 +186,13 @@ class _Blocks:
             self._passage(self._lines(first, last), is_item=False)
 
     def _code(self, token: Token, first: int, last: int) -> None:
-        self.code_lines.update(range(first + 1, last + 1))
+        self._code_lines.update(range(first + 1, last + 1))
         if token.info.strip() in ("", "text") and len(re.findall(r"\d\.\d\d", token.content)) >= 3:
-            self.not_checked.append(NotChecked(f"{self._source.name}:{first + 1}", "numbers in a code block"))
+            line = self._source.locate(self._starts[first], self._starts[first] + 1).line
+            self.not_checked.append(NotChecked(f"{self._source.name}:{line}", "numbers in a code block"))
+
+    def is_in_code(self, position: int) -> bool:
+        return bisect_right(self._starts, position) in self._code_lines
 
     def labels(self) -> frozenset[str]:
         """Numbered captions and headings, and the numbers that uncaptioned tables and images go by."""

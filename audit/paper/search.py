@@ -5,12 +5,23 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from holdsup.audit.folder import Folder
+from holdsup.audit.folder import Folder, Source
 from holdsup.audit.paper.document import Paper
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
+#: A source that scores this much is the paper, and no rendered file is opened to compare it with.
+CONVINCING = 2.5
 _LATEX = (".tex", ".ltx")
 _MARKDOWN = (".md", ".markdown")
+_QUARTO = (".qmd", ".rmd")
+_RENDERED = (".ipynb", ".docx")
+_SUFFIXES = _LATEX + _MARKDOWN + _QUARTO + _RENDERED
+_FORMATS = "LaTeX, Markdown, Quarto, R Markdown, Jupyter or DOCX"
+#: Folders of figures and of other people's papers, and Word's lock files.
+_NOT_OURS = re.compile(
+    r"(?:^|/)(?:(?:fig|plot|image|related|literature|ref|papers)[^/]*/|~\$)", re.IGNORECASE
+)
+_RUNNING_TEXT = r"(?:\b[a-z]{1,20} ){4}"
 _PAPER_NAMES = re.compile(r"paper|manuscript|article|report|main|write_?-?up|thesis", re.IGNORECASE)
 _OTHER_NAMES = re.compile(
     r"readme|proposal|plan|notes?\b|idea|review|task|todo|changelog|licen[cs]e|contributing|draft|backup|old\b",
@@ -30,52 +41,92 @@ def named_papers(root: Path, patterns: Sequence[str | Path]) -> list[Path]:
                 break
         else:
             raise HoldsupError(f"no such paper: {pattern}")
-        readable = [path for path in found if path.suffix.lower() in _LATEX + _MARKDOWN]
+        readable = [path for path in found if path.suffix.lower() in _SUFFIXES]
         if not readable:
-            raise HoldsupError(f"cannot read {pattern}: a paper must be LaTeX (.tex) or Markdown (.md)")
+            raise HoldsupError(f"cannot read {pattern}: a paper must be {_FORMATS}")
         papers |= {path.resolve(): path for path in readable}
     return list(papers.values())
 
 
 def find_paper(folder: Folder) -> tuple[Path, list[Path]]:
     """The file most like a finished paper, and any others that could have been meant."""
-    candidates = (path for path in folder.files if path.suffix.lower() in _LATEX + _MARKDOWN)
-    scored = [(score, path) for path in candidates if (score := _likeness(folder, path)) is not None]
+    scored = _scored(folder, _LATEX + _MARKDOWN + _QUARTO)
+    if not any(score >= CONVINCING for score, _ in scored):
+        scored += _scored(folder, _RENDERED)
     if not scored:
-        raise HoldsupError(f"no LaTeX or Markdown paper in {folder.root}; name one with --paper")
+        raise HoldsupError(f"no paper ({_FORMATS}) in {folder.root}; name one with --paper")
     scored.sort(key=lambda entry: -entry[0])
     return scored[0][1], [path for score, path in scored[1:] if score > scored[0][0] - 1]
 
 
+def _scored(folder: Folder, suffixes: tuple[str, ...]) -> list[tuple[float, Path]]:
+    candidates = [path for path in folder.files if path.suffix.lower() in suffixes]
+    wanted = (path for path in candidates if not _has_a_better_twin(folder, path))
+    return [(score, path) for path in wanted if (score := _likeness(folder, path)) is not None]
+
+
+def _has_a_better_twin(folder: Folder, path: Path) -> bool:
+    """paper.pdf beside paper.docx is the same paper."""
+    suffix = path.suffix.lower()
+    better = () if suffix in _LATEX + _MARKDOWN else _SUFFIXES[: _SUFFIXES.index(suffix)]
+    return any(folder.has_file(path.with_suffix(other.replace("rmd", "Rmd"))) for other in better)
+
+
 def _likeness(folder: Folder, path: Path) -> float | None:
-    try:
-        text = folder.read(path).text
-    except DamagedFileError:
+    name, suffix = folder.name_of(path), path.suffix.lower()
+    if suffix in _RENDERED and _NOT_OURS.search(name):
         return None
-    is_latex = path.suffix.lower() in _LATEX
+    try:
+        text = prose_of(folder, path).text
+    except DamagedFileError:
+        # If it is named as the paper, the user should hear why it cannot be read.
+        return -9 if _PAPER_NAMES.search(path.stem) else None
+    if suffix in _RENDERED and not _PAPER_NAMES.search(path.stem) and not re.search(_RUNNING_TEXT, text):
+        return None
     is_whole = "\\begin{document}" in text and not re.search(r"\{(?:standalone|subfiles)\}", text)
-    depth = folder.name_of(path).count("/")
     return (
-        (4 if is_whole else -4) * is_latex
+        (4 if is_whole else -4) * (suffix in _LATEX)
         + 3 * bool(_PAPER_NAMES.search(path.stem))
         - 3 * bool(_OTHER_NAMES.search(path.stem))
-        + 1.5 * bool(re.search(r"\{abstract\}|^\W*abstract\b", text, re.IGNORECASE | re.MULTILINE))
+        + 1.5 * bool(re.search(r"\{abstract\}|^[^\w\n]*abstract\b", text, re.IGNORECASE | re.MULTILINE))
         + 1.5 * bool(re.search(r"\\input|\\include\b|\\begin\{tabular|\| *:?--", text))
         + min(len(re.findall(r"\d\.\d", text)), 50) / 50
-        - 0.3 * depth
+        - 0.3 * name.count("/")
     )
+
+
+def prose_of(folder: Folder, path: Path) -> Source:
+    """What the author wrote, as text."""
+    match path.suffix.lower():
+        case ".ipynb":
+            from holdsup.audit.paper.notebook import notebook_prose
+
+            return notebook_prose(folder, path)
+        case ".docx":
+            from holdsup.audit.paper.docx import docx_text
+
+            return docx_text(folder, path)
+    return folder.read(path)
 
 
 def read_paper(folder: Folder, path: Path) -> Paper:
     read: Callable[[Folder, Path], Paper]
     # Each parser takes a tenth of a second to import, and a paper needs only one.
-    if path.suffix.lower() in _LATEX:
-        from holdsup.audit.paper.latex.reader import read_latex as read
-    else:
-        from holdsup.audit.paper.markdown import read_markdown as read
+    match path.suffix.lower():
+        case ".tex" | ".ltx":
+            from holdsup.audit.paper.latex.reader import read_latex as read
+        case ".qmd" | ".rmd":
+            from holdsup.audit.paper.quarto import read_quarto as read
+        case ".ipynb":
+            from holdsup.audit.paper.notebook import read_notebook as read
+        case ".docx":
+            from holdsup.audit.paper.docx import read_docx as read
+        case _:
+            from holdsup.audit.paper.markdown import read_markdown as read
     try:
-        if not folder.read(path).text.strip():
-            raise DamagedFileError("it is empty")
-        return read(folder, path)
+        paper = read(folder, path)
+        if not any(source.text.strip() for source in paper.sources):
+            raise DamagedFileError("it has no Markdown cells" if path.suffix == ".ipynb" else "it is empty")
     except DamagedFileError as error:
         raise HoldsupError(f"cannot read the paper {folder.name_of(path)}: {error}") from error
+    return paper

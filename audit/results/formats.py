@@ -10,6 +10,7 @@ from typing import Any
 from holdsup.audit.results.flattening import MOST_VALUES, Flattener, escape
 from holdsup.audit.results.logs import read_log
 from holdsup.audit.results.naming import Naming
+from holdsup.audit.results.notebook_outputs import read_notebook_outputs
 from holdsup.audit.results.totals import split_totals
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.tables import read_table
@@ -153,4 +154,5 @@ _READERS: dict[str, Reader] = {
     ".yml": read_yaml,
     ".log": read_log,
     ".out": read_log,
+    ".ipynb": read_notebook_outputs,
 }

@@ -108,7 +108,7 @@ MODES = (
         "Record runs with `holdsup run` where the agent cannot write, and gate with --config.",
         needs="history",
         rules="result-edited result-retouched unrecorded-result code-changed late-numbers "
-        "changed-reference unverified-bibliography reviewer-instruction run-altered",
+        "changed-reference unverified-bibliography reviewer-instruction run-altered cells-out-of-order",
     ),
     _mode(
         "missing or damaged evidence",

@@ -41,15 +41,15 @@ def test_the_gate(package, paper, options, status):
     ("arguments", "cause"),
     [
         (["absent"], "no such folder: absent"),
-        (["."], "no LaTeX or Markdown paper"),
+        (["."], "no paper (LaTeX"),
         ([".", "--paper", "absent.tex"], "no such paper: absent.tex"),
-        ([".", "--paper", "paper.docx"], "cannot read paper.docx"),
+        ([".", "--paper", "paper.odt"], "cannot read paper.odt"),
         ([".", "--results", "absent"], "no such results folder: absent"),
         ([".", "--format", "poem"], "invalid choice"),
     ],
 )
 def test_what_cannot_run_exits_2_with_one_line(package, monkeypatch, capsys, arguments, cause):
-    monkeypatch.chdir(package({"paper.docx": b"PK\0\0", **RESULTS}))
+    monkeypatch.chdir(package({"paper.odt": b"PK\0\0", **RESULTS}))
     assert audit(*arguments) == 2
     output = capsys.readouterr()
     assert output.out == ""

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from holdsup.audit.folder import Folder
+from holdsup.audit.paper.search import prose_of
 from holdsup.audit.references.model import Bibliography
 from holdsup.audit.references.reading.gathering import Gathered
 from holdsup.audit.references.reading.latex import gather_latex, read_printed
@@ -15,16 +16,18 @@ def read_bibliography(folder: Folder, path: Path) -> Bibliography:
         match path.suffix.lower():
             case ".tex" | ".ltx":
                 return gather_latex(folder, path).bibliography()
-            case ".md" | ".markdown" | ".qmd" | ".rmd":
+            case ".md" | ".markdown" | ".qmd" | ".rmd" | ".ipynb" | ".docx":
                 from holdsup.audit.references.reading.markdown import gather_markdown
 
-                return gather_markdown(folder, path).bibliography()
+                return gather_markdown(folder, path, prose_of(folder, path)).bibliography()
             case ".bib" | ".bibtex":
                 gathered.add_bibtex(folder.read(path))
             case ".bbl":
                 gathered.printed += read_printed(folder.read(path))
             case _:
-                raise DamagedFileError("references are read from .bib, .bbl, .tex and .md files")
+                raise DamagedFileError(
+                    "references are read from .bib, .bbl, .tex, Markdown, .ipynb and .docx files"
+                )
     except DamagedFileError as error:
         raise HoldsupError(f"cannot read {folder.name_of(path)}: {error}") from error
     return gathered.bibliography(whole=True)

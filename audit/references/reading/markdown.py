@@ -25,8 +25,7 @@ _CROSS_REFERENCE = re.compile(r"(?:fig|tbl|eq|sec|lst|thm)[:-]", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 
 
-def gather_markdown(folder: Folder, path: Path) -> Gathered:
-    source = folder.read(path)
+def gather_markdown(folder: Folder, path: Path, source: Source) -> Gathered:
     prose = _NOT_PROSE.sub(lambda match: re.sub(".", " ", match[0]), source.text)
     prose = re.sub(r"[^\S\n ]", " ", prose)  # Tabs and no-break spaces.
     files = _declared_files(source.text)

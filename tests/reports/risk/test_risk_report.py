@@ -58,7 +58,7 @@ def test_every_rule_belongs_to_one_mode():
 def test_not_checked_is_never_clean_and_a_package_has_no_say(report):
     document = report(*PATHS, "--by", "1")
     assert list(standings(document).values()) == ["clean", "not checked", "error", "not checked"]
-    assert "no LaTeX or Markdown paper" in document["packages"][3]["failure"]
+    assert "no paper (LaTeX" in document["packages"][3]["failure"]
     fabricated = document["modes"][0]
     assert [fabricated["groups"][name]["found"]["count"] for name in "ab"] == [0, 1]
     assert fabricated["found_where_checkable"]["total"] == 2
