@@ -1,4 +1,4 @@
-"""Time `holdsup audit`, as a whole process, against importing pandas and scipy.stats."""
+"""Time `holdsup audit`, as a whole process, against importing pandas and scipy.stats; and `--help` too."""
 
 import argparse
 import statistics
@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
+HOLDSUP = str(Path(sys.executable).with_name("holdsup"))
 YARDSTICK = ["-c", "import pandas, scipy.stats"]
 
 
@@ -20,12 +21,11 @@ def seconds(arguments: list[str]) -> float:
     return elapsed
 
 
-def medians(package: Path, rounds: int) -> tuple[float, float]:
-    """The audit's time and the yardstick's. They take turns, so that a busy spell slows both."""
-    audit = ["-m", "holdsup", "audit", str(package), "--offline", "--fail-on", "never"]
-    pairs = [(seconds(audit), seconds(YARDSTICK)) for _ in range(rounds + 1)]
-    audits, yardsticks = zip(*pairs[1:], strict=True)  # The first round only warms the caches.
-    return statistics.median(audits), statistics.median(yardsticks)
+def row(name: str, arguments: list[str], yardstick: list[str], rounds: int) -> str:
+    """The two take turns, so that a busy spell slows both. The first round only warms the caches."""
+    pairs = [(seconds([HOLDSUP, *arguments]), seconds(yardstick)) for _ in range(rounds + 1)]
+    own, other = map(statistics.median, zip(*pairs[1:], strict=True))
+    return f"| {name} | {own:.3f} | {other:.3f} | {own / other:.2f} |"
 
 
 def main() -> None:
@@ -36,11 +36,11 @@ def main() -> None:
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     packages = options.packages or sorted([*FIXTURES.glob("*_sound"), *FIXTURES.glob("*_faulty")])
-    print("| package | audit (s) | import (s) | ratio |\n|---|---:|---:|---:|")
+    print("| command | its time (s) | the yardstick's (s) | ratio |\n|---|---:|---:|---:|")
+    print(row("--help, against a bare start", ["--help"], ["-c", "pass"], 6 * options.rounds))
     for package in packages:
-        audit, yardstick = medians(package, options.rounds)
-        name = "/".join(package.resolve().parts[-2:])
-        print(f"| {name} | {audit:.2f} | {yardstick:.2f} | {audit / yardstick:.2f} |", flush=True)
+        audit = ["audit", str(package), "--offline", "--fail-on", "never"]
+        print(row("/".join(package.resolve().parts[-2:]), audit, YARDSTICK, options.rounds), flush=True)
 
 
 if __name__ == "__main__":

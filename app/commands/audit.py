@@ -2,6 +2,7 @@
 
 import argparse
 from pathlib import Path
+from typing import Any
 
 from holdsup.audit.options import Judge, Rerun
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
@@ -50,6 +51,12 @@ def add_package_flags(command: argparse.ArgumentParser) -> None:
     )
 
 
+def package_arguments(options: argparse.Namespace) -> dict[str, Any]:
+    """What the flags for the package and for lookups say, as `audit_package` takes it."""
+    alike = ("results", "config", "online", "index", "ignore_lock")
+    return {"papers": options.paper, **{name: getattr(options, name) for name in alike}}
+
+
 def _add_rerun_flags(audit: argparse.ArgumentParser) -> None:
     add, usual = audit.add_argument_group("replaying what `holdsup run` recorded").add_argument, Rerun()
     add("--rerun", action="store_true", help="run the commands again in a sandboxed copy, and compare")
@@ -84,15 +91,10 @@ def _run(options: argparse.Namespace) -> int:
     with progress_on_stderr() as progress:
         report = audit_package(
             options.path,
-            papers=options.paper,
-            results=options.results,
-            config=options.config,
+            **package_arguments(options),
             baseline=options.baseline,
             strict=options.strict,
             with_text=any(name == "html" for name, _ in destinations(options)),
-            online=options.online,
-            index=options.index,
-            ignore_lock=options.ignore_lock,
             since=options.since,
             rerun=options.rerun,
             rerun_tolerance=options.rerun_tolerance,

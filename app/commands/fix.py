@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from holdsup.commands.audit import add_package_flags
+from holdsup.commands.audit import add_package_flags, package_arguments
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.output import PASSED, Commands, show
 from holdsup.core.errors import HoldsupError
@@ -32,16 +32,7 @@ def _run(options: argparse.Namespace) -> int:
     if is_archive(options.path):
         raise HoldsupError(f"cannot correct files inside {options.path}; unpack it first")
     with progress_on_stderr() as progress:
-        report = audit_package(
-            options.path,
-            papers=options.paper,
-            results=options.results,
-            config=options.config,
-            online=options.online,
-            index=options.index,
-            ignore_lock=options.ignore_lock,
-            progress=progress,
-        )
+        report = audit_package(options.path, **package_arguments(options), progress=progress)
     root = options.path.parent if options.path.is_file() else options.path
     fixes = {fix for finding in report.findings for fix in finding.fixes}
     changes = list(edits(root, fixes))

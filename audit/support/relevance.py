@@ -21,6 +21,8 @@ Embed = Callable[[str], NDArray[np.float32]]
 STEM = 6
 #: Telling words that a sentence needs before it says what a work is about.
 FEWEST_DESCRIBING = 7
+#: And that a paragraph needs to be about anything: "See [3]" is not.
+FEWEST_TO_COMPARE = 3
 #: A work that has more of its title's words than this somewhere in the paper is on the paper's subject.
 ON_TOPIC = 0.5
 #: The least that a model's similarity, with a bonus for being on the subject, is for a relevant work.
@@ -57,6 +59,8 @@ class Relevance:
         """Why the work does not seem to bear on its sentence, if it does not."""
         title, string = _stems(use.work.title), use.sentence.text.string
         if _is_named(use.work, string) or len(_stems(use.work.abstract) & _stems(string)) > 1:
+            return None
+        if len(_stems(use.sentence.passage.text.string)) < FEWEST_TO_COMPARE:
             return None
         in_paper = _share(title, self._words)
         if len(title) > 2 and title.isdisjoint(_stems(string)) and _is_described(use):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from holdsup.cli import main
+from holdsup.cli import COMMANDS, main
 
 RESULTS = {
     "results.json": {
@@ -95,3 +95,24 @@ def test_the_module_runs_as_a_program(package):
     run = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (run.returncode, run.stderr) == (1, "")
     assert "--> paper.md:3:12" in run.stdout
+
+
+def imported_by(*arguments):
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "holdsup", *arguments], capture_output=True
+    )
+    assert done.returncode == 0
+    return {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+
+
+def test_help_and_an_audit_load_only_what_they_need(package):
+    heavy = {"pandas", "sklearn", "scipy.stats", "anthropic", "httpx", "jinja2", "git"}
+    assert not imported_by("--help") & {*heavy, "numpy", "dataclasses"}
+    assert not imported_by("audit", package({"paper.md": SOUND, **RESULTS})) & heavy
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_has_help(command, capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main([command, "--help"])
+    assert capsys.readouterr().out.startswith(f"usage: holdsup {command}")

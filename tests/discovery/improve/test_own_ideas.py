@@ -172,9 +172,3 @@ def test_the_paper_keeps_the_preamble_and_not_the_byline(tiny):
 def test_a_data_folder_that_holds_the_labels_is_refused(tiny):
     with pytest.raises(HoldsupError, match="could read the labels"):
         tiny.improve({"steep": tiny.method()}, data=[tiny.folder])
-
-
-def test_help_loads_no_heavy_library():
-    heavy = "{'sklearn', 'matplotlib', 'anthropic', 'numpy'}"
-    code = f"import sys, holdsup.cli; holdsup.cli._parser(); assert not {heavy} & set(sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
