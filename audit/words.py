@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from holdsup.audit.vocabulary import FILLER, GRAMMAR, GREEK, SYNONYMS
 
@@ -29,7 +29,9 @@ class Word:
         return self.spelling.lower() in GRAMMAR and (self.spelling == "A" or not self.spelling.isupper())
 
 
+@lru_cache(maxsize=4096)
 def split_words(text: str) -> list[Word]:
+    """Callers share the list, and must not change it."""
     return [
         Word(number_token(float(m[0].replace(",", ""))) if m["number"] else _token(m[0]), m[0], *m.span())
         for m in _WORD.finditer(text)

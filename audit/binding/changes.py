@@ -79,12 +79,14 @@ class Change:
         for weight, fit in scope.weighted_fits:
             # A word that fits both sides counts for more: a data set says where, not what, is compared.
             scores += weight * (0.65 * np.maximum(fit[a], fit[b]) + 0.35 * np.minimum(fit[a], fit[b]))
+        prominence, closeness = self._shown.prominence, scope.names_the_measure
+        reported = (np.minimum(prominence[a], prominence[b]) > 0) | (not self._shown.printed)
+        measures = np.minimum(closeness[a], closeness[b])
         for n in top(scores, MOST_PAIRS):
-            rivalry = self._rivalry(pairs[n])
-            is_reported = all(self._shown.prominence[p] for p in pairs[n]) or not self._shown.printed
+            rivalry, is_reported = self._rivalry(pairs[n]), bool(reported[n])
             is_tabled = pairs[n] in self._known.tabled and rivalry >= 0 and self._are_rivals(pairs[n])
             tier = _Tier.TABLED if is_tabled else _Tier(is_reported and rivalry >= 0)
-            measure = float(min(scope.names_the_measure[position] for position in pairs[n]))
+            measure = float(measures[n])
             sign = self._sign(pairs[n])
             score = float(scores[n]) + rivalry
             for working in self._known.workings(pairs[n], self._number.unit):
@@ -129,7 +131,8 @@ class Change:
         return not any(conflict.own in first and conflict.own in second for conflict in conflicts)
 
     def _matching(self) -> list[_Option]:
-        matching = [option for option in self._options if self._number.admits(option.size)]
+        low, high = self._number.range
+        matching = [option for option in self._options if low <= abs(option.working.value) <= high]
         return [option for option in matching[:40] if self._is_allowed(option)]
 
     def explain(self) -> Binding | None:

@@ -49,7 +49,10 @@ class InternalBinder:
     def revise(self, bound: dict[Mention, Binding]) -> dict[Mention, Binding]:
         """Let the tables speak for the numbers of one sentence that the logs did not settle."""
         open_mentions = [m for m, b in bound.items() if not b.agrees and not b.cause and b.kind != "setting"]
-        if not self._binder or not open_mentions:
+        is_worth_asking = (
+            bound[m].is_wrong or m.number.is_decimal or m.number.digits > 2 for m in open_mentions
+        )
+        if not self._binder or not any(is_worth_asking):
             return bound
         internal = self._binder.bind(list(bound))
         return bound | {

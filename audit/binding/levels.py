@@ -57,10 +57,10 @@ class Level:
 
     def _find_candidates(self) -> list[Candidate]:
         found = [Candidate(match) for match in self._comparer.matches(self._scores, MOST_CANDIDATES)]
+        (low, high), scale = self._number.range, 100 if self._number.unit == "%" else 1
         for position, forms in self._shown.printed.items():
             for printed in forms:
-                scales = (1, 100) if self._number.unit == "%" else (1,)
-                if any(self._number.admits(printed.value * scale) for scale in scales):
+                if low <= printed.value <= high or low <= printed.value * scale <= high:
                     match = self._comparer.match(position)
                     found.append(
                         Candidate(match or self._comparer.nearest(position), None if match else printed)

@@ -15,7 +15,8 @@ from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.results.aliases import Aliases
 from holdsup.audit.words import numbered_tokens, tokens_of
 
-_NAMED_RUN = re.compile(r"([^,;:().]{3,80}?)\s*\(([A-Za-z]+[ _]\d+)\)")
+_RUN = re.compile(r"\(([A-Za-z]+[ _]\d+)\)")
+_NAMED_RUN = re.compile(rf"([^,;:().]{{3,80}}?)\s*{_RUN.pattern}")
 _NAME_START = re.compile(
     r"\b(?:with (?=our|the)|and|the|that|than|of|to|comparing|between|but|while)\s+(?=\S)"
 )
@@ -116,7 +117,7 @@ def aliases_from_prose(sentences: Sequence[Sentence], catalogue: Catalogue) -> A
     runs = {tokens_of(name): name for name in catalogue.names if numbered_tokens(name)}
     aliases: Aliases = defaultdict(list)
     for sentence in sentences:
-        for match in _NAMED_RUN.finditer(sentence.text.string):
+        for match in _NAMED_RUN.finditer(sentence.text.string) if _RUN.search(sentence.text.string) else ():
             if run := runs.get(tokens_of(match[2])):
                 aliases[run].append(" ".join(_NAME_START.split(match[1])[-1].split()[-7:]))
     return dict(aliases)

@@ -48,7 +48,10 @@ def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Bind
         sample = [entry for entry in entries if entry.number.digits > 1][:NEAREST]
         votes: dict[Hashable, list[float]] = defaultdict(list)
         sizes: dict[Hashable, int] = {}
-        for entry in sample:
+        needed = max(min(2, len(sample)), len(sample) / 2) if is_labelled else max(3, 0.75 * len(sample))
+        for tried, entry in enumerate(sample):
+            if max(map(len, votes.values()), default=0) + len(sample) - tried < needed:
+                break
             for recipe in _recipes(entry, line, grid, cells):
                 if _explains(recipe, entry, known) and all(
                     operand.number.value != entry.number.value for operand in recipe.operands
@@ -57,7 +60,6 @@ def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Bind
                     sizes[recipe.identity] = len(recipe.operands)
         best = max(votes, key=lambda identity: (len(votes[identity]), sizes[identity]), default=None)
         explained = votes[best] if best else []
-        needed = max(min(2, len(sample)), len(sample) / 2) if is_labelled else max(3, 0.75 * len(sample))
         if not explained or len(explained) < needed or len(set(explained)) < min(needed, 3 - is_labelled):
             continue
         for entry in open_entries:
@@ -133,8 +135,10 @@ def _operand_values(recipe: _Recipe, known: dict[Entry, Binding]) -> list[float]
 
 def _explains(recipe: _Recipe, entry: Entry, known: dict[Entry, Binding]) -> bool:
     printed = [operand.number.value for operand in recipe.operands]
-    return entry.number.admits(recipe.compute(printed)) or entry.number.admits(
-        recipe.compute(_operand_values(recipe, known))
+    low, high = entry.number.range
+    return (
+        low <= recipe.compute(printed) <= high
+        or low <= recipe.compute(_operand_values(recipe, known)) <= high
     )
 
 

@@ -24,6 +24,8 @@ _PIECES = re.compile(rf"#\d|---?|``|''|~|\n[ \t]*\n\s*|{MATHS_SHIFT}|{HIDDEN}+")
 #: Commands in which a row break only starts a new line of one cell.
 _STACKS = frozenset({"makecell", "shortstack", "thead", "multirow", "parbox"})
 _LIGATURES = {"--": "–", "---": "—", "``": '"', "''": '"', "~": " "}
+#: It starts inside a word that follows a word, so it is no argument that lacks its braces.
+_RUNNING_TEXT = re.compile(r"(?<=[\w,.] \w\w\w)[A-Za-z0-9 ,.;:()]*[A-Za-z0-9,.]")
 _MIDRULE = re.compile(r"\\cmidrule\s*(?:\[[^\]]*\])?\s*(?:\([^)]*\))?\s*\{[^{}]*\}")
 
 
@@ -48,6 +50,15 @@ class _Scope:
     depth: int = 0
 
 
+class _Walker(latexwalker.LatexWalker):  # type: ignore[misc]
+    """pylatexenc makes a token of each character. Running text can go in one."""
+
+    def get_token(self, pos: int, *more: Any, **named: Any) -> Any:
+        if run := _RUNNING_TEXT.match(self.s, pos):
+            return latexwalker.LatexToken(tok="char", arg=run[0], pos=pos, len=len(run[0]), pre_space="")
+        return super().get_token(pos, *more, **named)
+
+
 class Tokeniser:
     def __init__(self, macros: dict[str, Macro]) -> None:
         known = {*commands.HEADINGS, *commands.CITATIONS, *commands.REFERENCES, *commands.RULES, "caption"}
@@ -64,7 +75,7 @@ class Tokeniser:
     def _parse(self, text: str) -> Sequence[Node]:
         # pylatexenc cannot express the round brackets of \cmidrule.
         text = _MIDRULE.sub(lambda match: HIDDEN * len(match[0]), text)
-        walker = latexwalker.LatexWalker(text, latex_context=self._context, tolerant_parsing=True)
+        walker = _Walker(text, latex_context=self._context, tolerant_parsing=True)
         nodes: Sequence[Node] = walker.get_latex_nodes()[0]
         return nodes
 
