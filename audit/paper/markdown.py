@@ -51,7 +51,7 @@ def read_markdown_text(folder: Folder, saved: Source) -> Paper:
         passages=tuple(blocks.passages),
         tables=tuple(blocks.tables),
         figures=tuple(figures),
-        references=_references(blocks.passages),
+        references=numbered_references(blocks.passages),
         labels=labels,
         damage=tuple(blocks.damage),
         not_checked=tuple(blocks.not_checked),
@@ -232,7 +232,7 @@ def _captioned(table: Table, caption: Text) -> Table:
     )
 
 
-def _references(passages: list[Passage]) -> tuple[CrossReference, ...]:
+def numbered_references(passages: list[Passage]) -> tuple[CrossReference, ...]:
     """Mentions such as "Table 2", but for those of another work's: "Table 2 of [3]"."""
     return tuple(
         CrossReference(_label(match), passage.text.cut(*match.span()).location)

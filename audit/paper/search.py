@@ -14,9 +14,9 @@ CONVINCING = 2.5
 _LATEX = (".tex", ".ltx")
 _MARKDOWN = (".md", ".markdown")
 _QUARTO = (".qmd", ".rmd")
-_RENDERED = (".ipynb", ".docx")
+_RENDERED = (".ipynb", ".docx", ".pdf")
 _SUFFIXES = _LATEX + _MARKDOWN + _QUARTO + _RENDERED
-_FORMATS = "LaTeX, Markdown, Quarto, R Markdown, Jupyter or DOCX"
+_FORMATS = "LaTeX, Markdown, Quarto, R Markdown, Jupyter, DOCX or PDF"
 #: Folders of figures and of other people's papers, and Word's lock files.
 _NOT_OURS = re.compile(
     r"(?:^|/)(?:(?:fig|plot|image|related|literature|ref|papers)[^/]*/|~\$)", re.IGNORECASE
@@ -106,6 +106,10 @@ def prose_of(folder: Folder, path: Path) -> Source:
             from holdsup.audit.paper.docx import docx_text
 
             return docx_text(folder, path)
+        case ".pdf":
+            from holdsup.audit.paper.pdf.reader import read_pdf
+
+            return read_pdf(folder, path).sources[0]
     return folder.read(path)
 
 
@@ -121,6 +125,8 @@ def read_paper(folder: Folder, path: Path) -> Paper:
             from holdsup.audit.paper.notebook import read_notebook as read
         case ".docx":
             from holdsup.audit.paper.docx import read_docx as read
+        case ".pdf":
+            from holdsup.audit.paper.pdf.reader import read_pdf as read
         case _:
             from holdsup.audit.paper.markdown import read_markdown as read
     try:

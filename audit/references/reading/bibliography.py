@@ -7,6 +7,7 @@ from holdsup.audit.paper.search import prose_of
 from holdsup.audit.references.model import Bibliography
 from holdsup.audit.references.reading.gathering import Gathered
 from holdsup.audit.references.reading.latex import gather_latex, read_printed
+from holdsup.audit.report import NotChecked
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
 
@@ -20,6 +21,9 @@ def read_bibliography(folder: Folder, path: Path) -> Bibliography:
                 from holdsup.audit.references.reading.markdown import gather_markdown
 
                 return gather_markdown(folder, path, prose_of(folder, path)).bibliography()
+            case ".pdf":
+                reason = "the references of a PDF are not read; run `holdsup cite` on its .bib"
+                gathered.missing.append(NotChecked(folder.name_of(path), reason))
             case ".bib" | ".bibtex":
                 gathered.add_bibtex(folder.read(path))
             case ".bbl":

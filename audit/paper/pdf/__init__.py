@@ -1,0 +1,1 @@
+"""Read a paper from the characters and rules on its pages."""
