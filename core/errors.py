@@ -18,6 +18,14 @@ class DamagedFileError(HoldsupError):
         self.column = column
 
 
+class UnreadFileError(HoldsupError):
+    """A file may well be sound, but is left unread. It `is_remark` if it is unlikely to have mattered."""
+
+    def __init__(self, message: str, *, is_remark: bool = False) -> None:
+        super().__init__(message)
+        self.is_remark = is_remark
+
+
 def wants_traceback() -> bool:
     """Whether an internal error should stop everything and show where it happened."""
     return bool(os.environ.get("HOLDSUP_TRACEBACK"))

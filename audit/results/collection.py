@@ -9,23 +9,25 @@ from holdsup.audit.folder import Damage, Folder
 from holdsup.audit.options import Config
 from holdsup.audit.report import Location, NotChecked
 from holdsup.audit.results.aliases import Aliases, find_aliases
+from holdsup.audit.results.choice import Opener, choose_readers
 from holdsup.audit.results.declared import with_directions, with_names
 from holdsup.audit.results.facts import Fact, Failure
 from holdsup.audit.results.flattening import Flattener
-from holdsup.audit.results.formats import UNREAD, Reader, read_delimited, read_text_file, reader_for
+from holdsup.audit.results.formats import Reader, read_delimited, read_text_file
 from holdsup.audit.results.logs import is_transcript, is_typesetting_log, read_log
 from holdsup.audit.results.means import with_means
 from holdsup.audit.results.naming import Naming, name_files
 from holdsup.audit.results.sieve import MANY_RUNS, Sieve, Wanted
 from holdsup.audit.vocabulary import CONFIGURATIONS
 from holdsup.audit.words import meaning_of
-from holdsup.core.errors import DamagedFileError
+from holdsup.core.errors import DamagedFileError, UnreadFileError
 from holdsup.core.files import without_fence
 
 MOST_FACTS = 300_000
 #: With more characters of prose than this for each number, JSON or YAML is a plan or a review.
 MOST_PROSE = 150
 _SET_ASIDE = "among so many runs, the paper neither names these nor has more of their values than luck would"
+_LFS_MARK, _LFS_POINTER = "version https://git-lfs", "it is a Git LFS pointer; run `git lfs pull`"
 _TRANSCRIPT = "it is an agent's transcript, which is not evidence"
 
 
@@ -50,9 +52,9 @@ def read_results(
     further = [path for top in elsewhere for path in folder.walk(top)]
     paths = {path.resolve(): path for path in (*folder.files, *further)}
     by_name = {folder.name_of(path): path for path in paths.values()}
-    readers = {name: reader for name in by_name if (reader := reader_for(name))}
+    readers, skipped = choose_readers(by_name)
     namings = _without_shared_folders(name_files(readers))
-    skipped = list(_passed_over(folder, by_name))
+    skipped += _links_out(folder)
     runs = _runs({name: namings[name] for name in sorted(readers)}, by_name)
     sieve = Sieve(wanted(), runs) if wanted and len(runs) > MANY_RUNS else None
     kept: list[Flattener] = []
@@ -67,6 +69,8 @@ def read_results(
             try:
                 if reason := _read(folder, by_name[name], readers[name], namings[name], into):
                     skipped.append(NotChecked(name, reason, is_remark=reason == _TRANSCRIPT))
+            except UnreadFileError as error:
+                skipped.append(NotChecked(name, str(error), error.is_remark))
             except DamagedFileError as error:
                 place = Location(name, error.line, error.column, error.line, error.column + 1)
                 damage.append(Damage(place, str(error)))
@@ -102,23 +106,22 @@ def _runs(namings: dict[str, Naming], paths: dict[str, Path]) -> dict[tuple[str,
     return dict(sorted(runs.items(), key=lambda run: paths[run[1][0]].stat().st_size))
 
 
-def _passed_over(folder: Folder, names: Iterable[str]) -> Iterator[NotChecked]:
-    for name in names:
-        if Path(name).suffix.lower() in UNREAD:
-            yield NotChecked(name, "files of this format are not read")
+def _links_out(folder: Folder) -> Iterator[NotChecked]:
     for link in sorted(folder.links_out):
         yield NotChecked(folder.name_of(link), "it is a link out of the package; name it with --results")
 
 
-def _read(folder: Folder, path: Path, reader: Reader, naming: Naming, into: Flattener) -> str | None:
+def _read(folder: Folder, path: Path, reader: Reader | Opener, naming: Naming, into: Flattener) -> str | None:
     """Read the file, or say why it is not evidence."""
+    if isinstance(reader, Opener):
+        return _open(folder, path, reader, naming, into)
     text = without_fence(folder.read(path).text)
     is_log = reader in (read_log, read_text_file)
     if text.strip() in ("", "{}", "[]"):
         if not meaning_of(path.name) & {"error", "stderr"}:  # An empty error log is good news.
             into.failures.append(Failure(naming.names, into.file, "its result file is empty"))
-    elif text.startswith("version https://git-lfs"):
-        return "it is a Git LFS pointer; run `git lfs pull`"
+    elif text.startswith(_LFS_MARK):
+        return _LFS_POINTER
     elif is_log and is_typesetting_log(text):
         return None
     elif is_log and is_transcript(text):
@@ -128,8 +131,19 @@ def _read(folder: Folder, path: Path, reader: Reader, naming: Naming, into: Flat
     return None
 
 
-def _holds_results(file: Flattener, reader: Reader) -> bool:
-    if not file.facts or reader is read_delimited or file.has_outcomes:
+def _open(folder: Folder, path: Path, opener: Opener, naming: Naming, into: Flattener) -> str | None:
+    try:
+        with path.open("rb") as file:
+            if file.read(len(_LFS_MARK)) == _LFS_MARK.encode():
+                return _LFS_POINTER
+        opener.read(folder, path, naming, into)
+    except OSError as error:
+        raise DamagedFileError(f"it cannot be opened ({error.strerror})") from error
+    return None
+
+
+def _holds_results(file: Flattener, reader: Reader | Opener) -> bool:
+    if not file.facts or reader is read_delimited or isinstance(reader, Opener) or file.has_outcomes:
         return bool(file.facts)
     measured = sum(not fact.value.is_integer() and not fact.derivation for fact in file.facts)
     return file.prose <= MOST_PROSE * (len(file.facts) / 10 + 10 * measured)

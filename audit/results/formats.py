@@ -18,8 +18,6 @@ from holdsup.core.tables import read_table
 #: A reader adds what it can to the flattener, and raises for the first place that it could not read.
 Reader = Callable[[str, Naming, Flattener], None]
 
-#: Formats that often hold results, and that the report lists as not read.
-UNREAD = frozenset({".pkl", ".pickle", ".npy", ".npz", ".parquet", ".xlsx", ".xls", ".h5", ".db", ".sqlite"})
 _HAND_EDITS = re.compile(
     r'(?P<string>"(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.DOTALL
 )
@@ -39,15 +37,22 @@ def reader_for(name: str) -> Reader | None:
 
 def read_json(text: str, naming: Naming, into: Flattener) -> None:
     try:
-        data = _parse_json(text)
+        data = parse_json_file(text)
+    except DamagedFileError as error:
+        if "Extra data" not in str(error) or error.column > 1:
+            raise
+        _read_json_values(text, naming, into)
+    else:
+        into.walk(data, "", naming)
+
+
+def parse_json_file(text: str) -> object:
+    try:
+        return _parse_json(text)
     except json.JSONDecodeError as error:
-        if error.msg == "Extra data" and error.colno == 1:
-            _read_json_values(text, naming, into)
-            return
         raise DamagedFileError(f"it is not valid JSON ({error.msg})", error.lineno, error.colno) from error
     except (RecursionError, ValueError) as error:
         raise DamagedFileError("it nests too deep or holds too long a number") from error
-    into.walk(data, "", naming)
 
 
 def read_json_lines(text: str, naming: Naming, into: Flattener) -> None:
@@ -89,12 +94,14 @@ def _parse_json(text: str) -> object:
         return json.loads(tidied, strict=False)
 
 
-def read_delimited(text: str, naming: Naming, into: Flattener) -> None:
+def read_delimited(text: str, naming: Naming, into: Flattener, sheet: str = "") -> None:
     table = read_table(text)
     columns = [
         name if name not in table.columns[:n] else f"{name} {n + 1}" for n, name in enumerate(table.columns)
     ]
-    rows = [(f"/{record.line}", dict(zip(columns, record.values, strict=True))) for record in table.records]
+    rows = [
+        (f"{sheet}/{record.line}", dict(zip(columns, record.values, strict=True))) for record in table.records
+    ]
     data, totals = split_totals(rows)
     if data:
         into.records(data, naming)

@@ -16,7 +16,7 @@ from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding, Related, Severity
 from holdsup.audit.results.facts import Fact
-from holdsup.audit.vocabulary import COSTS
+from holdsup.audit.vocabulary import COSTS, STEPS
 from holdsup.audit.words import meaning_of, tokens_of
 
 NAME = "best-of-many"
@@ -89,6 +89,13 @@ def _left_out(case: Case, cell: Binding, reported: set[int]) -> list[float]:
         peer.value
         for peer in cell.peers
         if peer.key not in reported
+        and not _is_on_one_curve(fact, peer)
         and stem == [token for name in peer.names for token in tokens_of(name) if not token[0].isdigit()]
     ]
     return runs if len(runs) >= 3 else []
+
+
+def _is_on_one_curve(fact: Fact, peer: Fact) -> bool:
+    """The earlier epochs or steps of a run are not further runs."""
+    differing = set(fact.names) ^ set(peer.names)
+    return fact.file == peer.file and all(meaning_of(name) & STEPS for name in differing)

@@ -64,7 +64,7 @@ def test_wordy_samples_with_an_outcome_give_a_rate(values, files):
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [
-        ("scores.npy", b"\x93NUMPY", "format"),
+        ("scores.h5", b"\x89HDF", "format"),
         ("scores.csv", "version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS"),
         ("agent.log", "\\section{Results}\naccuracy: 0.99\n", "transcript"),
     ],

@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/9c1ae47fc6e04adc807e1e3359e9a15f/artifacts
+end_time: 1798212500406
+entry_point_name: ''
+experiment_id: '695031206266392875'
+lifecycle_stage: active
+run_id: 9c1ae47fc6e04adc807e1e3359e9a15f
+run_name: boosted
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798212500402
+status: 4
+tags: []
+user_id: unknown

@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/d0c450f6217c42d3b8b9368d1cd85ddd/artifacts
+end_time: 1798212500385
+entry_point_name: ''
+experiment_id: '695031206266392875'
+lifecycle_stage: active
+run_id: d0c450f6217c42d3b8b9368d1cd85ddd
+run_name: linear
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798212500374
+status: 3
+tags: []
+user_id: unknown

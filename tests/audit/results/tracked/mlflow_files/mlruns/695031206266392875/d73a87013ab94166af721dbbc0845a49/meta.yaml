@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/d73a87013ab94166af721dbbc0845a49/artifacts
+end_time: 1798212500373
+entry_point_name: ''
+experiment_id: '695031206266392875'
+lifecycle_stage: active
+run_id: d73a87013ab94166af721dbbc0845a49
+run_name: forest
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798212500367
+status: 3
+tags: []
+user_id: unknown

@@ -1,0 +1,15 @@
+artifact_uri: s3://bucket/artifacts/e97e9ce87da54f989121b30daaf67e1d/artifacts
+deleted_time: 1798212500398
+end_time: 1798212500394
+entry_point_name: ''
+experiment_id: '695031206266392875'
+lifecycle_stage: deleted
+run_id: e97e9ce87da54f989121b30daaf67e1d
+run_name: discarded
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798212500390
+status: 3
+tags: []
+user_id: unknown

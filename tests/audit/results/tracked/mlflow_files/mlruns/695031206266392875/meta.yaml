@@ -1,0 +1,9 @@
+artifact_location: s3://bucket/artifacts
+creation_time: 1798212500366
+effective_trace_archival_retention: null
+experiment_id: '695031206266392875'
+last_update_time: 1798212500366
+lifecycle_stage: active
+name: models
+trace_location: null
+workspace: default
