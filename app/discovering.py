@@ -37,6 +37,8 @@ def discover(
     sample_rows: int = _USUAL.sample_rows,
     images: str | None = None,
     image_model: str | None = None,
+    graph: bool = False,
+    blind: bool = False,
     max_cost: float = 10,
     resume: bool = False,
     replay: str | PathLike[str] | None = None,
@@ -70,6 +72,8 @@ def discover(
         sample_rows=sample_rows,
         images=images,
         image_model=image_model,
+        graph=graph,
+        blind=blind,
     )
     conduct = Conduct(progress, resume, Path(replay) if replay else None, offline, max_cost, allow_unconfined)
     run = run_discovery(data, Path(out), settings, conduct)

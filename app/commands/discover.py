@@ -37,10 +37,12 @@ def register(commands: Commands) -> None:
     add("--focus", metavar="TEXT", help="what to look at; the builtin proposer picks out column names")
     add("--images", metavar="COLUMN", help="this column holds paths of pictures; measure them too")
     add("--image-model", metavar="MODEL", help="also embed them, with e.g. timm/resnet18.a1_in1k")
+    add("--graph", action="store_true", help="also find the direct links: graph.json and graph.dot")
     add("--resume", action="store_true", help="continue the run in DIR")
     add("--offline", action="store_true", help="open no socket, and download no model")
     add = command.add_argument_group("with --proposer claude").add_argument
     add("--model", metavar="ID", help="the Claude model to ask")
+    add("--blind", action="store_true", help="hide the columns' names from the model")
     add("--max-cost", metavar="DOLLARS", type=float, help="end the search here (default: 10)")
     add("--sample-rows", metavar="N", type=int, help="rows that the model is sent; 0 for none (default: 10)")
     add(

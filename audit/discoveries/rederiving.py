@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from holdsup.audit.discoveries.listing import Listing
 from holdsup.audit.folder import Folder
@@ -14,6 +15,7 @@ from holdsup.core.study.confounds import name_confounders
 from holdsup.core.study.hypothesis import Trial
 from holdsup.core.study.journal import CLAIMS, DATA, FORMAT, JOURNAL, Journal
 from holdsup.core.study.judging import Judge
+from holdsup.core.study.links import GRAPH, confirm, graph_document, links_in
 from holdsup.core.study.merging import merge
 from holdsup.core.study.pictures import with_origins
 from holdsup.core.study.prepared import PreparedStore
@@ -47,6 +49,7 @@ class DiscoveryRun:
             _ = self.listing.document
             if not self.has_altered_data:
                 claims_document(self.settled, self.judge, self.journal)
+                _ = self.graph and self.graph[0].document
         except HoldsupError as error:
             return str(error)
         except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -99,6 +102,14 @@ class DiscoveryRun:
     @cached_property
     def settled(self) -> list[Trial]:
         return self.judge.open_seal(self.frozen)
+
+    @cached_property
+    def graph(self) -> tuple[Listing, dict[str, Any]] | None:
+        """graph.json as it is, and as the sealed rows give it for the links that were frozen."""
+        if not self.journal.of("graph"):
+            return None
+        derived = graph_document(confirm(links_in(self.journal), self.judge.splits))
+        return Listing(self.folder.read(self._path(GRAPH))), derived
 
     def _digests(self) -> Iterator[tuple[str, str]]:
         yield DATA, self.journal.events[0]["data"]["sha256"]

@@ -13,6 +13,7 @@ import json
 import math
 from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import islice
 from typing import Any
 
 from holdsup.audit.discoveries.listing import effect_in
@@ -21,11 +22,13 @@ from holdsup.audit.report import Claim, Finding, Location, NotChecked, Related, 
 from holdsup.core.study.claims import claims_document
 from holdsup.core.study.hypothesis import Status, Trial
 from holdsup.core.study.journal import CLAIMS, DATA, JOURNAL
+from holdsup.core.study.links import GRAPH
 
 NAME = "discovery-mismatch"
 #: Room for another machine's order of summation, and no more.
 TOLERANCE = 1e-6
 
+_LISTS = (("claims",), ("edges",), ("unconfirmed",))
 _Path = tuple[str | int, ...]
 _Difference = tuple[_Path, Any, Any]
 
@@ -48,6 +51,7 @@ def check(run: DiscoveryRun) -> Iterator[Claim | Finding | NotChecked]:
             place = run.listing.place("claims", position, "statement")
             yield _claim(trial, place, _words(faults[0], run) if faults else None)
     yield from _journal_faults(run)
+    yield from _graph_faults(run)
     if any(trial.hypothesis.code for trial in run.settled):
         yield NotChecked(
             "prepared/", "generated code was not run again; its columns were read", is_remark=True
@@ -74,11 +78,20 @@ def _journal_faults(run: DiscoveryRun) -> Iterator[Finding]:
             return
 
 
+def _graph_faults(run: DiscoveryRun) -> Iterator[Finding]:
+    if run.graph:
+        listing, derived = run.graph
+        for path, said, found in islice(_differences(listing.document, derived, ()), 1):
+            field = " ".join(map(str, path)) or GRAPH
+            message = f"{field} is given as {_shown(said)}; derived again, it is {_shown(found)}"
+            yield Finding(NAME, Severity.ERROR, message, listing.place(*path))
+
+
 def _differences(said: Any, found: Any, path: _Path) -> Iterator[_Difference]:
     if isinstance(said, dict) and isinstance(found, dict):
         for key in found:
             yield from _differences(said.get(key), found[key], (*path, key))
-    elif path == ("claims",) and isinstance(said, list) and len(said) == len(found):
+    elif path in _LISTS and isinstance(said, list) and len(said) == len(found):
         for position, pair in enumerate(zip(said, found, strict=True)):
             yield from _differences(*pair, (*path, position))
     elif isinstance(said, float) and isinstance(found, float):

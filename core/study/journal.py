@@ -1,7 +1,7 @@
 """A run's append-only record: one JSON object a line, each with its `event`.
 
 A run `started`; then come `trial`, `guidance`, `prepared` and `warning` events, and `stopped` if the search
-ended early; its seal is `opened`; it is `finished`.
+ended early; a `graph` may be frozen; its seal is `opened`; it is `finished`.
 """
 
 import json

@@ -27,6 +27,9 @@ class Settings:
     #: The column of image paths, and the pretrained model that embeds them.
     images: str | None = None
     image_model: str | None = None
+    graph: bool = False
+    #: Whether the columns' names are hidden from the model.
+    blind: bool = False
 
     def __post_init__(self) -> None:
         for name, least in (("iterations", 1), ("per_iteration", 1), ("seed", 0), ("sample_rows", 0)):
@@ -36,6 +39,8 @@ class Settings:
                 )
         if self.image_model and not self.images:
             raise HoldsupError("an image model needs the column of image paths, given as --images")
+        if self.graph and self.rule == "paper":
+            raise HoldsupError("a graph is confirmed on the sealed rows, which --rule paper does not open")
         choices = {
             "proposer": ("builtin", "claude"),
             "rule": ("sealed", "paper"),

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.journal import CLAIMS, DATA, JOURNAL, Journal
+from holdsup.core.study.links import GRAPH
 from holdsup.core.study.pictures import origins_of
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.storage import digest_of, kinds_of, save_table, table_digest
 from holdsup.core.study.table import Table
+from holdsup.discovery.graphs.describing import DOT
 from holdsup.discovery.tables.reporting import REPORTS
 
 MODEL_JOURNAL = "model.jsonl"
@@ -75,7 +77,7 @@ def take_up(journal: Journal, table: Table) -> Journal:
 def check_free(folder: Path) -> None:
     if (folder / JOURNAL).exists():
         raise HoldsupError(f"{folder} holds a run already; continue it with --resume, or name another folder")
-    for file in (DATA, CLAIMS, MODEL_JOURNAL, *REPORTS, "plots", "prepared"):
+    for file in (DATA, CLAIMS, MODEL_JOURNAL, *REPORTS, GRAPH, DOT, "plots", "prepared"):
         if os.path.lexists(folder / file):
             raise HoldsupError(f"a run would overwrite {folder / file}; name another folder")
 

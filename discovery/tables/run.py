@@ -7,24 +7,28 @@ replies, what generated code made) is taken from the folder, so it ends as it wo
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import compress
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
-from holdsup.core.model import DEFAULT_MODEL, BudgetError, Claude
+from holdsup.core.model import DEFAULT_MODEL, BudgetError, Claude, ModelError
 from holdsup.core.sandbox import NoSandboxError, Sandbox, find_sandbox
 from holdsup.core.study.confounds import name_confounders
 from holdsup.core.study.hypothesis import Hypothesis, Status, Trial
 from holdsup.core.study.journal import JOURNAL, Event, Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.ledger import note_opening
+from holdsup.core.study.links import Link, confirm, links_in
 from holdsup.core.study.loading import Data, Loaded, load_table, name_of
 from holdsup.core.study.merging import merge
 from holdsup.core.study.prepared import PreparedStore
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.splits import split
 from holdsup.core.study.storage import digest_of
+from holdsup.discovery.graphs.describing import graph_section
+from holdsup.discovery.graphs.directions import with_model, with_prior
+from holdsup.discovery.graphs.learning import learn_links
 from holdsup.discovery.images.gallery import Picture
 from holdsup.discovery.images.grading import sample_images
 from holdsup.discovery.images.thumbnails import pictures_section
@@ -32,6 +36,7 @@ from holdsup.discovery.images.viewing import spent_on_grading, view
 from holdsup.discovery.tables import folder as folders
 from holdsup.discovery.tables.builtin.proposer import BuiltinProposer
 from holdsup.discovery.tables.builtin.reflector import BuiltinReflector
+from holdsup.discovery.tables.claude.blinding import BlindScientist, Renaming
 from holdsup.discovery.tables.claude.scientist import ClaudeScientist, UselessRepliesError
 from holdsup.discovery.tables.loop import explore
 from holdsup.discovery.tables.outcome import Exploration
@@ -51,6 +56,10 @@ class Conduct:
     offline: bool
     max_cost: float
     allow_unconfined: bool
+
+    @property
+    def is_replay(self) -> bool:
+        return self.offline or self.replay is not None
 
     def sandbox(self) -> Sandbox:
         try:
@@ -153,6 +162,8 @@ class _Run:
         trials = self.journal.trials()
         self.conduct.progress("Merging restatements, and looking for confounders")
         trials = name_confounders(merge(trials, self.judge), self.judge)
+        if self.settings.graph and not self.journal.of("graph"):
+            self.journal.add("graph", links=list(map(asdict, self._links(trials))))
         if self.settings.rule == "sealed":
             self._open([trial for trial in trials if trial.status is Status.ACCEPTED])
         settled = tuple(self.judge.open_seal(trials))
@@ -165,7 +176,22 @@ class _Run:
             self.journal.add("finished", files={file: digest_of(run.folder / file) for file in files})
         return run
 
+    def _links(self, trials: Sequence[Trial]) -> list[Link]:
+        self.conduct.progress("Looking for the direct links")
+        links = list(
+            with_prior(learn_links(self.judge, trials, self.settings.seed, self.warn), self.settings.prior)
+        )
+        # Without names, a model has nothing to go by.
+        if self.settings.proposer == "claude" and not self.settings.blind and not self.journal.of("stopped"):
+            try:
+                return with_model(links, self._claude(was_cut_short=False))
+            except ModelError as error:
+                self.warn(f"The model gave no directions, as {error}.")
+        return links
+
     def _sections(self, run: Exploration) -> Iterator[Section]:
+        if self.settings.graph:
+            yield graph_section(confirm(links_in(self.journal), self.judge.splits), run.discoveries)
         if self.pictures:
             used = (name for trial in run.discoveries for name in trial.visual)
             yield pictures_section(self.judge.splits.train.table, self.pictures, used)
@@ -188,25 +214,30 @@ class _Run:
         training, settings, conduct = self.judge.splits.train.table, self.settings, self.conduct
         if settings.proposer == "builtin":
             return BuiltinProposer(training, settings), BuiltinReflector(training.names)
-        is_replay = conduct.offline or conduct.replay is not None
-        if not is_replay:
+        if not conduct.is_replay:
             rows = (
                 f"{settings.sample_rows} sample rows (--sample-rows 0 sends none)"
                 if settings.sample_rows
                 else "no rows"
             )
-            conduct.progress(
-                f"Sending to Claude the column names, category labels, summary statistics and {rows}."
-            )
+            names = "" if settings.blind else "column names, "
+            conduct.progress(f"Sending to Claude the {names}category labels, summary statistics and {rows}.")
+        claude, samples = self._claude(was_cut_short), sample_images(self.pictures, settings)
+        if not settings.blind:
+            scientist = ClaudeScientist(claude, training, settings, self.warn, samples)
+            return scientist, scientist
+        hide = Renaming.hiding(training, settings.seed)
+        told = replace(settings, prior=hide.text(settings.prior), focus=hide.text(settings.focus))
+        blind = BlindScientist(ClaudeScientist(claude, hide.table(training), told, self.warn, samples), hide)
+        return blind, blind
+
+    def _claude(self, was_cut_short: bool) -> Claude:
+        is_replay, folder = self.conduct.is_replay, self.journal.path.parent
+        left = self.conduct.max_cost - spent_on_grading(folder)
         # A replay spends nothing. Its ceiling only has to end the search where the original's ended.
-        left = conduct.max_cost - spent_on_grading(self.journal.path.parent)
         ceiling = left if not is_replay else 0 if was_cut_short else float("inf")
-        replies = self.journal.path.with_name(folders.MODEL_JOURNAL)
-        claude = Claude(replies, max_cost=ceiling, model=settings.model or DEFAULT_MODEL, replay=is_replay)
-        scientist = ClaudeScientist(
-            claude, training, settings, self.warn, sample_images(self.pictures, settings)
-        )
-        return scientist, scientist
+        model = self.settings.model or DEFAULT_MODEL
+        return Claude(folder / folders.MODEL_JOURNAL, max_cost=ceiling, model=model, replay=is_replay)
 
 
 def _guidance(saved: Event) -> Guidance:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_PARTS = ("tables", "images")
+_PARTS = ("tables", "images", "graphs")
 
 
 def render(name: str, /, **values: object) -> str:

@@ -1,0 +1,1 @@
+"""From a table and its claims to a graph of direct links."""
