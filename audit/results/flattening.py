@@ -116,7 +116,7 @@ def summarise(
 
 def as_number(value: object) -> float | None:
     if isinstance(value, str):
-        return parse_number(value) if len(value) < 40 else None
+        value = parse_number(value) if len(value) < 40 else None
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     return float(value) if abs(value) < 1e100 and math.isfinite(value) else None

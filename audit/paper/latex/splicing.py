@@ -12,6 +12,7 @@ from holdsup.core.errors import DamagedFileError
 
 DEEPEST_INPUT = 20
 MOST_INPUTS = 2000
+LONGEST_TEXT = 4 * 2**20
 _INPUT = re.compile(
     r"\\(?:input|include|subfile)\s*\{(?P<name>[^{}#\\]+)\}"
     r"|\\(?:sub)?import\*?\{(?P<folder>[^{}]*)\}\{(?P<imported>[^{}]+)\}"
@@ -85,6 +86,8 @@ class Spliced:
             return "it inputs itself"
         if len(parents) > DEEPEST_INPUT or len(self._offsets) > 2 * MOST_INPUTS:
             return f"inputs are limited to {MOST_INPUTS} files, {DEEPEST_INPUT} deep"
+        if len(self.text) + path.stat().st_size > LONGEST_TEXT:
+            return f"inputs are limited to {LONGEST_TEXT >> 20} MiB in all"
         try:
             self.add(path, parents)
         except DamagedFileError as error:
@@ -99,6 +102,8 @@ def _body(text: str) -> tuple[int, int]:
 
 
 def splice(folder: Folder, main: Path) -> Spliced:
+    if len(folder.read(main).text) > LONGEST_TEXT:
+        raise DamagedFileError(f"LaTeX is limited to {LONGEST_TEXT >> 20} MiB")
     spliced = Spliced(folder, main)
     spliced.add(main)
     return spliced

@@ -15,7 +15,8 @@ from holdsup.audit.paper.symbols import SYMBOLS
 from holdsup.audit.paper.text import CITATION, REFERENCE
 
 DEEPEST_EXPANSION = 8
-MOST_EXPANSIONS = 50_000
+#: Characters of macro bodies and arguments, counted at each use.
+MOST_EXPANDED = 500_000
 
 Node = Any
 Span = tuple[int, int]
@@ -25,7 +26,8 @@ _PIECES = re.compile(rf"#\d|---?|``|''|~|\n[ \t]*\n\s*|{MATHS_SHIFT}|{HIDDEN}+")
 _STACKS = frozenset({"makecell", "shortstack", "thead", "multirow", "parbox"})
 _LIGATURES = {"--": "–", "---": "—", "``": '"', "''": '"', "~": " "}
 #: It starts inside a word that follows a word, so it is no argument that lacks its braces.
-_RUNNING_TEXT = re.compile(r"(?<=[\w,.] \w\w\w)[A-Za-z0-9 ,.;:()]*[A-Za-z0-9,.]")
+#: The same goes for the rest of a masked stretch.
+_RUNNING_TEXT = re.compile(rf"(?<=[\w,.] \w\w\w)[A-Za-z0-9 ,.;:()]*[A-Za-z0-9,.]|(?<={HIDDEN * 9}){HIDDEN}+")
 _MIDRULE = re.compile(r"\\cmidrule\s*(?:\[[^\]]*\])?\s*(?:\([^)]*\))?\s*\{[^{}]*\}")
 
 
@@ -65,7 +67,7 @@ class Tokeniser:
         self._macros = {name: macro for name, macro in macros.items() if name not in known}
         self._context = commands.parser_context(self._macros)
         self._bodies: dict[str, Sequence[Node]] = {}
-        self._expansions = 0
+        self._expanded = 0
         #: The first macro that was too deep or too prolific to expand.
         self.runaway: Span | None = None
 
@@ -110,6 +112,13 @@ class Tokeniser:
             yield token("text", node.chars[position : match.start()], position, match.start())
             position, piece = match.end(), match[0]
             if piece[0] == "#" and scope.caller:
+                # An argument used many times, in a macro nested in itself, multiplies too.
+                self._expanded += 1 + sum(
+                    used.len for used in scope.arguments[int(piece[1]) - 1 :][:1] if used
+                )
+                if self._expanded > MOST_EXPANDED:
+                    self.runaway = self.runaway or scope.use
+                    return
                 number = int(piece[1])
                 caller = replace(scope.caller, bold=scope.bold or scope.caller.bold)
                 yield from self._nodes(scope.arguments[number - 1 : number], caller)
@@ -171,11 +180,11 @@ class Tokeniser:
             yield text(" ")
 
     def _expand(self, name: str, arguments: Sequence[Node], use: Span, scope: _Scope) -> Iterator[Token]:
-        self._expansions += 1
-        if scope.depth >= DEEPEST_EXPANSION or self._expansions > MOST_EXPANSIONS:
+        macro = self._macros[name]
+        self._expanded += 1 + len(macro.body)
+        if scope.depth >= DEEPEST_EXPANSION or self._expanded > MOST_EXPANDED:
             self.runaway = self.runaway or use
             return
-        macro = self._macros[name]
         if name not in self._bodies:
             self._bodies[name] = self._parse(repair(macro.body)[0])
         if arguments and arguments[0] is None and macro.default:

@@ -52,7 +52,7 @@ def _declared_files(text: str) -> list[str]:
 
     try:
         declared = yaml.safe_load(front_matter[1])["bibliography"]
-    except (yaml.YAMLError, KeyError, TypeError, ValueError):
+    except (yaml.YAMLError, LookupError, TypeError, ValueError, AttributeError, RecursionError):
         return []
     return [
         name for name in (declared if isinstance(declared, list) else [declared]) if isinstance(name, str)
