@@ -100,7 +100,7 @@ class _PageReader:
             left, bottom, right, top = item.get_bounds()
             if top - bottom < THICKEST_RULE < right - left:
                 self._page.rules.append(Rule((top + bottom) / 2, left, right))
-            elif item.type == raw.FPDF_PAGEOBJ_IMAGE or not _is_white(item.raw):
+            elif item.type == raw.FPDF_PAGEOBJ_IMAGE or (_is_filled(item.raw) and not _is_white(item.raw)):
                 self._grounds.append((left, bottom, right, top))
 
     def read(self) -> Page:
@@ -154,6 +154,11 @@ def _character(code: int) -> str:
 
 def _address(pointer: Any) -> int:
     return ctypes.addressof(pointer.contents)
+
+
+def _is_filled(path: Any) -> bool:
+    mode = ctypes.c_int()
+    return bool(raw.FPDFPath_GetDrawMode(path, mode, ctypes.c_int()) and mode.value)
 
 
 def _is_white(item: Any) -> bool:

@@ -91,6 +91,8 @@ def test_prose_is_mended_and_a_cited_number_is_not_ours(audit):
 @pytest.mark.parametrize(
     ("y", "style", "severity"),
     [
+        (400, {"color": "white", "bbox": {"fill": False}}, "error"),
+        (400, {"color": "white", "bbox": {"color": "navy"}}, "warning"),
         (400, {"color": "white"}, "error"),
         (400, {"size": 1}, "error"),
         (-40, {}, "error"),
