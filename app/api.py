@@ -1,12 +1,12 @@
 """The public functions."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from holdsup.audit.archives import unpacked
 from holdsup.audit.discoveries.engine import audit_run
 from holdsup.audit.discoveries.rederiving import is_discovery_run
 from holdsup.audit.engine import run_audit
@@ -14,7 +14,7 @@ from holdsup.audit.gate.config import load_config
 from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Judge, Lookup, Options, Progress, Rerun, no_progress
 from holdsup.audit.references.citing import run_cite
-from holdsup.audit.report import Report
+from holdsup.audit.report import NotChecked, Report
 from holdsup.checks import GATE_RULES, RULES
 from holdsup.checks.citations import INSPECTIONS
 from holdsup.checks.discoveries import RUN_RULES
@@ -87,7 +87,7 @@ def audit_package(
         relevance_model=relevance_model,
         judge=judge,
     )
-    with unpacked(Path(path)) as (package, left_out):
+    with _opened(Path(path)) as (package, left_out):
         root, names = package.parent if package.is_file() else package, [rule.NAME for rule in RULES]
         options = replace(options, config=load_config(root, Path(config) if config else None, names))
         is_run = not options.papers and is_discovery_run(package)
@@ -124,6 +124,15 @@ def check_citations(
         progress,
     )
     return run_cite(Path(file), INSPECTIONS, lookup, write_lock=lock)
+
+
+def _opened(path: Path) -> AbstractContextManager[tuple[Path, tuple[NotChecked, ...]]]:
+    """The package, and what was left out if it had to be unpacked."""
+    if path.is_dir():
+        return nullcontext((path, ()))
+    from holdsup.audit.archives import unpacked
+
+    return unpacked(path)
 
 
 def _paths(given: StrPath | Sequence[StrPath]) -> tuple[Path, ...]:

@@ -9,13 +9,13 @@ from typing import IO
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.flattening import Flattener, escape
+from holdsup.audit.results.formats import PICKLED
 from holdsup.audit.results.naming import Naming
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 #: More values than this are weights, samples or embeddings. A long curve has one dimension.
 LONGEST_CURVE, LARGEST_TABLE = 100_000, 2_000
 MOST_ARRAYS = 200
-PICKLED = "it is a pickle, which could run code when loaded; save the results as JSON"
 _BROKEN = (
     ValueError,
     EOFError,

@@ -1,21 +1,16 @@
 """Which reader each file of a package gets, and which files are passed over unopened."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path, PurePosixPath
 
 from holdsup.audit.folder import LARGEST_FILE, Folder
 from holdsup.audit.report import NotChecked
-from holdsup.audit.results.arrays import PICKLED, read_arrays
 from holdsup.audit.results.flattening import Flattener
-from holdsup.audit.results.formats import Reader, reader_for
+from holdsup.audit.results.formats import PICKLED, Reader, reader_for
 from holdsup.audit.results.naming import Naming
-from holdsup.audit.results.sheets import read_parquet, read_workbook
-from holdsup.audit.results.trackers.mlflow import RUN_FOLDER, read_database, read_run_file
-from holdsup.audit.results.trackers.tensorboard import read_events
-from holdsup.audit.results.trackers.trainer import read_trainer_state
-from holdsup.audit.results.trackers.wandb import read_wandb
 
 #: A file in a folder of data is still read up to this size, since some keep their results there.
 LARGEST_AMONG_DATA = 2**20
@@ -25,6 +20,7 @@ _OF_A_MODEL = re.compile(
     r"(?:tokenizer(?:_config)?|vocab|added_tokens|special_tokens_map|.+\.(?:safetensors|bin)\.index)\.json"
     r"|(?:.*[_.-])?(?:checkpoint|ckpt|weights|embeddings?)(?:[_.-]?\d+)?\.(?:np[yz]|pkl|pickle|h5)"
 )
+_MLFLOW_RUN = re.compile(r"(?:^|/)\d+/[0-9a-f]{32}/")
 _WANDB_RUN = re.compile(r"(?:^|/)(?:offline-)?run-\d{8}_\d{6}-\w+/")
 _WANDB_OWN = re.compile(r"wandb-metadata\.json|debug[\w-]*\.log|conda-environment\.yaml|wandb-events\.jsonl")
 _TRAINER_STATE = re.compile(r"(.*?)(?:checkpoint-(\d{1,12})/)?trainer_state\.json")
@@ -37,15 +33,20 @@ _UNREAD = dict.fromkeys((".pkl", ".pickle", ".joblib"), PICKLED) | dict.fromkeys
 class Opener:
     """A reader that opens the file itself, as it is not text or needs the files around it."""
 
-    read: Callable[[Folder, Path, Naming, Flattener], None]
+    #: It is imported when a file needs it, which in most packages is never.
+    module: str
+    function: str
+
+    def read(self, folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
+        getattr(import_module(f"{__package__}.{self.module}"), self.function)(folder, path, naming, into)
 
 
 _OPENERS = {
-    **dict.fromkeys((".npy", ".npz"), Opener(read_arrays)),
-    **dict.fromkeys((".parquet", ".pq"), Opener(read_parquet)),
-    **dict.fromkeys((".xlsx", ".xlsm"), Opener(read_workbook)),
-    **dict.fromkeys((".db", ".sqlite", ".sqlite3"), Opener(read_database)),
-    ".wandb": Opener(read_wandb),
+    **dict.fromkeys((".npy", ".npz"), Opener("arrays", "read_arrays")),
+    **dict.fromkeys((".parquet", ".pq"), Opener("sheets", "read_parquet")),
+    **dict.fromkeys((".xlsx", ".xlsm"), Opener("sheets", "read_workbook")),
+    **dict.fromkeys((".db", ".sqlite", ".sqlite3"), Opener("trackers.mlflow", "read_database")),
+    ".wandb": Opener("trackers.wandb", "read_wandb"),
 }
 
 
@@ -78,17 +79,19 @@ def _is_among_data(name: str) -> bool:
 
 
 def _reader(name: str, path: Path) -> Reader | Opener | None:
-    if run := RUN_FOLDER.search(path.as_posix()):
+    if run := _MLFLOW_RUN.search(path.as_posix()):
         inside = path.as_posix()[run.end() :]
         if inside == "meta.yaml" or inside.startswith("metrics/"):
-            return Opener(read_run_file)
+            return Opener("trackers.mlflow", "read_run_file")
         if not inside.startswith("artifacts/"):
             return None
     if _WANDB_OWN.fullmatch(path.name) and "wandb" in name:
         return None
     if ".tfevents." in path.name:
-        return Opener(read_events)
+        return Opener("trackers.tensorboard", "read_events")
     if path.name == "trainer_state.json":
+        from holdsup.audit.results.trackers.trainer import read_trainer_state
+
         return read_trainer_state
     return _OPENERS.get(path.suffix.lower()) or reader_for(name)
 
@@ -104,7 +107,7 @@ def _repeated_elsewhere(paths: Mapping[str, Path]) -> set[str]:
             repeated |= {
                 str(files / own) for own in ("wandb-summary.json", "wandb-history.jsonl", "config.yaml")
             }
-        elif name.endswith("/meta.yaml") and (run := RUN_FOLDER.search(name)):
+        elif name.endswith("/meta.yaml") and (run := _MLFLOW_RUN.search(name)):
             # The experiment's own file holds only its name, which its runs read.
             repeated.add(f"{name[: run.end() - 33]}meta.yaml")
     return repeated | {name for saved in states.values() for _, name in sorted(saved)[:-1]}

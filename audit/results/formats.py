@@ -18,6 +18,7 @@ from holdsup.core.tables import read_table
 #: A reader adds what it can to the flattener, and raises for the first place that it could not read.
 Reader = Callable[[str, Naming, Flattener], None]
 
+PICKLED = "it is a pickle, which could run code when loaded; save the results as JSON"
 _HAND_EDITS = re.compile(
     r'(?P<string>"(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.DOTALL
 )

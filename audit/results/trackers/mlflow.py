@@ -14,8 +14,6 @@ from holdsup.audit.results.naming import Naming
 from holdsup.audit.results.trackers.run import Run, without_folders
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
-#: The folder of a run in the file store.
-RUN_FOLDER = re.compile(r"(?:^|/)\d+/[0-9a-f]{32}/")
 _FAILED = {"4": "FAILED", "5": "KILLED", "FAILED": "FAILED", "KILLED": "KILLED"}
 _TABLES = {"runs", "metrics", "params", "experiments"}
 
