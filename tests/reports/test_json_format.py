@@ -28,7 +28,7 @@ def test_real_reports_follow_the_schema(name):
 
 
 def test_a_report_on_damaged_files_follows_the_schema(package):
-    document = document_for(package({"paper.tex": "Accuracy is {91.2.", "a.json": "{", "b.npy": b"\0"}))
+    document = document_for(package({"paper.tex": "Accuracy is {91.2.", "a.json": "{", "b.pkl": b"\0"}))
     assert document["findings"] and document["not_checked"]
     assert faults_in(document) == []
 
