@@ -49,10 +49,11 @@ def _loss_when_turned(a: int, b: int, parents: Sequence[Parents], scorer: Scorer
         return 0
     others = (parents[a] | parents[b]) - {a}
 
-    def gain(cause: int, effect: int) -> float:
-        return scorer.fine_score(effect, others | {cause}) - scorer.fine_score(effect, others)
+    def gain(cause: int, effect: int, by: Scorer) -> float:
+        return by.fine_score(effect, others | {cause}) - by.fine_score(effect, others)
 
-    return gain(a, b) - gain(b, a)
+    # A measure on a bent scale would otherwise pass for the cause of whatever it goes with.
+    return gain(a, b, scorer) - max(gain(b, a, scorer), gain(b, a, scorer.on_normal_scores))
 
 
 def with_prior(links: Sequence[Link], prior: str) -> Iterator[Link]:

@@ -1,12 +1,13 @@
 """How well a set of parents explains a column: a log-likelihood, less a price for what was fitted."""
 
 import math
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
 
 import numpy as np
 
-from holdsup.core.study.scores import standardised
-from holdsup.core.study.table import Array, Kind, Table
+from holdsup.core.study.scores import ranks, standardised
+from holdsup.core.study.table import Array, Column, Kind, Table
 from holdsup.core.study.variables import Variable, cells_of
 
 Parents = frozenset[int]
@@ -27,6 +28,7 @@ class Scorer:
 
     def __init__(self, table: Table) -> None:
         variables = [Variable.fitted(column) for column in table]
+        self._table = table
         self.size, self.rows = len(variables), len(table)
         self.codes = {
             n: cells_of([v.codes(table)]) for n, v in enumerate(variables) if v.kind is Kind.CATEGORY
@@ -40,6 +42,10 @@ class Scorer:
         self._is_continuous = [len(np.unique(column.values)) >= FEWEST_VALUES for column in table]
         self.score = cache(self._score)
         self.fine_score = cache(self._fine_score)
+
+    @cached_property
+    def on_normal_scores(self) -> "Scorer":
+        return Scorer(Table(tuple(map(_normal_scores, self._table))))
 
     def closeness(self, first: int, second: int) -> float:
         return float((self._gram[np.ix_(self._spans[first], self._spans[second])] ** 2).sum())
@@ -130,6 +136,14 @@ class Scorer:
             design = np.column_stack((np.ones(self.rows), self._vectors[:, inputs]))
             gain = _logistic_gain(design, np.eye(len(outputs) + 1)[self.codes[child], 1:])
         return self.score(child, frozenset()) + gain - self._price * len(inputs) * len(outputs)
+
+
+def _normal_scores(column: Column) -> Column:
+    from scipy.special import ndtri
+
+    if column.kind is not Kind.NUMBER:
+        return column
+    return replace(column, values=ndtri(ranks(column.values) / (column.present.sum() + 1)))
 
 
 def _entropy(values: Array) -> float:

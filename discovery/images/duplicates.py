@@ -9,17 +9,17 @@ from holdsup.core.study.table import Array
 from holdsup.discovery.images.gallery import Picture
 
 GRID = 16
-SKETCH_WIDTH = 2 * GRID * (GRID - 1)
+SKETCH_WIDTH = 3 * 2 * GRID * (GRID - 1)
 #: The cosine of two sketches from which they are of one scene.
-ALIKE = 0.98
+ALIKE = 0.93
 ROWS_AT_ONCE = 500
 
 
 def sketch(image: Image.Image) -> Array:
-    """The edges of a coarse copy. Its plain greys would make all pictures with a bright sky alike."""
-    grey = np.asarray(image.convert("F").resize((GRID, GRID), Image.Resampling.BILINEAR))
-    slopes = (np.diff(grey, axis=axis).ravel() for axis in (0, 1))
-    edges = np.concatenate([slope - slope.mean() for slope in slopes])
+    """The edges of a coarse copy. Its plain colours would make all pictures with a bright sky alike."""
+    coarse = np.asarray(image.resize((GRID, GRID), Image.Resampling.BILINEAR), np.float32)
+    slopes = (np.diff(coarse, axis=axis) for axis in (0, 1))
+    edges = np.concatenate([(slope - slope.mean(axis=(0, 1))).ravel() for slope in slopes])
     length = np.linalg.norm(edges)
     return np.asarray(edges / length if length > 1 else edges * 0)
 

@@ -10,8 +10,8 @@ from PIL import Image
 from holdsup.core.study.table import Array
 from holdsup.discovery.images.subject import find_objects
 
-#: Raise it when a measure changes, so that cached values are dropped.
-VERSION = 1
+#: Raise it when a measure or the sketch changes, so that cached values are dropped.
+VERSION = 2
 SIDE, SHORTEST_SIDE = 96, 16
 _OF_A_REGION = {"brightness": "colour", "redness": "colour", "yellowness": "colour", "roughness": "texture"}
 #: Each measure, and the aspect of a picture that it belongs to.

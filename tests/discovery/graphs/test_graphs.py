@@ -54,6 +54,11 @@ def test_a_collider_and_a_curve_give_directions(noise, tmp_path):
     assert arrows(graph) == {("rain", "flood", "data"), ("tide", "flood", "data"), ("heat", "stress", "data")}
 
 
+def test_a_bent_scale_gives_no_direction(chain, tmp_path):
+    graph = graph_of(chain[["rain", "crop"]].assign(crop=chain["crop"].rank(pct=True)), tmp_path)
+    assert [edge["directed"] for edge in graph["edges"]] == [False]
+
+
 def test_the_prior_gives_directions_and_a_mediation(chain, tmp_path):
     graph = graph_of(
         chain, tmp_path, prior="Rain raises soil water.\ncrop depends on soil_water\nwind -> crop"
