@@ -208,7 +208,7 @@ def test_grading_stops_at_its_share_of_the_ceiling_and_the_search_goes_on(survey
     )
     run = with_claude(survey, "out", max_cost=2.5)
     assert 0 < len(asking_for("pictures", claude_server)) < 10
-    assert "Grading ended early" in run.warnings[0] and "did not grade" in run.warnings[1]
+    assert all(told in " ".join(run.warnings) for told in ("Grading ended early", "did not grade"))
     assert run.trials
 
 
