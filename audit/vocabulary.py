@@ -129,7 +129,7 @@ CHANGES = _words(
 RATIOS = _words("speedup slowdown ratio factor compression multiplier")
 BASELINES = _words("baseline vanilla standard control original base")
 #: Labels of rows and columns that are computed from the others.
-COMPUTED = CHANGES | _words("mean overall total relative rel sum median std rank best")
+COMPUTED = CHANGES | _words("mean overall total relative rel sum share median std rank best")
 #: Labels of rows that are known without running anything.
 GIVEN = _words("chance random majority human oracle target theoretical theory bound")
 GIVEN_QUALIFIERS = _words("guess level class baseline upper lower performance expert limit optimum")

@@ -67,11 +67,20 @@ def _following(case: Case, faults: Sequence[Binding]) -> Iterator[Binding]:
 
 def _fixes(case: Case, faults: Sequence[Binding]) -> Iterator[Fix]:
     """A misplaced number has none: it may be its label that is wrong."""
-    certain = [
-        f for f in faults if f.is_sure and f.outcome is Outcome.DIFFERS and f.facts and f.kind != "spread"
-    ]
+    certain = [fault for fault in faults if _is_certain(fault, first_faults(case))]
     for binding in (*certain, *_following(case, certain)):
         place = binding.number.location
         written = place.text_in(case.folder.line(place.file, place.line))
         if binding.expected is not None and (replacement := respelt(written, binding.expected)):
             yield Fix(place, replacement)
+
+
+def _is_certain(fault: Binding, faults: Sequence[Binding]) -> bool:
+    """Two faults in one row or sentence may be a swap, or values of a subset that the labels leave unsaid."""
+
+    def place(binding: Binding) -> object:
+        return binding.entry.row if binding.entry else binding.mention and binding.mention.sentence
+
+    is_alone = all(other is fault or place(other) is not place(fault) for other in faults)
+    is_logged = len(fault.facts) > (fault.kind == "derived") and fault.kind != "spread"
+    return fault.is_sure and fault.outcome is Outcome.DIFFERS and is_logged and is_alone

@@ -8,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from holdsup.core.errors import HoldsupError
+
 if TYPE_CHECKING:
     from holdsup.audit.report import Report
 
@@ -69,6 +71,11 @@ def deliver(report: "Report", options: argparse.Namespace, root: Path = Path()) 
 
     pages = {name: (rule.__doc__ or "").strip() for name, rule in MANUAL.items()}
     folder = Path(os.path.relpath(root.parent if root.is_file() else root))
+
+    audited = {(folder / name).resolve() for name in (*report.papers, *report.result_files)}
+    for _, file in destinations(options):
+        if file and file.resolve() in audited:
+            raise HoldsupError(f"{file} is one of the audited files; write the report elsewhere")
 
     def render(name: str, file: Path | None) -> str:
         colour = not file and sys.stdout.isatty() and not os.environ.get("NO_COLOR")

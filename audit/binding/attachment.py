@@ -15,6 +15,8 @@ _PHRASE_END = re.compile(
     rf"[,;:()—]|\b(?:{AGAINST}|while|whereas|but|which|to(?= ?\d)|with only|indicating|when)(?!\w)"
 )
 _LIST_OF = re.compile(r"((?:[\w-]+ )?[\w-]+) of (?:[\d.]+%?(?:, |,? and ))*$")
+_LIST_JOINT = re.compile(r", |,? and ")
+_LISTED_NAME = r"([^\s,]+(?: (?!and )[^\s,]+)??)"
 _JOINT = re.compile(r"\b(?:and|or|with)\b")
 _CLAUSE_END = re.compile(r"[,;—]|\b(?:while|whereas|but)\b")
 _LINK = re.compile(
@@ -41,7 +43,7 @@ def attached_spans(
     """The phrase after the number, and the name before it if a word such as "of" or "is" links the two."""
     string, start = mention.sentence.text.string, mention.number.start
     if "respectively" in string:
-        return _name_of_list(mention)
+        return [*_name_of_list(mention), *_respective_name(mention, mentions)]
     others = [other for other in mentions if other is not mention and _competes_for_words(other, mention)]
     later = min((m.number.start for m in others if m.number.start > start), default=len(string))
     earlier = max((m.stop for m in others if m.number.start < start), default=0)
@@ -66,6 +68,25 @@ def _name_of_list(mention: Mention) -> list[Span]:
     return [match.span(1)] if match else []
 
 
+def _respective_name(mention: Mention, mentions: Sequence[Mention]) -> list[Span]:
+    """In "A and B score 1 and 2, respectively" or "1 and 2 on A and B", the name in the number's place."""
+    string, lists = mention.sentence.text.string, list[list[Mention]]()
+    for item in mentions:
+        if lists and _LIST_JOINT.fullmatch(string, lists[-1][-1].stop, item.number.start):
+            lists[-1].append(item)
+        else:
+            lists.append([item])
+    numbers = next(items for items in lists if mention in items)
+    if len(numbers) < 2 or sum(len(items) > 1 for items in lists) > 1:
+        return []
+    names = ", ".join([_LISTED_NAME] * (len(numbers) - 1)) + f",? and {_LISTED_NAME}"
+    after = re.compile(rf"[^,]{{0,20}}? (?:for|on|in|at|with) (?:the )?{names}(?: \w+)?,? respectively")
+    found = after.match(string, numbers[-1].stop) or re.compile(rf"{names} \w+ $").match(
+        string, 0, numbers[0].number.start
+    )
+    return [found.span(1 + numbers.index(mention))] if found else []
+
+
 def _competes_for_words(other: Mention, mention: Mention) -> bool:
     is_alike = other.number.is_decimal or (mention.role is Role.LEVEL and not mention.number.is_decimal)
     return other.role is not Role.SETTING and other.number.digits > 1 and is_alike
@@ -78,7 +99,7 @@ def _phrase_after(mention: Mention, next_number: int) -> Span:
     if next_number < len(string):
         joints = [match.start() for match in _JOINT.finditer(string, mention.stop, min(end, next_number))]
         end = joints[-1] if joints else mention.stop if next_number < end else end
-    return mention.number.start + len(mention.number.text.string), end
+    return mention.stop if mention.spread else mention.number.start + len(mention.number.text.string), end
 
 
 def _end_of(pattern: re.Pattern[str], string: str, start: int) -> int:

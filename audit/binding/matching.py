@@ -33,6 +33,9 @@ class Comparer:
         self._unit = unit
         self._scales = _scales(number, unit)
         summaries = sorted({SUMMARIES[token] for token in meaning_of(words) if token in SUMMARIES})
+        is_large = (abs(number.value) >= 1000 and number.digits > 3) or unit in MULTIPLES
+        if is_large and "sum" not in summaries:  # Sales and counts are added up without a word to say so.
+            summaries.append("sum")
         self.summaries = ["", *summaries, *["population sd"] * ("sd" in summaries)]
         #: A summary that the words leave no doubt about. "Best" and "number of" often mean other things.
         self.asked = next((summary for summary in summaries if summary in ("sum", "median")), "")
@@ -59,6 +62,8 @@ class Comparer:
     def nearest(self, position: int, like: Match | None = None) -> Match:
         """The fact's value in the unit that brings it closest, or in the unit of a neighbouring match."""
         readings = self._readings(position)
+        if self.asked == "median":
+            readings = [match for match in readings if match.summary == "median"] or readings
         alike = [m for m in readings if like and (m.scale, m.summary) == (like.scale, like.summary)]
         return min(
             alike or [m for m in readings if m.summary in ("", self.asked)] or readings,

@@ -72,7 +72,7 @@ def _is_a_claim(mention: Mention) -> bool:
     number, sentence = mention.number, mention.sentence
     if not mention.may_be_own_result or number.is_attribute:
         return False
-    if mention.role is not Role.LEVEL or (number.digits > 2 and number.is_decimal):
+    if mention.role is not Role.LEVEL or number.digits > 3 - number.is_decimal:
         return True
     nearby = sentence.text.string[max(0, number.start - 30) : number.stop + 30]
     return bool((number.is_decimal or number.unit) and meaning_of(nearby) & METRICS)

@@ -164,7 +164,15 @@ def _contrast_beside(mention: Mention, contrasts: Sequence[Contrast]) -> Contras
             if is_before
             else string[contrast.second.stop : mention.number.start]
         )
-        is_joined = not any(word in between for word in (" and ", " while ", " with ", " but ", ";", " vs"))
+        turns = (
+            " and ",
+            " while ",
+            " but ",
+            ";",
+            " vs",
+            *[" with "] * (not between.endswith((", a ", ", an "))),
+        )
+        is_joined = not any(word in between for word in turns)
         if (
             len(between) < 70
             and is_joined

@@ -64,7 +64,10 @@ def _bracketed_spreads(
         asides = [
             (e.number, mains[e.cell])
             for e in grid.entries
-            if e.column is column and e.is_aside and not e.number.is_signed
+            if e.column is column
+            and e.is_aside
+            and not e.number.is_signed
+            and e.number.unit in ("", mains[e.cell].number.unit)
         ]
         agreeing = sum(bind_spread(*pair, KINDS[:2], catalogue).agrees for pair in asides)
         pairs += asides if 2 * agreeing > len(asides) else []

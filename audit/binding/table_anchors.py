@@ -92,13 +92,15 @@ class Anchors:
                 return True
         elif entry.spread and catalogue.is_repeat[position]:
             return False
+        is_like_its_neighbours = shared.get(catalogue.facts[position].metric, 0) >= 0.5
+        if is_telling and is_like_its_neighbours and entry.row.is_a_role:
+            return True
         if names.better_named(entry, position) is not None:
             return self.is_unlikely(entry, match) and names.rightly_named(entry, position) is None
         if self._is_named(entry, position):
             return True
         if catalogue.is_setting[position] and not entry.is_setting:
             return False
-        is_like_its_neighbours = shared.get(catalogue.facts[position].metric, 0) >= 0.5
         luck_allowed = UNLIKELY * (1 + 3 * is_like_its_neighbours + 3 * (support > WEAK_SUPPORT))
         return is_telling and self.comparers[entry].chance(match, self._scores(entry)) < luck_allowed
 
@@ -180,6 +182,13 @@ class Anchors:
             for entry, match in self.matches.items()
             if entry is not but and line in (entry.row, entry.column)
         ]
+
+    @property
+    def are_pooled(self) -> bool:
+        """The table gives means over something that its labels leave out."""
+        return 2 * sum(self.catalogue.is_pooled[match.position] for match in self.matches.values()) > len(
+            self.matches
+        )
 
     def has_one(self, line: Line) -> bool:
         return any(line in (entry.row, entry.column) and self.is_firm(entry) for entry in self.matches)

@@ -24,6 +24,7 @@ class Expectations:
         """The fact that the labels name, helped by what the rest of the row and column turned out to be."""
         catalogue, anchors = self._catalogue, self._anchors
         scores = self._names.scores(entry) + LIKENESS * anchors.likeness(entry) - 0.5 * catalogue.is_repeat
+        scores += 0.1 * anchors.are_pooled * catalogue.is_pooled
         if not anchors.comparers[entry].wants_a_spread:
             scores[catalogue.is_spread] = -np.inf
         best = top(scores, 12)
@@ -97,7 +98,9 @@ class Expectations:
                 if named is not None and names.is_named(entry, named)
                 else 0
             )
-            is_doubtful = is_borrowed or self._catalogue.is_pooled[match.position]
+            is_doubtful = is_borrowed or (
+                self._catalogue.is_pooled[match.position] and not anchors.are_pooled
+            )
             if lead > 0 and (is_doubtful or (lead > CLEAR_LEAD and self._stands_apart(entry, match))):
                 rival = named
         return None if rival is None or self._is_rightly_shown(rival, entry) else rival

@@ -1,5 +1,6 @@
 """Rows and columns that are computed from the others: means, totals, differences and ratios."""
 
+import math
 import statistics
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -13,6 +14,7 @@ from holdsup.audit.vocabulary import COMPUTED
 from holdsup.audit.words import meaning_of
 
 #: Only this many nearest lines are tried as operands.
+_FIRST = "first of block"
 NEAREST = 12
 _PAIRWISE = (
     arithmetic.DIFFERENCE,
@@ -49,8 +51,10 @@ def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Bind
         votes: dict[Hashable, list[float]] = defaultdict(list)
         sizes: dict[Hashable, int] = {}
         needed = max(min(2, len(sample)), len(sample) / 2) if is_labelled else max(3, 0.75 * len(sample))
+        # Of two changes, one can show the recipe, if it is the usual one: against the first row.
+        is_short = is_labelled and len(sample) == 2 and line in grid.columns
         for tried, entry in enumerate(sample):
-            if max(map(len, votes.values()), default=0) + len(sample) - tried < needed:
+            if max(map(len, votes.values()), default=0) + len(sample) - tried < needed - is_short:
                 break
             for recipe in _recipes(entry, line, grid, cells):
                 if _explains(recipe, entry, known) and all(
@@ -59,6 +63,8 @@ def derive_entries(grid: Grid, values: dict[Entry, Binding]) -> dict[Entry, Bind
                     votes[recipe.identity].append(entry.number.value)
                     sizes[recipe.identity] = len(recipe.operands)
         best = max(votes, key=lambda identity: (len(votes[identity]), sizes[identity]), default=None)
+        if is_short and (best is None or len(votes[best]) < 2):
+            best, needed = next((identity for identity in votes if _FIRST in str(identity)), None), 1
         explained = votes[best] if best else []
         if not explained or len(explained) < needed or len(set(explained)) < min(needed, 3 - is_labelled):
             continue
@@ -103,15 +109,26 @@ def _recipes(
     if line is entry.column:
         block = [row for row in grid.rows if row.block == entry.row.block]
         references = {
-            "first of block": block[0],
+            _FIRST: block[0],
             "last of block": block[-1],
             "above": grid.rows[entry.row.position - 1],
         }
+        for a in others[:4]:
+            parts = tuple(
+                cell for row in block if not row.words & COMPUTED and (cell := cells.get((row, a.column)))
+            )
+            yield _Recipe(
+                ("share", a.column), (a, *parts), _share, lambda v: f"{v[0]:g} out of {sum(v[1:]):g}"
+            )
         for name, row in (*references.items(), *enumerate(grid.rows[:NEAREST]), ("last", grid.rows[-1])):
             for a in others[:4]:
                 if reference := cells.get((row, a.column)):
                     yield from _pairwise((a.column, name), a, reference)
                     yield from _pairwise((name, a.column), reference, a)
+
+
+def _share(values: Sequence[float]) -> float:
+    return 100 * values[0] / total if (total := sum(values[1:])) else math.nan
 
 
 def _pairwise(identity: Hashable, a: Entry, b: Entry) -> Iterator[_Recipe]:
@@ -173,5 +190,5 @@ def _judge(
     if follows and cause:
         reason = f"it is computed from {cause.number}, which does not hold"
         return Binding(number, cause.outcome, reason, "derived", facts, cause=cause, entry=entry)
-    reason = f"{grid.describe(entry)}, but {reason}"
+    reason, facts = f"{grid.describe(entry)}, but {reason}", facts if is_logged else ()
     return Binding(number, Outcome.DIFFERS, reason, "derived", facts, expected, is_sure, entry=entry)

@@ -35,6 +35,7 @@ def invented_entries(
             if cell.facts and cell.kind == "number"
         ]
         is_named = any(names.identifies(row, position) for position in positions)
+        is_named |= row.is_a_role and all(anchors.candidates[entry] for entry in entries)
         is_derived = row.words <= COMPUTED or 2 * sum(cell.kind == "derived" for cell in cells) > len(cells)
         if telling and not (is_explained or is_named or is_derived or row.cites or row.is_given):
             # Its other wrong cells would blame a run that the row has nothing to do with.

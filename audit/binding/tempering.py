@@ -1,7 +1,12 @@
 """Some numbers can be confirmed but not refuted: round figures, hopes and other papers' results."""
 
+import re
+
 from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.claims.mentions import Mention, Role
+
+#: A share of the cases past a threshold, or a change in the complement of a logged share.
+_IS_WORKED_OUT = re.compile(r"% \w+ (?:at least|at most|more than|fewer than|over|under) \d|error reduction")
 
 
 def tempered(binding: Binding, mention: Mention) -> Binding:
@@ -16,6 +21,12 @@ def _doubt(binding: Binding, mention: Mention) -> str | None:
         return "it gives a bound, not a value"
     if not binding.is_wrong or binding.cause:
         return None
+    if (
+        not binding.is_sure
+        and _IS_WORKED_OUT.search(mention.sentence.text.string)
+        and mention.number.unit == "%"
+    ):
+        return "it is worked out in a way that the audit does not know"
     if mention.is_a_p_value:
         return "no logged p-value has this value"
     if not (mention.may_be_own_result if binding.is_sure or binding.source else mention.is_own_result):
@@ -28,5 +39,5 @@ def _is_too_round(binding: Binding, mention: Mention) -> bool:
     has_one_digit = number.digits < 2 and abs(number.value) < 100 * number.step
     if number.is_approximate or (has_one_digit and number.bound != "up to"):
         return True
-    is_pinned = binding.is_sure or number.unit or binding.outcome is Outcome.DIFFERS
+    is_pinned = binding.is_sure or number.unit or number.digits > 3 or binding.outcome is Outcome.DIFFERS
     return mention.role is Role.LEVEL and not number.is_decimal and (number.digits < 3 or not is_pinned)

@@ -18,7 +18,7 @@ from holdsup.audit.vocabulary import (
 from holdsup.audit.words import meaning_of
 
 _POWER_OF_TEN = re.compile(r"(?:10\^\(?|1e)([−-]?\d{1,2})")
-_UNIT = re.compile(r"[(\[,]\s*(\w+)\s*(?:[)\]]|/\w+\))")
+_UNIT = re.compile(r"[(\[,]\s*[$€£]?(\w+)\s*(?:[)\]]|/\w+\))")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -49,6 +49,14 @@ class Line:
         return (bool(self.words & GIVEN) and self.words - DECORATION <= GIVEN | GIVEN_QUALIFIERS) or any(
             meaning_of(label) & QUOTED for label in self.labels
         )
+
+    @property
+    def is_a_role(self) -> bool:
+        """Like "Full model", it stands for a run that has another name."""
+        return bool(self.words & {"full", "default", "complete"}) and self.words <= DECORATION | {
+            "full",
+            "complete",
+        }
 
     @property
     def cites(self) -> bool:

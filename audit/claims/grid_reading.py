@@ -67,7 +67,7 @@ class _GridReader:
         return Line(position, tuple(dict.fromkeys(filter(None, labels))), next(texts, None), block, listed)
 
     def _entries(self, row: Line, cells: list[Cell | None], label: str) -> Iterator[Entry]:
-        lists_a_setting = len(cells) == 2 and names_a_setting(label)
+        lists_a_setting = len(cells) == 2 and names_a_setting(label) and not is_value(cells[0])
         for position, cell in enumerate(cells):
             is_continued = position > 0 and cell is cells[position - 1]
             if not cell or position in self._labelling or is_continued or not is_value(cell):

@@ -163,7 +163,9 @@ def group_numbers(
         number, *rest = numbers[position : position + 3]
         gaps = [string[a.stop : b.start] for a, b in pairwise([number, *rest])]
         spread, interval = None, None
-        if gaps and re.fullmatch(r"[\s(_^]*(?:±|\+/?-|\+/)\s*|\s?\((?:SD|SE|std)\W*", gaps[0]):
+        if gaps and re.fullmatch(
+            r"[\s(_^]*(?:±|\+/?-|\+/)\s*|(?: [a-z]+)?\s?[(,;] ?(?:SD|SE|std)\W*", gaps[0]
+        ):
             spread = rest[0].unsigned()
         elif (
             len(gaps) == 2

@@ -25,6 +25,7 @@ _LINE_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)*")
 _NUMBERED = r"(?P<kind>Table|Figure|Fig\.) (?P<number>[A-Z]?\d+(?:\.\d+)?)"
 _CAPTION = re.compile(rf"{_NUMBERED}[a-z]?(?:\s*[:.—–(-]|$| (?=[A-Z]))|(?:Table)?: ")
 _CELL = re.compile(r"(?:\\.|[^|\\])*\\?")
+_COMMENT_AFTER_ROW = re.compile(r"\|[ \t]*<!--(?:(?!-->).)*-->\s*$")
 _HTML_ROW = re.compile(r"<tr\b.*?</tr>", re.DOTALL | re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>(.*?)</t[dh]>", re.DOTALL | re.IGNORECASE)
 
@@ -149,6 +150,8 @@ class _Blocks:
 
     def _cell_spans(self, line: int) -> list[tuple[int, int]]:
         text, end = self._source.text, self._starts[line + 1] - 1
+        if remark := _COMMENT_AFTER_ROW.search(text, self._starts[line], end):
+            end = remark.start() + 1
         position, spans = self._starts[line], []
         while position <= end and (match := _CELL.match(text, position, end)):
             spans.append(match.span())

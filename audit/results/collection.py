@@ -1,5 +1,6 @@
 """Read every result file of a package."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -29,6 +30,8 @@ MOST_PROSE = 150
 _SET_ASIDE = "among so many runs, the paper neither names these nor has more of their values than luck would"
 _LFS_MARK, _LFS_POINTER = "version https://git-lfs", "it is a Git LFS pointer; run `git lfs pull`"
 _TRANSCRIPT = "it is an agent's transcript, which is not evidence"
+_JSON_REPORT = re.compile(r'\{\s*"schema_version": \d+,\s*(?:"summary": \{\s*"claims"|"shown_wrong")')
+_TEXT_REPORT = re.compile(r"^[\d,]+ claims?: [\d,]+ supported, [\d,]+ contradicted", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -122,13 +125,18 @@ def _read(folder: Folder, path: Path, reader: Reader | Opener, naming: Naming, i
             into.failures.append(Failure(naming.names, into.file, "its result file is empty"))
     elif text.startswith(_LFS_MARK):
         return _LFS_POINTER
-    elif is_log and is_typesetting_log(text):
+    elif _is_an_audit_report(text) or (is_log and is_typesetting_log(text)):
         return None
     elif is_log and is_transcript(text):
         return _TRANSCRIPT
     else:
         reader(text, naming, into)
     return None
+
+
+def _is_an_audit_report(text: str) -> bool:
+    """A saved report quotes the paper and old results, which must not come back as evidence."""
+    return bool(_JSON_REPORT.match(text) or _TEXT_REPORT.search(text, max(0, len(text) - 1000)))
 
 
 def _open(folder: Folder, path: Path, opener: Opener, naming: Naming, into: Flattener) -> str | None:

@@ -25,7 +25,7 @@ _ESCAPE_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _PAIR = re.compile(
     rf"(?P<name>[^\W\d][\w@/.()%+ -]{{0,60}}?)[\"']?\s*[:=]\s*(?P<value>{_NUMBER})(?![\d.:/]\d|-\d)%?"
     rf"(?:\s*(?:±|\+/-)\s*(?P<spread>{_NUMBER})%?)?"
-    r"(?P<unit> ?(?:ms|s|sec|seconds|min|minutes|[KMG]B)\b)?(?!\w|\.\d)"
+    r"(?P<unit> ?(?:[a-z]+/s(?:ec)?|ms|s|sec|seconds|min|minutes|[KMG]B)\b)?(?!\w|\.\d)"
     rf"|(?P<spaced>(?:(?:train|val|test)\w*[ _])?(?:loss|acc|accuracy)) (?P<bare>\d+\.\d+)",
     re.IGNORECASE,
 )
@@ -34,6 +34,7 @@ _COUNTER = re.compile(
     rf"\b({'|'.join(sorted(STEPS | REPLICATES | {'iter'}))})\s*[:=#\[]?\s*(\d+)(?:\s*/\s*\d+)?\]?",
     re.IGNORECASE,
 )
+_RUN = re.compile(r"\brun=(\d+)\b")
 _PROGRESS_BAR = re.compile(r"\d+%\|[^|]*\||\S+ \[[\d:]+(?:<[\d:?]+)?, +[\d.?]+ ?\w*/\w+")
 #: An agent's transcript repeats the paper's own words, so it proves nothing about them.
 _TRANSCRIPT = re.compile(
@@ -117,10 +118,11 @@ def _pairs(line: str, sections: Sections) -> Iterator[_Pair]:
             repeats.append(f"seed {counter[2]}")
         else:
             step = f"{counter[1].lower()} {counter[2]}"
-    line = _COUNTER.sub("|", line)
+    repeats += (f"seed {number}" for number in _RUN.findall(line))
+    line = _RUN.sub("|", _COUNTER.sub("|", line))
     labels = [label[2] for label in _LABEL.finditer(line)]
     line = _LABEL.sub("|", line)
-    naming = sections.current
+    naming, is_leading = sections.current, not step
     for position, pair in enumerate(_PAIR.finditer(line)):
         *outer, name = (pair["name"] or pair["spaced"]).strip().split(" - ")
         if not position:
@@ -134,6 +136,10 @@ def _pairs(line: str, sections: Sections) -> Iterator[_Pair]:
         for spread, text in (("", pair["value"] or pair["bare"]), ("sd", pair["spread"])):
             if meaning_of(name) and (value := as_number(text)) is not None:
                 yield _Pair(replace(inner, spread=spread or inner.spread), value, step, name)
+        # In "threads=4 latency=2.1", the setting says which latency it is.
+        is_leading &= "=" in pair[0] and names_a_setting(name) and (pair["value"] or "").isdecimal()
+        if is_leading:
+            naming = naming.inside(f"{name} {pair['value']}")
 
 
 def _facts(file: str, naming: Naming, points: list[tuple[str, float, str]]) -> Iterator[Fact]:

@@ -71,6 +71,12 @@ class Statement:
     def could_be(self, setting: Setting) -> bool:
         """Loosely, which is enough where the values are equal too."""
         concept = concept_of(setting.name)
+        if (
+            concept == "seed"
+            and self.name.endswith("seeds")
+            and not meaning_of(setting.name) & {"n", "number"}
+        ):
+            return False  # "3 seeds" is not the seed 3.
         shares_a_word = not self.nearby.isdisjoint(meaning_of(setting.name) - _VAGUE)
         is_telling = self.number.digits > 1 or self.number.value not in (0, 1, 2)
         return (concept is not None and concept == self.concept) or (shares_a_word and is_telling)

@@ -35,7 +35,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             numbers[binding.mention.sentence].append(binding)
     wrong: dict[object, list[tuple[Claim, bool]]] = defaultdict(list)
     for comparison, contests in case.comparisons.items():
-        if own := _by_its_numbers(comparison, numbers[comparison.sentence]):
+        stated = numbers[comparison.sentence]
+        if own := _by_its_numbers(comparison, stated) or _by_its_sides(comparison, stated):
             claim, is_sure = own, True
         elif contests:
             claim, is_sure = _by_the_tables(contests)
@@ -124,3 +125,22 @@ def _by_its_numbers(comparison: Comparison, numbers: list[Binding]) -> Claim | N
                 "comparison", cue.string, cue.location, verdict, reason, (*before.evidence, *after.evidence)
             )
     return None
+
+
+def _by_its_sides(comparison: Comparison, numbers: list[Binding]) -> Claim | None:
+    """A comparison that gives each side its value: "higher in A (23.5) than in B (19.5)"."""
+    text, cue = comparison.sentence.text, comparison.cue
+    position = text.starts.index(cue.starts[0])
+    than, logged = (
+        text.string.find(" than ", position),
+        [b for b in numbers if b.agrees and b.number.digits > 2],
+    )
+    if len(logged) != 2 or not position < logged[0].number.start < than < logged[1].number.start:
+        return None
+    own, rival = logged
+    lead = comparison.direction.sign(polarity_of_fact(own.facts[0])) * (true_value(own) - true_value(rival))
+    if not lead or own.facts[0].metric != rival.facts[0].metric or text.string[than:].count(" than ") > 1:
+        return None
+    reason = f'the text says "{cue}"; {own.facts[0].metric} is {own.number} against {rival.number}'
+    verdict = Verdict.SUPPORTED if lead > 0 else Verdict.CONTRADICTED
+    return Claim("comparison", cue.string, cue.location, verdict, reason, (*own.evidence, *rival.evidence))

@@ -63,6 +63,10 @@ class Tally:
     def __str__(self) -> str:
         if self.not_checked == self.found.total:
             return "could not be checked"
+        if self.not_checked and not self.found.count:
+            return (
+                f"none of the {self.found.total - self.not_checked} checked; {self.not_checked} not checked"
+            )
         return (
             f"at least {self.found}; {self.not_checked} not checked" if self.not_checked else str(self.found)
         )

@@ -69,3 +69,9 @@ def test_a_field_of_a_reference(package, tmp_path):
 )
 def test_a_value_is_spelt_like_the_one_it_replaces(written, value, spelt):
     assert respelt(written, value) == spelt
+
+
+def test_two_faults_in_one_row_are_left_to_a_person(package, capsys):
+    paper = SOUND.replace("| Ridge | 83.1 | 79.2 |", "| Ridge | 85.3 | 76.0 |").split("The forest")[0]
+    main(["fix", str(package({"paper.md": paper, **RESULTS}))])
+    assert capsys.readouterr().out == ""

@@ -123,3 +123,37 @@ def test_a_dash_before_a_number_in_a_cell_is_its_sign(audit):
     assert audit({"paper.md": paper, "r.json": {"ridge": {"reward": -2.2367}}}).verdicts("–2.237") == [
         "supported"
     ]
+
+
+@pytest.mark.parametrize(
+    ("values", "verdicts"), [(("84.4", "91.2"), {"supported"}), (("91.2", "84.4"), {"contradicted"})]
+)
+def test_respectively_pairs_names_and_values_in_order(study, values, verdicts):
+    audited = study(f"Forest and Gated score {values[0]} and {values[1]} on Tides, respectively.")
+    assert {c.verdict for c in audited.report.claims if c.location.line > 12} == verdicts
+
+
+RECALL = "group,recall\n" + "".join(
+    f"{group},{base + step}\n" for group, base in (("nap", 20), ("wake", 16)) for step in (0, 1, 2, 5, 9, 4.2)
+)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "number", "verdict"),
+    [
+        ("Recall was high in the nap group (M = 23.53, SD = 3.28).", "23.53", "supported"),
+        ("Recall was high in the nap group (M = 23.53, SD = 3.28).", "3.28", "supported"),
+        ("Recall was high in the nap group (M = 23.53, SD = 4.26).", "4.26", "contradicted"),
+        ("Recall was high in the nap group (M = 25.53, SD = 3.28).", "25.53", "contradicted"),
+        ("The median recall in the nap group was 23.1.", "23.1", "supported"),
+        ("Recall was higher in the nap group (23.53) than in the wake group (19.53).", "higher", "supported"),
+        (
+            "Recall was lower in the nap group (23.53) than in the wake group (19.53).",
+            "lower",
+            "contradicted",
+        ),
+    ],
+)
+def test_summaries_of_observations(audit, sentence, number, verdict):
+    audited = audit({"report.md": f"# Naps\n\n## Results\n\n{sentence}\n", "people.csv": RECALL})
+    assert audited.verdicts(number) == [verdict]

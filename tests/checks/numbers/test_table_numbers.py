@@ -111,3 +111,50 @@ def test_results_with_no_logs_are_one_error(audit):
 
 def test_a_text_with_no_results_passes(audit):
     assert audit({"paper.md": "# Plan\n\nIn 2024 we will study tides; see Section 3.2."}).alarms == []
+
+
+def test_a_comment_after_a_row_is_not_a_cell(study):
+    audited = study(edits={"| 84.4 | 67.6 |": "| 84.4 | 67.6 | <!-- from the second batch -->"})
+    assert audited.alarms == []
+    assert audited.verdicts("67.6") == ["supported"]
+
+
+def test_the_full_model_is_a_run_of_another_name(study):
+    ablation = (
+        "Table 2: Ablation.\n\n| Variant | Tides |\n|---|---|\n| Full model | 91.2 |\n| Forest | 84.4 |\n"
+    )
+    assert study(ablation).alarms == []
+
+
+SALES = "product,revenue\n" + "chair,1250\nchair,3121\ndesk,9870\ndesk,7345\nlamp,802\nlamp,1133\n"
+SHARES = """
+| Product | Revenue | Share of revenue |
+|---|--:|--:|
+| Chair | $4,371 | 18.6% |
+| Desk | $17,215 | 73.2% |
+| Lamp | $1,935 | 8.2% |
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("$17,215", "$17,215", "supported"),
+        ("73.2", "73.2", "supported"),
+        ("73.2", "78.9", "contradicted"),
+    ],
+)
+def test_sums_and_their_shares(audit, old, new, verdict):
+    audited = audit({"report.md": SHARES.replace(old, new), "sales.csv": SALES})
+    assert audited.verdicts(new) == [verdict]
+
+
+def test_a_setting_at_the_head_of_a_log_line_names_its_values(audit):
+    log = "".join(
+        f"INFO threads={threads} run={run} throughput={rate + run} ops/s\n"
+        for threads, rate in ((1, 14250), (4, 43680), (16, 131690))
+        for run in (1, 2, 3)
+    )
+    table = "| Threads | Throughput |\n|---|---|\n| 1 | 14,252 |\n| 4 | 47,682 |\n| 16 | 131,692 |\n"
+    audited = audit({"report.md": table, "bench.log": log})
+    assert audited.verdicts("14,252", "47,682", "131,692") == ["supported", "contradicted", "supported"]
