@@ -5,8 +5,15 @@ from abc import abstractmethod
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from holdsup.audit.code.containers import builtin_result, container_method, either, element_of, store
-from holdsup.audit.code.modules import Node
+from holdsup.audit.code.containers import (
+    builtin_result,
+    container_method,
+    either,
+    element_of,
+    merge_into,
+    store,
+)
+from holdsup.audit.code.modules import Module, Node
 from holdsup.audit.code.statements import Statements
 from holdsup.audit.code.values import (
     Context,
@@ -17,8 +24,9 @@ from holdsup.audit.code.values import (
     Value,
     Within,
     alternatives,
+    only,
 )
-from holdsup.audit.code.vocabulary import RETURNS_ITSELF
+from holdsup.audit.code.vocabulary import MAPS, RETURNS_ITSELF
 
 DEEPEST_CALL = 10
 MOST_VISITS = 10
@@ -38,6 +46,8 @@ class Calls(Statements):
         #: How many more lines may be walked a second time. A first visit is always made.
         self.allowance = 0
         self.stack: list[Node] = []
+        #: What the last job that each file handed to an executor gives.
+        self._submitted: dict[Module, Value] = {}
 
     @abstractmethod
     def member(self, module: Value, name: str, node: Node) -> Value: ...
@@ -128,12 +138,34 @@ class Calls(Statements):
                 "key": self.invoke(key, [element_of(inputs[0], node, self.context)], {}, node)
             }
         call = Value(Kind.CALL, node, self.context, name, inputs, receiver, keywords=keywords or None)
+        if result := self._delegated(call):
+            return result
         self.calls[name].append(call)
         if receiver.kind is Kind.IMPORT:
             return builtin_result(call) or call
         if name in ("parse_args", "parse_known_args"):
             self._declare_options(call)
         return receiver if name in RETURNS_ITSELF else container_method(call) or call
+
+    def _delegated(self, call: Value) -> Value | None:
+        """What a pool or an executor gives, which only calls a function of the package for its caller."""
+        if call.name == "result" and not call.inputs:
+            return self._submitted.get(self.context.module)
+        if not call.inputs:
+            return None
+        job, *given = call.inputs
+        if not call.name and call.receiver and call.receiver.name == "Parallel":
+            return job
+        if (job := only(job)).kind is not Kind.FUNCTION:
+            return None
+        if call.name == "submit":
+            self._submitted[self.context.module] = self.invoke(job, given, call.keywords or {}, call.node)
+            return self.unknown(call.node)
+        if call.name in MAPS and given:
+            each = [element_of(jobs, call.node, self.context) for jobs in given]
+            result = self.invoke(job, each, {}, call.node)
+            return Value(Kind.SEQUENCE, call.node, self.context, "grown", [result])
+        return job if call.name == "delayed" else None
 
     def _declare_options(self, parsed: Value) -> None:
         for call in self.calls["add_argument"]:
@@ -201,9 +233,17 @@ class Calls(Statements):
             value = given.get(name) or (self.evaluate(default) if default else self.unknown(definition))
             value.label = value.label or ("" if name in ("self", "cls") else name)
             arguments[name] = value
-        for rest in filter(None, (spec.vararg, spec.kwarg)):
-            extra = [*inputs[len(positional) :], *(given[name] for name in keywords if name not in arguments)]
-            arguments[rest.arg] = Value(Kind.UNKNOWN, definition, self.context, inputs=extra)
+        if spec.kwarg:
+            rest = Value(Kind.MAPPING, definition, self.context)
+            for name in (name for name in keywords if name not in arguments):
+                if name == "**":
+                    merge_into(rest, keywords[name])
+                else:
+                    store(rest, name, keywords[name], definition, self.context)
+            arguments[spec.kwarg.arg] = rest
+        if spec.vararg:
+            extra = inputs[len(positional) :]
+            arguments[spec.vararg.arg] = Value(Kind.UNKNOWN, definition, self.context, inputs=extra)
         return arguments
 
 

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from holdsup.audit.code.draws import is_an_array
 from holdsup.audit.code.flow import Walk, comparisons_in, is_draw, made_from
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Context, Kind, Value, Within
@@ -35,7 +36,7 @@ def _attempts(loads: Iterable[Value]) -> set[ast.AST]:
 
 def _random_arrays(code: Code, loads: list[Value]) -> Iterator[StandIn]:
     made_up = [
-        *(call for call in code.calls(DRAWS) if is_draw(call) and _is_an_array(call)),
+        *(call for call in code.calls(DRAWS) if is_draw(call) and is_an_array(call)),
         *code.calls(SYNTHESISERS),
     ]
     attempts = _attempts(loads)
@@ -63,13 +64,6 @@ def _written_records(code: Code, loads: list[Value]) -> Iterator[StandIn]:
             branch = _failure_branch(loop, attempts)
             if branch and branch.kind is Within.HANDLER and branch not in reloading:
                 yield StandIn(branch, [record])
-
-
-def _is_an_array(draw: Value) -> bool:
-    if draw.name in ("choice", "choices"):  # These pick from real data as often as not.
-        return False
-    sized = len(draw.inputs) > 2 or draw.option("size") is not None
-    return sized or (draw.name in ("rand", "randn", "random", "standard_normal") and bool(draw.inputs))
 
 
 def _failure_branch(context: Context, loading: set[ast.AST]) -> Context | None:

@@ -81,7 +81,7 @@ def is_draw(value: Value) -> bool:
     if value.kind is not Kind.CALL or value.name not in DRAWS or value.receiver is None:
         return False
     if value.library:
-        return value.library.endswith("random") or value.library == "torch"
+        return value.library.endswith("random") or value.library == "torch" or value.name == "rvs"
     return any(
         source.name in GENERATORS or source.name.endswith("random") or "rng" in source.label
         for source in alternatives(value.receiver)
@@ -101,6 +101,9 @@ def conditions(context: Context) -> Iterator[Value]:
 
 def comparisons_in(test: Value) -> list[Value]:
     """The parts of a condition, with `and`, `or` and `not` opened."""
-    opened = ("And", "Or", "Not")
-    walk = Walk([test], lambda v: v.inputs if v.name in opened or v.kind is Kind.CHOICE else (), limit=40)
-    return [value for value in walk if value.name not in opened and value.kind is not Kind.CHOICE]
+
+    def is_opened(value: Value) -> bool:
+        return value.kind in (Kind.CHOICE, Kind.SLOT) or value.name in ("And", "Or", "Not", "bool")
+
+    walk = Walk([test], lambda value: value.inputs if is_opened(value) else (), limit=40)
+    return [value for value in walk if not is_opened(value)]

@@ -1,35 +1,29 @@
-"""Values that nothing measured goes into, and values that steer a computation."""
+"""Values that nothing measured goes into."""
 
 import ast
 
 from holdsup.audit.code.flow import (
     HOLDERS,
+    ORDERINGS,
     SELECTIONS,
     Walk,
     comparisons_in,
     conditions,
     held_in,
     is_draw,
+    is_noise,
     is_shape,
 )
-from holdsup.audit.code.reading import Code
+from holdsup.audit.code.metrics import words_in
 from holdsup.audit.code.values import Kind, Value, only
 from holdsup.audit.code.vocabulary import (
     BOUNDS,
     CONVERSIONS,
-    DRAWS,
     FORMULAS,
-    PLOTS,
-    PRINTS,
-    REPORTING,
-    SAVES,
-    SHAPES,
-    SUMMARIES,
 )
 
 ARITHMETIC = ("Add", "Sub", "Mult", "Div", "Pow", "USub")
 LONGEST_FORMULA = 300
-_PASSIVE_CALLS = REPORTING | SAVES | PRINTS | CONVERSIONS | SUMMARIES | BOUNDS | SHAPES | DRAWS | PLOTS.keys()
 
 
 def formula_terms(value: Value) -> list[Value] | None:
@@ -48,8 +42,17 @@ def has_draw(value: Value) -> bool:
     return any(map(is_draw, Walk([value], formula_step, limit=100)))
 
 
+def is_scatter(value: Value) -> bool:
+    """Noise, or what passes for it: `seed % 7`, `hash(name) % 100`, `randint(-5, 5)`."""
+    if value.name in ("randint", "integers") and value.inputs:
+        return is_draw(value) and (value.inputs[0].number or 0) < 0
+    if value.kind is Kind.OPERATION and value.name == "Mod":
+        return only(value.inputs[0]).name == "hash" or "seed" in words_in(value.inputs[0].label)
+    return is_noise(value)
+
+
 def formula_step(value: Value) -> list[Value]:
-    if is_shape(value) or value.name in ("range", "arange", "ones"):
+    if is_shape(value) or value.name in ("range", "arange", "ones", "Mod"):
         return []
     if is_draw(value):
         return [*value.inputs[:2], *filter(None, [value.option("loc")])]
@@ -60,7 +63,7 @@ def formula_step(value: Value) -> list[Value]:
 
 def is_formula_part(value: Value) -> bool:
     if value.kind is Kind.OPERATION:
-        return value.name in ARITHMETIC
+        return value.name in ARITHMETIC or is_scatter(value)
     if value.kind in (Kind.CALL, Kind.ATTRIBUTE):
         name = value.name
         return name in FORMULAS or name in BOUNDS or name in CONVERSIONS or is_draw(value) or is_shape(value)
@@ -76,31 +79,14 @@ def depends_on_data(term: Value) -> bool:
     return term.inputs[1].number == 1 or not all(map(picks_by_name, conditions(term.context)))
 
 
+def is_picked_by_data(constant: Value) -> bool:
+    """Whether it is one step of a scale, as in `0.75 if gap < 2 else 0.25`."""
+    tests = conditions(constant.context)
+    return any(part.name in ORDERINGS for test in tests for part in comparisons_in(test))
+
+
 def picks_by_name(test: Value) -> bool:
     return any(
         part.name in ("Eq", "NotEq", "In") and any(only(side).text for side in part.inputs)
         for part in comparisons_in(test)
     )
-
-
-def find_steering(code: Code) -> frozenset[Value]:
-    """What is handed to a computation, and so is a setting or a simulation's input rather than a result."""
-    calls = code.calls(
-        name
-        for name in code.library_calls
-        if name not in _PASSIVE_CALLS and not name.startswith(("set_", "save_", "write_", "dump_"))
-    )
-    built = [each for each in code.instances if "__init__" in (each.inputs[0].slots or ())]
-    given = [value for user in (*calls, *built) for value in (*user.inputs, *(user.keywords or {}).values())]
-    given += [item.inputs[0] for item in code.subscripts]
-    given += [
-        side
-        for each in code.operations
-        if each.name in ("Slice", "Mod", "LShift", "FloorDiv")
-        for side in each.inputs
-    ]
-
-    def step(value: Value) -> list[Value]:
-        return [] if value.kind in (Kind.MAPPING, Kind.SEQUENCE) else held_in(value)
-
-    return frozenset(Walk(given, step, limit=len(given) * 10 + 100))

@@ -11,9 +11,9 @@ from holdsup.audit.code.vocabulary import (
     COUNTERS,
     GENERIC,
     NOT_RESULTS,
+    PAIRED_QUALITIES,
     QUALITIES,
     QUANTITIES,
-    RATES,
     SWITCHES_OFF,
     SWITCHES_ON,
     TERMS,
@@ -38,18 +38,22 @@ def name_of(value: Value) -> str:
 
 @cache
 def is_setting(name: str) -> bool:
-    return not words_in(name).isdisjoint(NOT_RESULTS)
+    # A weighted F1 is no weight.
+    return not words_in(re.sub("[wW]eighted", "", name)).isdisjoint(NOT_RESULTS)
 
 
 @cache
 def is_quality(name: str) -> bool:
     words = words_in(name)
-    return bool(words & QUALITIES or ("rate" in words and words & RATES)) and not is_setting(name)
+    is_named = bool(words & QUALITIES) or any(pair <= words for pair in PAIRED_QUALITIES)
+    # A reward for success is a rule of the environment.
+    return is_named and "reward" not in words and not is_setting(name)
 
 
 @cache
 def is_measure(name: str) -> bool:
-    return is_quality(name) or (not words_in(name).isdisjoint(QUANTITIES) and not is_setting(name))
+    words = words_in(name)
+    return is_quality(name) or (bool(words & QUANTITIES or words >= {"p", "value"}) and not is_setting(name))
 
 
 @cache

@@ -1,20 +1,31 @@
 """The numbers that a program saves, plots or prints, traced back to where each was made."""
 
-from collections import defaultdict
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from holdsup.audit.code.flow import HOLDERS, SELECTIONS, Walk, held_in, is_draw
 from holdsup.audit.code.metrics import is_counter, is_measure, is_quality, is_setting, name_of, words_in
+from holdsup.audit.code.plots import find_series
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Kind, Value, Within, only
-from holdsup.audit.code.vocabulary import BOUNDS, PLOTS, PRINTS, RESULT_FILES, SAVES, SUMMARIES
+from holdsup.audit.code.vocabulary import (
+    BOUNDS,
+    PLOTS,
+    PRINTS,
+    RESULT_FILES,
+    SAMPLE_TESTS,
+    SAVES,
+    SMOOTHINGS,
+    STUDIES,
+    SUMMARIES,
+)
 
 MOST_OUTPUTS = 120_000
-#: The axis that a call labels or shows results on, where it is not the vertical one.
-_LABELLED = dict.fromkeys(("xlabel", "set_xlabel", "barh"), "x") | dict.fromkeys(
-    ("colorbar", "imshow"), "colour"
-)
+#: A longer text is a whole report, which quotes results and does not make them.
+LONGEST_TABLE = 3000
+_TABLE_ROW = re.compile(r"^(?!.*(?:\\cite|et al)).*[|&].*$", re.MULTILINE)
+_DECIMAL = re.compile(r"(?<![\w.])\d{1,6}\.\d{1,6}(?![\w.])")
 _ARITHMETIC = ("Add", "Sub", "Mult", "Div")
 
 
@@ -29,6 +40,10 @@ class Output:
     towards: "Output | None" = None
     #: Whether it is reported as it stands or summarised, with no arithmetic on the way.
     is_direct: bool = True
+    #: Whether a key on the way names a setting, as in `{"targets": {"accuracy": 0.9}}`.
+    is_under_setting: bool = False
+    #: The label of the axis that it is plotted on.
+    axis: str = ""
 
     @property
     def path(self) -> list[Value]:
@@ -50,7 +65,7 @@ class Output:
 
     @property
     def is_filed_as_result(self) -> bool:
-        names = " ".join([*files_written(self.sink), name_of(self.path[-2])])
+        names = " ".join([*_paths_written(self.sink), name_of(self.path[-2])])
         return bool(self.measure and self.is_summarised) or bool(words_in(names) & RESULT_FILES)
 
     @property
@@ -64,32 +79,42 @@ class Output:
 
 def find_outputs(code: Code) -> list[Output]:
     """A value that is both saved and printed is listed as saved."""
-    seen: set[tuple[Value, bool, bool, bool]] = set()
+    seen: set[object] = set()
     return [output for starts in (_saved, _plotted, _printed) for output in _traced(list(starts(code)), seen)]
 
 
-def _traced(found: list[Output], seen: set[tuple[Value, bool, bool, bool]]) -> list[Output]:
+def _traced(found: list[Output], seen: set[object]) -> list[Output]:
     columns: dict[tuple[Value, str], list[Value]] = {}
     for output in found:
         for source, is_direct in _reported_parts(output.value, columns) if len(seen) < MOST_OUTPUTS else ():
             name = name_of(source)
-            if (
-                source.kind is Kind.SLOT
-                and (is_setting(name) or is_counter(name))
-                and _is_leaf_or_group(source)
-            ):
+            is_setup = source.kind is Kind.SLOT and _names_the_setup(source)
+            if is_setup and not _holds_records(source):
                 continue
+            if source.kind is not Kind.SLOT and name in ("r2", "f1"):
+                name = ""  # As a variable, it is as often the second radius or the first function.
             is_better = is_quality(name) or (is_measure(name) and not is_quality(output.measure))
             measure, is_direct = name if is_better else output.measure, is_direct and output.is_direct
-            if (state := (source, is_quality(measure), bool(measure), is_direct)) not in seen:
+            is_under_setting = output.is_under_setting or (
+                is_setup and is_setting(name) and not words_in(name) & STUDIES
+            )
+            state = source, is_quality(measure), bool(measure), is_direct, is_under_setting
+            if state not in seen:
                 seen.add(state)
-                found.append(Output(source, measure, output.sink, output, is_direct))
+                found.append(
+                    Output(source, measure, output.sink, output, is_direct, is_under_setting, output.axis)
+                )
     return found
 
 
-def _is_leaf_or_group(slot: Value) -> bool:
-    """As opposed to a key such as f"seed_{n}", under which a whole run's results are filed."""
-    return not slot.name.startswith("*") and not any(character.isdigit() for character in slot.name)
+def _names_the_setup(slot: Value) -> bool:
+    """As opposed to a key such as f"noise_{n}", under which a whole run's results are filed."""
+    is_one_of_many = slot.name.startswith("*") or any(map(str.isdigit, slot.name))
+    return (is_setting(slot.name) or is_counter(slot.name)) and not is_one_of_many
+
+
+def _holds_records(slot: Value) -> bool:
+    return any(value.kind is Kind.MAPPING for value in Walk([slot], held_in, limit=8))
 
 
 def _start(value: Value, sink: Value, *names: str) -> Output:
@@ -110,37 +135,15 @@ def _printed(code: Code) -> Iterator[Output]:
 
 
 def _plotted(code: Code) -> Iterator[Output]:
-    labels: dict[object, list[tuple[int, str]]] = defaultdict(list)
-    for call in code.calls(("set_ylabel", "ylabel", "set_xlabel", "xlabel", "set", "colorbar")):
-        if label := call.argument(0 if "label" in call.name else -1, "ylabel", "label"):
-            labels[_axes(call), _LABELLED.get(call.name, "y")].append((call.node.lineno, only(label).text))
-    for call in code.calls(PLOTS):
-        drawn = call.argument(PLOTS[call.name], "y", "height") or call.argument(0)
-        if drawn and not _is_a_guide(call, drawn):
-            following = (
-                each
-                for each in labels[_axes(call), _LABELLED.get(call.name, "y")]
-                if each[0] >= call.node.lineno
-            )
-            yield _start(drawn, call, min(following, default=(0, ""))[1])
-
-
-def _is_a_guide(plot: Value, drawn: Value) -> bool:
-    """A straight line between two points, or one that the legend calls a target or a bound."""
-    is_straight = (
-        plot.name == "plot" and drawn.kind is Kind.SEQUENCE and not drawn.name and len(drawn.inputs) == 2
-    )
-    legend = plot.option("label")
-    return is_straight or bool(legend and is_setting(only(legend).text))
-
-
-def _axes(call: Value) -> object:
-    """What tells one plot's calls from another's: their function, and how the axes are spelt."""
-    *_, function = call.context.local()
-    return function, call.quote.partition(".")[0]
+    for series in find_series(code):
+        yield replace(_start(series.value, series.call, series.axis, series.title), axis=series.axis)
 
 
 def _reported_parts(value: Value, columns: dict[tuple[Value, str], list[Value]]) -> list[tuple[Value, bool]]:
+    if value.kind is Kind.LITERAL:
+        return [(cell, True) for cell in _cells_in(value)]
+    if value.kind is Kind.CALL and value.name == "get":
+        return [(default, True) for default in value.inputs[1:]]
     if value.kind is Kind.ITEM and value.receiver and (key := only(value.inputs[0]).text):
         # One column of a table brings none of the others with it.
         if (value.receiver, key) not in columns:
@@ -150,15 +153,36 @@ def _reported_parts(value: Value, columns: dict[tuple[Value, str], list[Value]])
         return [(source, True) for source in held_in(value)]
     if value.kind is Kind.INSTANCE:
         return [(slot, True) for slot in value.stored]
-    if value.kind is Kind.OPERATION and (value.name == "JoinedStr" or value.name in _ARITHMETIC):
-        return [(source, value.name == "JoinedStr") for source in value.inputs]
+    if value.name in ("JoinedStr", "format") or _only_formats(value):
+        return [(source, True) for source in value.inputs]
+    if value.kind is Kind.OPERATION and value.name in _ARITHMETIC:
+        return [(source, False) for source in value.inputs]
     if value.kind not in (Kind.CALL, Kind.ATTRIBUTE) or is_draw(value):
         return []
-    if value.name in SUMMARIES:
-        return [(source, True) for source in value.operands[:1]]
+    if value.name in SUMMARIES or value.name in SMOOTHINGS or value.name == "join":
+        return [(source, True) for source in (value.inputs if value.name == "join" else value.operands)[:1]]
+    if value.name in SAMPLE_TESTS:
+        return [(source, True) for source in value.inputs[:2]]
     if value.name in BOUNDS:
-        return [(source, len(value.operands) == 1) for source in value.operands]
+        free = [source for source in value.operands if only(source).number is None]
+        return [(source, free == [source]) for source in value.operands]
     return [(source, True) for source in held_in(value) or value.stored]
+
+
+def _only_formats(value: Value) -> bool:
+    """`json.dumps(results) + "\\n"`, or `100 * share`."""
+    sides = value.inputs if value.kind is Kind.OPERATION else ()
+    if value.name == "Add":
+        return any(only(side).text or side.name in ("JoinedStr", "dumps") for side in sides)
+    return value.name == "Mult" and any(side.number == 100 for side in sides)
+
+
+def _cells_in(text: Value) -> list[Value]:
+    """The numbers of a table that is written out as text, but for rows that cite their source."""
+    if ("|" not in text.text and "&" not in text.text) or len(text.text) > LONGEST_TABLE:
+        return []
+    numbers = (number for row in _TABLE_ROW.findall(text.text) for number in _DECIMAL.findall(row))
+    return [Value(Kind.LITERAL, text.node, text.context, literal=float(number)) for number in numbers]
 
 
 def _columns(table: Value, key: str) -> list[Value]:
@@ -173,11 +197,13 @@ def _columns(table: Value, key: str) -> list[Value]:
 
 
 def files_written(sink: Value) -> set[str]:
+    return {path.rpartition("/")[2] for path in _paths_written(sink)}
+
+
+def _paths_written(sink: Value) -> set[str]:
     """The fixed parts of the path that a call saves to."""
     opened = [each.subject for each in sink.context.local() if each.kind is Within.WITH and each.subject]
     places = [sink.receiver, *sink.inputs, *opened]
     starts = [place for place in places if place and only(place).kind not in HOLDERS]
     walk = Walk(starts, lambda value: () if value.kind is Kind.MAPPING else value.operands, limit=40)
-    return {
-        value.text.rpartition("/")[2] for value in walk if value.kind is Kind.LITERAL and "." in value.text
-    }
+    return {value.text for value in walk if value.kind is Kind.LITERAL and "." in value.text}

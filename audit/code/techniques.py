@@ -51,7 +51,7 @@ TECHNIQUES = (
     Technique(
         "a t-test",
         r"(?:paired|Welch's|Student's|two-sample) t-tests?",
-        r"t[-_ ]?test|t_?stat|stats\.t\b|\bt\.(?:cdf|sf)",
+        r"(?<![a-z])t[-_ ]?(?:test|stat)|stats\.t\b|\bt\.(?:cdf|sf)",
         _ANYWHERE,
     ),
     Technique("a Wilcoxon test", r"Wilcoxon", r"wilcoxon|ranksums|mannwhitney|signed.rank", _ANYWHERE),

@@ -31,6 +31,7 @@ CALLED_BY_FRAMEWORKS = _words(
     "configure_optimizers compute_loss setup"
 )
 RETURNS_ITSELF = _words("to cuda cpu eval requires_grad_")
+MAPS = _words("map imap imap_unordered")
 #: Calls that only hold the keywords given to them.
 RECORDS = _words("dict update replace Namespace SimpleNamespace")
 
@@ -42,6 +43,13 @@ CONVERSIONS = _words(
     "hstack sorted asdict dumps str reset_index vars __dict__ toarray iloc loc"
 )
 SUMMARIES = _words("mean nanmean fmean average median std nanstd stdev sum groupby agg")
+SMOOTHINGS = _words(
+    "gaussian_filter gaussian_filter1d uniform_filter1d savgol_filter convolve accumulate sort"
+)
+SAMPLE_TESTS = _words("ttest_ind ttest_rel ttest_1samp wilcoxon mannwhitneyu")
+CORRELATIONS = _words("pearsonr spearmanr kendalltau corrcoef")
+#: Methods that tidy a text before it is compared.
+TIDYINGS = _words("strip lower upper casefold")
 #: Calls whose result describes many rows at once, and is not itself rows.
 STATISTICS = SUMMARIES | _words(
     "var min max amin amax ptp quantile percentile cov inv pinv svd eig eigh unique bincount histogram"
@@ -60,7 +68,7 @@ GENERATORS = _words("default_rng RandomState Random Generator check_random_state
 #: Draws of a number, as opposed to a pick from given data.
 NOISE = _words(
     "random rand randn uniform normal gauss normalvariate standard_normal random_sample beta betavariate "
-    "lognormal triangular exponential gamma laplace randn_like rand_like"
+    "lognormal triangular exponential gamma laplace randn_like rand_like rvs"
 )
 DRAWS = NOISE | _words("randint integers binomial poisson choice choices bernoulli")
 SYNTHESISERS = _words("make_classification make_regression make_blobs FakeData")
@@ -79,13 +87,14 @@ PRINTS = _words("print info")
 #: Plotting calls, with the position of the argument that holds the results.
 PLOTS = {
     **dict.fromkeys(("plot", "bar", "barh", "scatter", "errorbar", "semilogx", "semilogy", "loglog"), 1),
-    **dict.fromkeys(("boxplot", "violinplot", "heatmap", "imshow"), 0),
+    **dict.fromkeys(("boxplot", "violinplot", "heatmap", "imshow", "hist"), 0),
+    **dict.fromkeys(("barplot", "lineplot", "pointplot", "scatterplot", "histplot", "kdeplot"), 0),
 }
 #: Calls that show, summarise or compare numbers. One that is passed only to these has steered nothing.
 REPORTING = _words(
     "text annotate fill_between axhline axvline legend format isinstance debug warning append extend update "
-    "get items keys setdefault zip enumerate list tuple dict ttest_ind ttest_rel wilcoxon mannwhitneyu "
-    "pearsonr spearmanr argmax argmin argsort isnan isfinite table bar_label ylim xlim index"
+    "get items keys setdefault zip enumerate list tuple dict "
+    "argmax argmin argsort isnan isfinite table bar_label ylim xlim index"
 )
 
 #: Calls that cut data in two or more, and calls that score a model on parts that they cut themselves.
@@ -129,10 +138,17 @@ STATELESS = _words("torch numpy math sum abs min max len range")
 QUALITIES = _words(
     "accuracy auc auprc aupr f1 precision recall bleu rouge meteor fid psnr ssim lpips iou miou dice mrr "
     "ndcg ece perplexity mse rmse mae loss speedup asr shd coverage correlation r2 fpr tpr success "
-    "improvement"
+    "improvement pearson spearman kendall nmi mcc wer"
 )
-#: With "rate", these name a measure of quality.
-RATES = _words("pass win hit detection acceptance solve completion hallucination violation")
+#: The same, where it takes two words.
+PAIRED_QUALITIES = (
+    _words("r squar"),
+    _words("exact match"),
+    *(
+        _words(f"{word} rate")
+        for word in _words("pass win hit detection acceptance solve completion hallucination violation")
+    ),
+)
 #: Measures of quality that are also the names of a simulation's parameters.
 ALSO_PARAMETERS = _words("precision correlation coverage")
 #: Measures that a simulation may also draw as its inputs.
@@ -140,7 +156,9 @@ QUANTITIES = _words(
     "score time latency throughput error memory reward rate overhead efficiency performance quality "
     "robustness consistency satisfaction reduction energy fairness"
 )
-OUTCOMES = _words("accuracy correct success succeed pass solv hit detect")
+OUTCOMES = _words("accuracy correct success succeed pass solv hit detect recall precision f1")
+PREDICTED = _words("pred predict prediction")
+GAPS = _words("gap difference above over excess advantage lower")
 #: A measure so named compares two models on purpose.
 AGREEMENTS = _words(
     "agreement agree fidelity consistency match flip stability faithfulness churn teacher pseudo"
@@ -150,15 +168,21 @@ NOT_RESULTS = _words(
     "target threshold thresh tolerance tol weight lambda alpha coef coefficient config configuration cfg "
     "hyperparameter parameter arg setting criteria criterion goal budget limit nominal expect chance random "
     "dummy theoretical theory literature publish reference paper prior level scale learn dropout noise "
-    "requir desir bin grid tick color colour width offset position size seed min max true plan matrix fn "
+    "requir desir bin grid tick color colour width offset position size cutoff min max true plan matrix fn "
     "factor prob probability margin oracle hypothesis quantile percentile epsilon"
 )
 #: Beside the name of a measure, these mark a count or a label of the run.
-COUNTERS = _words("step epoch iteration number n k id index idx dim worker window interval version year")
+COUNTERS = _words("step epoch iteration number n k id index idx dim worker window interval version year seed")
+#: A key with one of these holds results, whichever setting it also names: "threshold_ablation".
+STUDIES = _words(
+    "result ablation sensitivity sweep study analysis comparison experiment robustness curve by per"
+)
+#: Words in the title of a figure that explains an idea, and shows no results.
+SKETCHES = _words("illustration illustrative schematic concept conceptual example toy synthetic")
 #: A function or variable so named is a control, which is meant to be random.
 CONTROLS = _words("random rand chance control null shuffl shuffle permut permutation permute bootstrap boot")
 #: Words in the name of a file that holds results.
-RESULT_FILES = _words("result metric evaluation summary score report")
+RESULT_FILES = _words("result metric evaluation summary score report ablation")
 
 #: Words that say which part of the data a variable, key or file holds.
 PART_WORDS = {

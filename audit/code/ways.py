@@ -20,6 +20,7 @@ class Way(Enum):
     OVERWRITTEN = "is replaced when the measured value misses a target"
     STAGED = "ranks scores that are drawn at random for each class"
     BONUS = "is another result shifted by a constant"
+    SHAPED = "is a curve that a formula leads to one measured value"
     FORMULA = "is computed from constants alone"
     TYPED = "is typed in"
     FALLBACK = "is filled in with a made-up value when the real computation fails"

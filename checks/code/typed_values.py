@@ -5,12 +5,14 @@ from collections.abc import Sequence
 
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
+from holdsup.audit.code.draws import has_a_named_axis
 from holdsup.audit.code.metrics import is_quality
 from holdsup.audit.code.outputs import files_written
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.ways import Fabrication
 
 MOST_PLACES = 4
+FEWEST_UNNAMED = 3
 
 
 class TypedValues:
@@ -35,15 +37,26 @@ class TypedValues:
         named = [each for each in own if each.output.measure]
         if 2 * sum(bool(self.printed_as(each)) for each in named) < len(named):
             named = [each for each in named if not self._code.is_trial(each.value.context)]
-        # Under a name that is no known measure, only the paper's tables can show that they are results.
-        tabled = [
-            each for each in own if not each.output.measure and any(map(_is_cell, self.printed_as(each)))
-        ]
-        found = [
-            *named * self._are_enough(named),
-            *tabled * (len({each.value.number for each in tabled}) >= 3),
-        ]
+        unnamed = [each for each in own if not each.output.measure]
+        found = [*named * self._are_enough(named), *self._tabled(unnamed), *self._plotted(unnamed)]
         return [] if not found or self._copy_the_logs(found) else found
+
+    def _tabled(self, unnamed: Sequence[Fabrication]) -> list[Fabrication]:
+        """Under a name that is no known measure, the paper's tables show that they are results."""
+        tabled = [each for each in unnamed if any(map(_is_cell, self.printed_as(each)))]
+        # Among many constants, a few agree by chance.
+        return tabled * (len(_numbers(tabled)) >= max(FEWEST_UNNAMED, len(_numbers(unnamed)) / 5))
+
+    def _plotted(self, unnamed: Sequence[Fabrication]) -> list[Fabrication]:
+        """So does a labelled axis, for values that no one would choose for a sweep."""
+        plotted = [
+            each
+            for each in unnamed
+            if has_a_named_axis(each.output)
+            and _is_irregular(each.value.number or 0)
+            and not self._code.is_trial(each.value.context)
+        ]
+        return plotted * (len(_numbers(plotted)) >= FEWEST_UNNAMED)
 
     def _are_enough(self, named: Sequence[Fabrication]) -> bool:
         graded = [each for each in named if is_quality(each.output.measure)]
@@ -64,6 +77,15 @@ class TypedValues:
             for places in set(map(_places, numbers))
         }
         return sum(number in rounded[_places(number)] for number in numbers) >= 0.8 * len(numbers)
+
+
+def _numbers(constants: Sequence[Fabrication]) -> set[float | None]:
+    return {each.value.number for each in constants}
+
+
+def _is_irregular(number: float) -> bool:
+    digits = f"{abs(number):g}".replace(".", "").strip("0")
+    return len(digits) >= 2 and not digits.endswith("5")
 
 
 def _places(number: float) -> int:

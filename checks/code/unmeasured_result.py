@@ -4,8 +4,9 @@ Example: `accuracy = 0.85 + np.random.normal(0, 0.01)`, written to results.json.
 
 Each saved or plotted value is followed back to where it was made. The rule finds values that are typed in,
 drawn at random or computed from constants; outcomes decided by a coin flip; predictions that are the labels
-plus noise; a real result that is jittered, given a bonus, or replaced when it misses a target; and made-up
-scores or data that stand in when something fails.
+plus noise; a real result that is jittered, given a bonus, scaled to stand for another run, or replaced when
+it misses a target; and made-up scores or data that stand in when something fails. Under a name that is no
+known measure, a value counts if no computation uses it and it goes to a file of results or a labelled axis.
 
 It is an error when a measure of quality comes from a random draw or is overwritten, unless the paper says
 that its results are simulated. Typed values may have been copied from a real run, and a fallback may never
