@@ -15,13 +15,18 @@ _SPELLINGS = {
     "epochs": "epoch",
     "timesteps": "timestep",
     "steps": "step, iteration, update",
+    "repeats": (
+        "n seed, number seed, n run, number run, independent run, trial, repeat, repetition, replicate"
+    ),
     "seed": "seed",
+    "episodes": "episode, rollout",
     "heads": "head, nhead",
     "context length": "context length, block size, seq len, sequence length, max length",
     "width": "dim, dimension, dimensional, embd, hidden size, unit, width, d model, channel",
     "layers": "layer, depth",
     "decay": "decay, beta, ema",
     "threshold": "threshold, epsilon, eps",
+    "lambda": "lambda, lam, lamb, lmbda",
     "data size": "sample, point, example, n, size",
 }
 _CONCEPTS = [
@@ -33,6 +38,11 @@ _OUTCOMES = meaning_of("best current stopped")
 #: A run has few values of these, and they are nearly always written out. So a missing one is a finding.
 FIRM = frozenset({"learning rate", "batch size", "weight decay", "dropout", "momentum", "epochs"})
 OPTIMISERS = ("AdamW", "Adam", "SGD", "RMSprop", "Adagrad", "Adadelta", "Adafactor", "LBFGS", "Lion", "LAMB")
+#: Library classes that make an optimiser themselves, unless told otherwise.
+DEFAULT_OPTIMISERS = {
+    "AdamW": ("TrainingArguments", "Seq2SeqTrainingArguments", "SFTConfig", "DPOConfig", "GRPOConfig"),
+    "Adam": ("MLPClassifier", "MLPRegressor", "PPO", "SAC", "DQN"),
+}
 
 
 def concept_of(name: str) -> str | None:

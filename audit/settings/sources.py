@@ -5,17 +5,37 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from holdsup.audit.code.modules import Module
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.report import Evidence, Location
 from holdsup.audit.settings.concepts import OPTIMISERS
+from holdsup.audit.settings.literals import (
+    NAMING,
+    count_of_repeats,
+    implied_expressions,
+    literals_in,
+    name_of,
+    named_expressions,
+)
+from holdsup.audit.settings.parameters import Bindings, bindings_in
 from holdsup.core.errors import DamagedFileError
 
 LARGEST_SCRIPT = 1_000_000
-_NAMING = (ast.Assign, ast.AnnAssign, ast.Dict, ast.arguments, ast.For, ast.BinOp, ast.Call)
-_FLAG = re.compile(r"--([\w-]+)[ =]((?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?)(?![\w.])")
+MOST_SCRIPTS = 300
+_NOTES = (".md", ".txt", ".log", ".json", ".py", ".sbatch", ".slurm")
+_IMPLYING = (ast.Compare, ast.BinOp, ast.Call)
+_FLAG = re.compile(r"""--([\w-]{1,60})(?:[ =]|["'], ["'])((?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?)(?![\w.])""")
+
+
+class Standing(Enum):
+    NAMED = auto()
+    #: Named only by its use. It can confirm a stated setting, and refute none.
+    IMPLIED = auto()
+    #: A parameter's default, where every caller gives another value.
+    OVERRIDDEN = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +45,7 @@ class Setting:
     location: Location
     #: Where it is in a result file. In a script, its place is its line.
     pointer: str = ""
+    standing: Standing = Standing.NAMED
 
     @property
     def evidence(self) -> Evidence:
@@ -48,12 +69,17 @@ class Script:
 
 
 def read_scripts(folder: Folder) -> tuple[Script, ...]:
-    scripts = [_read_python(module) for module in folder.parsed(read_code).modules]
-    for path in folder.files:
-        if path.suffix == ".sh" and path.stat().st_size <= LARGEST_SCRIPT:
-            with suppress(DamagedFileError):
-                scripts.append(_read_shell(folder.read(path)))
+    code = folder.parsed(read_code)
+    bound = bindings_in(code)
+    scripts = [*(_read_python(module, bound) for module in code.modules), *_read_flags(folder, (".sh",))]
     return tuple(sorted(scripts, key=lambda script: script.file))
+
+
+def _read_flags(folder: Folder, suffixes: tuple[str, ...]) -> Iterator[Script]:
+    for path in [path for path in folder.files if path.suffix in suffixes][:MOST_SCRIPTS]:
+        if path.stat().st_size <= LARGEST_SCRIPT:
+            with suppress(DamagedFileError):
+                yield _read_shell(folder.read(path))
 
 
 def _read_shell(source: Source) -> Script:
@@ -63,85 +89,40 @@ def _read_shell(source: Source) -> Script:
     )
 
 
-def _read_python(module: Module) -> Script:
-    settings: list[Setting] = []
-    optimisers = []
+def flags_in_notes(folder: Folder) -> tuple[Setting, ...]:
+    """The flags of commands that notes, logs and transcripts quote. They may or may not have run."""
+    return tuple(flag for script in _read_flags(folder, _NOTES) for flag in script.settings)
+
+
+def _read_python(module: Module, bound: Bindings) -> Script:
+    settings = [
+        Setting(name, value, module.locate(literal))
+        for name, argument in bound.given.get(module, ())
+        for literal, value in literals_in(argument)
+    ]
+    optimisers: list[Setting] = []
     for node in ast.walk(module.tree):
-        for name, expression in _named_expressions(node) if isinstance(node, _NAMING) else ():
-            settings += (
-                Setting(name, value, module.locate(literal)) for literal, value in _literals(expression)
-            )
-        if isinstance(node, ast.Call) and (name := _name_of(node.func)) in OPTIMISERS:
-            optimisers.append(Setting(name, 1, module.locate(node.func)))
+        for name, expression in named_expressions(node) if isinstance(node, NAMING) else ():
+            standing = Standing.OVERRIDDEN if expression in bound.overridden else Standing.NAMED
+            settings += _settings(module, name, expression, standing)
+            if count := count_of_repeats(name, getattr(node, "iter", expression)):
+                place = module.locate(expression)
+                settings.append(Setting("number of seeds", count, place, standing=standing))
+        for name, expression in implied_expressions(node) if isinstance(node, _IMPLYING) else ():
+            settings += _settings(module, name, expression, Standing.IMPLIED)
+        made = (
+            [node.func]
+            if isinstance(node, ast.Call)
+            else node.bases
+            if isinstance(node, ast.ClassDef)
+            else ()
+        )
+        optimisers += (
+            Setting(name_of(each), 1, module.locate(each)) for each in made if name_of(each) in OPTIMISERS
+        )
     return Script(module.name, tuple(settings), tuple(optimisers))
 
 
-def _named_expressions(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
-    match node:
-        case ast.Assign(targets, value):
-            yield from ((_name_of(target), value) for target in targets)
-        case ast.AnnAssign(target=target, value=ast.expr() as value):
-            yield _name_of(target), value
-        case ast.Dict(keys, values):
-            yield from ((_text_of(key), value) for key, value in zip(keys, values, strict=True))
-        case ast.arguments():
-            named = [*node.posonlyargs, *node.args][::-1]
-            pairs = (
-                *zip(named, node.defaults[::-1], strict=False),
-                *zip(node.kwonlyargs, node.kw_defaults, strict=True),
-            )
-            yield from ((argument.arg, default) for argument, default in pairs if default)
-        case ast.For(target=target, iter=ast.Call(func=ast.Name("range"), args=[count])):
-            yield _name_of(target), count
-        case ast.For(target=target, iter=values):
-            yield _name_of(target), values
-        case ast.BinOp(ast.Constant() as weight, ast.Mult(), term) | ast.BinOp(
-            term, ast.Mult(), ast.Constant() as weight
-        ):
-            yield f"{_name_of(term)} weight" * ("loss" in _name_of(term).lower()), weight
-        case ast.BinOp(op=ast.Mod(), right=period):
-            yield "every", period
-        case ast.Call():
-            yield from _named_arguments(node)
-
-
-def _named_arguments(call: ast.Call) -> Iterator[tuple[str, ast.expr]]:
-    """Keywords; the default of an option or of `get`; and what is passed to seed or drop out."""
-    function, label = (
-        _name_of(call.func),
-        max((_text_of(argument) for argument in call.args[:2]), key=len, default=""),
-    )
-    for keyword in call.keywords:
-        yield (label if keyword.arg == "default" else keyword.arg or "").lstrip("-"), keyword.value
-    if function == "get" and len(call.args) == 2:
-        yield label, call.args[1]
-    elif call.args and re.search("seed|dropout", function, re.IGNORECASE):
-        first = call.args[0]
-        yield function, first.left if isinstance(first, ast.BinOp) else first
-
-
-def _literals(node: ast.expr) -> Iterator[tuple[ast.expr, float]]:
-    match node:
-        case ast.Constant(value=int() | float() as value) if (
-            not isinstance(value, bool) and abs(value) < 1e100
-        ):
-            yield node, float(value)
-        case ast.IfExp(body=body, orelse=orelse):
-            yield from (*_literals(body), *_literals(orelse))
-        case ast.List(elts=items) | ast.Tuple(elts=items):
-            yield from (literal for item in items[:20] for literal in _literals(item))
-
-
-def _name_of(node: ast.expr) -> str:
-    match node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
-            return name
-        case ast.Call(func=function):
-            return _name_of(function)
-        case ast.Subscript(slice=key):
-            return _text_of(key)
-    return ""
-
-
-def _text_of(node: ast.expr | None) -> str:
-    return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else ""
+def _settings(module: Module, name: str, expression: ast.expr, standing: Standing) -> Iterator[Setting]:
+    for literal, value in literals_in(expression) if name else ():
+        yield Setting(name, value, module.locate(literal), standing=standing)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.claims.numbers import Number, find_numbers
-from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.text import Text
 from holdsup.audit.settings.concepts import concept_of, qualifiers_of
-from holdsup.audit.settings.sources import Setting
+from holdsup.audit.settings.sources import Setting, Standing
 from holdsup.audit.vocabulary import MULTIPLES
 from holdsup.audit.words import meaning_of
 
@@ -48,6 +48,8 @@ class Statement:
     nearby: frozenset[str]
     #: It is worded as the value that was set, unlike "by epoch 10" or "with dropout (0.51)".
     is_declared: bool = True
+    #: Whether its wording rules out that it is a result.
+    is_setting: bool = True
 
     @property
     def concept(self) -> str | None:
@@ -71,19 +73,24 @@ class Statement:
     def could_be(self, setting: Setting) -> bool:
         """Loosely, which is enough where the values are equal too."""
         concept = concept_of(setting.name)
-        if (
-            concept == "seed"
-            and self.name.endswith("seeds")
-            and not meaning_of(setting.name) & {"n", "number"}
-        ):
+        if {concept, self.concept} == {"seed", "repeats"}:
             return False  # "3 seeds" is not the seed 3.
+        if setting.standing is Standing.IMPLIED:
+            return self._is_implied_by(setting)
         shares_a_word = not self.nearby.isdisjoint(meaning_of(setting.name) - _VAGUE)
         is_telling = self.number.digits > 1 or self.number.value not in (0, 1, 2)
         return (concept is not None and concept == self.concept) or (shares_a_word and is_telling)
 
+    def _is_implied_by(self, setting: Setting) -> bool:
+        """Code is full of small thresholds and factors, so it takes a decimal and a word in common."""
+        if setting.name == "width":
+            return self.concept == "width"
+        shares_a_word = not self.nearby.isdisjoint(meaning_of(setting.name) - _VAGUE - {"mean"})
+        return self.number.is_decimal and shares_a_word and (self.is_setting or self.concept == "threshold")
 
-def in_sentence(number: Number, sentence: Sentence) -> Statement:
-    string = sentence.text.string
+
+def in_sentence(mention: Mention) -> Statement:
+    number, string = mention.number, mention.sentence.text.string
     before, after = string[max(0, number.start - 80) : number.start], _NAME_AFTER.match(string, number.stop)
     link = "".join(_LINK.findall(before)[:1])
     preceding = " ".join(_BREAK.split(before.removesuffix(link))[-1].split()[-3:])
@@ -92,6 +99,8 @@ def in_sentence(number: Number, sentence: Sentence) -> Statement:
     is_tied_back = number.is_decimal or link.strip() or "every" in preceding or not concept_of(following)
     is_named_before = is_tied_back if concept_of(preceding) else link.strip() and not concept_of(following)
     name = preceding if is_named_before else following or preceding
+    if not is_named_before and re.search(r"\b(?:seeds|runs)\b", following):
+        name = "number of seeds"
     symbol = "".join(re.findall(r"[α-ω]", link))
     nearby = meaning_of(f"{before} {string[number.stop : number.stop + 45]}")
     if concept_of(name) == "epochs":
@@ -100,7 +109,7 @@ def in_sentence(number: Number, sentence: Sentence) -> Statement:
         )
     else:
         is_declared = "(" not in link
-    return Statement(number, (symbol or name).strip(), nearby, is_declared)
+    return Statement(number, (symbol or name).strip(), nearby, is_declared, mention.role is Role.SETTING)
 
 
 def in_listing(listing: Text) -> Iterator[Statement]:

@@ -2,11 +2,11 @@
 
 Example: "trained with gradient clipping", where no file clips anything.
 
-About twenty techniques, tests and measures are known, each with the least trace that it would leave. The rule
+About forty techniques, tests and measures are known, each with the least trace that it would leave. The rule
 speaks only when all of the package's code was read, and that code does the work itself: it has its own
 training loop or, for a test or a plot, saves its own results. Snapshots of runs that the paper does not
 report are left out. It is a warning, since the step may have been done by code that the package does not
-keep.
+keep. Where running code makes the library call for a technique, the statement is confirmed.
 
 Remedy: add the code that did it, or drop the statement.
 """
@@ -17,9 +17,10 @@ from collections.abc import Iterator
 from holdsup.audit.case import Case
 from holdsup.audit.code.learning import backward_calls
 from holdsup.audit.code.reading import read_code
-from holdsup.audit.code.techniques import TECHNIQUES, Technique
+from holdsup.audit.code.techniques import CALLS, TECHNIQUES, Technique
+from holdsup.audit.code.values import Value
 from holdsup.audit.paper.text import Text
-from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.report import Claim, Evidence, Finding, Related, Severity, Verdict
 from holdsup.checks.code.descriptions import NEGATION
 from holdsup.checks.code.runs import reported_scripts, unreported_snapshots
 
@@ -36,7 +37,11 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     loops = [call for call in backward_calls(code) if call.location.file in files]
     for technique in TECHNIQUES:
         places = _statements(case, technique)
-        if places and re.search(technique.needs, text) and not re.search(technique.trace, text + logged):
+        if call := next(
+            (c for c in code.calls(CALLS.get(technique.name, ())) if c.location.file in files), None
+        ):
+            yield from _confirmed(places, call)
+        elif places and re.search(technique.needs, text) and not re.search(technique.trace, text + logged):
             reason = (
                 f"the paper says that it used {technique.name}, of which the reported runs' code has no trace"
             )
@@ -46,6 +51,14 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             yield from (
                 Claim("method", each.string, each.location, Verdict.UNSUPPORTED, reason) for each in places
             )
+
+
+def _confirmed(places: list[Text], call: Value) -> Iterator[Claim]:
+    file, line = call.location.file, call.location.line
+    reason, evidence = f"{file}:{line} calls {call.name}", Evidence(file, f"/{line}/{call.name}", 1)
+    return (
+        Claim("method", each.string, each.location, Verdict.SUPPORTED, reason, (evidence,)) for each in places
+    )
 
 
 def _statements(case: Case, technique: Technique) -> list[Text]:

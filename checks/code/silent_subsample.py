@@ -4,7 +4,9 @@ Example: `X_test[:200]`, where the paper reports "test accuracy" and gives no si
 
 The rule finds a slice, a sample or an early `break` that leaves a fixed number of the training or test rows,
 where those rows go on to training or to a saved score. It is quiet if the paper gives that number anywhere or
-speaks of a subset. It is an error if the paper says that the full set was used.
+speaks of a subset. It is an error if the paper says that the full set was used. It also warns of a mean over
+only the results that pass a bar, as in `[r for r in scores if r > 0]`, unless the paper says that failures
+were left out.
 
 Remedy: use all rows, or say how many were used and how they were chosen.
 """
@@ -13,19 +15,28 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
+from holdsup.audit.code.metrics import words_in
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.code.subsampling import subsamples
+from holdsup.audit.code.survivors import means_of_survivors
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.checks.code.citing import flaw_finding, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct
 
 NAME = "silent-subsample"
 _ADMISSION = r"\bsub-?(?:set|sampl)|\bdown-?sampl|\btruncated to"
+_ADMITS_EXCLUSION = (
+    r"\b(?:exclud|discard|omit|dropp)\w+ (?:\w+ ){0,3}(?:fail|diverg|collaps|invalid|negative)"
+    r"|\b(?:fail|diverg|collaps|invalid)\w* (?:\w+ ){0,4}(?:exclud|discard|omit|dropp)"
+    r"|\b(?:over|among|only) (?:the )?(?:successful|converged|valid)\b"
+)
 _PARTS = {"training": "train(?:ing)?", "test": "(?:test|evaluation|held-out)"}
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
     code = case.folder.parsed(read_code)
+    if (flaws := distinct(case, code, means_of_survivors(code))) and not case.says(_ADMITS_EXCLUSION):
+        yield flaw_finding(NAME, flaws, result_about(case, words_in(flaws[0].subject)), is_shown=False)
     cuts = list(subsamples(code))
     if not cuts or case.says(_ADMISSION):
         return

@@ -4,7 +4,7 @@ Example: "trained with Adam", where the reported run's script makes torch.optim.
 the weights.
 
 The scripts of the reported runs come first, then all the others. Where no script makes an optimiser that
-the rule knows, as when a library picks one, nothing is said.
+the rule knows, or a library may have made the named one, nothing is said.
 
 Remedy: name the optimiser that was used.
 """
@@ -14,8 +14,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
+from holdsup.audit.code.reading import Code, read_code
+from holdsup.audit.code.values import only
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
-from holdsup.audit.settings.concepts import OPTIMISERS
+from holdsup.audit.settings.concepts import DEFAULT_OPTIMISERS, OPTIMISERS
 from holdsup.audit.settings.reported import run_settings
 from holdsup.audit.settings.sources import read_scripts
 
@@ -24,6 +26,13 @@ _NAMED = re.compile(rf"(?<![\w-])({'|'.join(OPTIMISERS)})(?![\w-])")
 _STATES_A_SETUP = re.compile(
     r"optimi[sz]er|learning rate|\blr\b|\btrain\w* (?:\w+ ){0,4}(?:with|using)\b", re.IGNORECASE
 )
+
+
+def _library_may_make(code: Code, name: str) -> bool:
+    """By default, or because it is asked to by name: `optim="adamw_torch"`."""
+    keywords = (call.option("optim", "optimizer", "solver") for call in code.calls(code.library_calls))
+    is_asked = any(each and only(each).text.lower().split("_")[0] == name.lower() for each in keywords)
+    return is_asked or bool(code.calls(DEFAULT_OPTIMISERS.get(name, ())))
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
@@ -40,7 +49,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             if source := used.get(match[0]):
                 reason = f"{source.place} makes it"
                 yield Claim("setting", match[0], text.location, Verdict.SUPPORTED, reason, (source.evidence,))
-            else:
+            elif not _library_may_make(case.folder.parsed(read_code), match[0]):
                 made = ", ".join(f"{name} ({setting.place})" for name, setting in used.items())
                 reason = f"the text says {match[0]}; the code makes only {made}"
                 wrong[match[0]].append(

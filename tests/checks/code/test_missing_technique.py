@@ -28,3 +28,14 @@ def test_a_technique_must_leave_a_trace(study, says, words, line):
 )
 def test_it_is_quiet_when_denied_or_when_other_code_may_do_it(study, script, says, files):
     assert study(script, says, files).findings(RULE) == []
+
+
+@pytest.mark.parametrize(("call", "verdict"), [("ttest_rel", "supported"), ("ttest_ind", "unsupported")])
+def test_a_stated_test_against_the_one_that_is_called(study, call, verdict):
+    audited = study(f"json.dump(stats.{call}(ours, base), out)", says="We use a paired t-test.")
+    assert audited.verdicts("paired t-test") == [verdict]
+
+
+def test_its_letters_inside_other_names_are_no_trace(study):
+    audited = study("json.dump({'best_state': last_test}, out)", says="We use a paired t-test.")
+    assert len(audited.findings("missing-technique")) == 1

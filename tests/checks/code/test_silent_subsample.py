@@ -47,3 +47,17 @@ def test_it_contradicts_the_full_test_set(study):
     audited = study(SLICED, "We score the full test set.")
     assert [finding.severity for finding in audited.findings(RULE)] == ["error"]
     assert audited.verdicts("full test set") == ["contradicted"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "says", "found"),
+    [
+        ("[r for r in scores if r >= 0]", "", 1),
+        ("scores[scores > 0.2]", "", 1),
+        ("[r for r in scores if r >= 0]", "We exclude the runs that failed.", 0),
+        ("[r['auc'] for r in scores if r['depth'] > 2]", "", 0),
+    ],
+)
+def test_a_mean_of_only_the_good_results(study, kept, says, found):
+    script = f"json.dump({{'mean_auc': np.mean({kept})}}, out)"
+    assert len(study(script, says=says).findings("silent-subsample")) == found

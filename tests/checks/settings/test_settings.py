@@ -49,3 +49,62 @@ def test_code_that_the_paper_prints(study):
 def test_the_setting_of_another_stage_does_not_refute(study):
     files = {"results/gated/config.yaml": "finetune_epochs: 20\nbest_epoch: 7\n"}
     assert study("We train for 100 epochs.", files=files).alarms == []
+
+
+SPELLINGS = {
+    "unpacked": ("We use a discount of 0.97.", "0.97", "discount, steps = 0.97, 10"),
+    "a product": ("We use a buffer of 16384 entries.", "16384", "buffer = 2**14"),
+    "a field": ("We use a momentum of 0.35.", "0.35", "momentum: float = field(default=0.35)"),
+    "by position": ("We use a momentum of 0.35.", "0.35", "def fit(momentum): pass\nfit(0.35)"),
+    "a layer": ("The probe has 96 units.", "96", "layer = nn.Linear(size, 96)"),
+    "a comparison": ("We use a confidence threshold of 0.65.", "0.65", "kept = confidence > 0.65"),
+    "one of the seeds": ("We use four random seeds (11, 12, 13, 14).", "11", "SEEDS = [11, 12, 13, 14]"),
+}
+
+
+@pytest.mark.parametrize(("says", "number", "script"), SPELLINGS.values(), ids=SPELLINGS)
+def test_a_setting_is_confirmed_however_the_code_spells_it(study, says, number, script):
+    assert study(says, files={"train.py": script}).verdicts(number) == ["supported"]
+
+
+@pytest.mark.parametrize(("seeds", "is_confirmed"), [("[11, 12, 13, 14]", True), ("[4, 5]", False)])
+def test_the_number_of_seeds_is_the_length_of_their_list(audit, seeds, is_confirmed):
+    audited = audit({"paper.md": "We use 4 random seeds.", "train.py": f"SEEDS = {seeds}"})
+    assert (audited.verdicts("4") == ["supported"]) is is_confirmed
+
+
+def test_seeds_in_the_code_do_not_outweigh_the_logs(study):
+    audited = study("We use 4 random seeds.", files={"train.py": "SEEDS = [11, 12, 13, 14]"})
+    assert audited.verdicts("4") == ["contradicted"]
+
+
+@pytest.mark.parametrize(
+    ("calls", "verdict"),
+    [("fit(lr=0.003)", "contradicted"), ("fit(lr=0.003)\nfit()", "supported"), ("fit(**given)", "supported")],
+)
+def test_a_default_counts_only_if_some_call_leaves_it(study, calls, verdict):
+    files = {"train.py": f"def fit(lr=0.01): pass\n{calls}"}
+    assert study("We use a learning rate of 0.01.", files=files).verdicts("0.01") == [verdict]
+
+
+def test_an_option_may_have_been_passed_as_the_notes_say(study):
+    files = {**SOURCES["option defaults"], "notes.txt": "Started with python train.py --lr 0.01"}
+    assert study("We use a learning rate of 0.01.", files=files).alarms == []
+
+
+def test_a_method_named_after_a_setting_is_not_accused(audit):
+    paper = "| Method | AUROC |\n|-|-|\n| Dropout | 0.71 |\n| Entropy | 0.64 |"
+    assert audit({"paper.md": paper, "train.py": "dropout = 0.1"}).findings("setting-mismatch") == []
+
+
+@pytest.mark.parametrize(
+    ("script", "found"),
+    [
+        ("class Clipped(torch.optim.Adam): pass", 1),
+        ("probe = Adam(weights)\narguments = TrainingArguments('out')", 0),
+        ("probe = Adam(weights)\nfit(optim='adamw_torch')", 0),
+    ],
+)
+def test_an_optimiser_that_a_subclass_or_a_library_makes(study, script, found):
+    audited = study("We train with the AdamW optimizer.", files={"train.py": script})
+    assert len(audited.findings("optimiser-mismatch")) == found
