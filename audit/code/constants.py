@@ -23,7 +23,8 @@ def way_of_constant(output: Output) -> Way | None:
     holders = [step for step in output.path[:4] if step.kind in HOLDERS or step is value]
     if not output.is_direct or any(map(_holds_a_setting, holders)):
         return None
-    if not output.measure and value.context.handles_failure:
+    # The middle or the end of a rating scale marks a failure, as 0.5 does for a share.
+    if value.context.handles_failure and (not output.measure or value.number in range(-10, 11)):
         return None
     return Way.TYPED if isinstance(value.literal, float) or _is_whole_percentage(output) else None
 

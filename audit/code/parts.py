@@ -105,10 +105,21 @@ def declared_part(value: Value) -> Part | None:
         is_first = value.literal == 0 or (splitter.name == "train_test_split" and value.literal in (2, 4, 6))
         return _part_of_cut(value) or (Part.TRAINING if is_first else Part.VALIDATION)
     if value.kind is Kind.ITEM and (key := only(value.inputs[0]).text):
-        return None if is_measure(key) else part_named(key)
+        is_tuning = key == "test" and value.receiver and _splits_training_rows(only(value.receiver))
+        return Part.VALIDATION if is_tuning else None if is_measure(key) else part_named(key)
     if is_cut(value):
         return _part_of_cut(value)
     return _part_loaded(value) if value.kind in (Kind.CALL, Kind.INSTANCE) else None
+
+
+def _splits_training_rows(split: Value) -> bool:
+    """A data set's own `train_test_split` calls the smaller part "test", whatever it is for."""
+    if split.name not in SPLITTERS or not split.operands:
+        return False
+    rows = only(split.operands[0])
+    return Part.TRAINING in (declared_part(rows), part_named(rows.label)) or "validation" in words_in(
+        split.label
+    )
 
 
 def _part_of_cut(value: Value) -> Part | None:

@@ -20,7 +20,7 @@ from holdsup.audit.code.outputs import find_outputs
 from holdsup.audit.code.parts import Part, data_behind, origins_of
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.values import Assignment, Context, Kind, Value, Within, alternatives, only
-from holdsup.audit.code.vocabulary import METRIC_CALLS
+from holdsup.audit.code.vocabulary import LOWER_IS_BETTER, METRIC_CALLS
 from holdsup.audit.vocabulary import REPLICATES
 
 
@@ -99,15 +99,15 @@ def _picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
             yield call, call.operands[0], "a threshold or setting"
     for output in code.derived(find_outputs):
         call = output.value
-        if call.name == "max" and call.kind is Kind.CALL and call.operands and not output.is_printed:
-            scores = call.operands[-1]
-            is_over_epochs = any(
-                _is_per_epoch(each)
-                for option in alternatives(scores)
-                for each in (option, *option.inputs[:1])
-            )
-            if is_quality(output.measure) and is_over_epochs and all(o.number is None for o in call.operands):
+        if call.name not in ("max", "min") or call.kind is not Kind.CALL or output.is_printed:
+            continue
+        is_best = (call.name == "min") == bool(words_in(output.measure) & LOWER_IS_BETTER)
+        if is_quality(output.measure) and is_best and {each.number for each in call.operands} == {None}:
+            scores, loop = call.operands[-1], call.context.loop
+            if any(_is_per_epoch(each) for one in alternatives(scores) for each in (one, *one.inputs[:1])):
                 yield call, scores, "the epoch that is reported"
+            elif call.operands[0].name == "carried" and loop and _sweeps_a_setting(loop):
+                yield call, scores, "the setting that is reported"
 
 
 def _keyed_picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
@@ -148,6 +148,11 @@ def _is_per_epoch(value: Value) -> bool:
 
 
 def _early_stops(code: Code) -> Iterator[tuple[Value, Value, str]]:
+    for trainer in code.calls(("Trainer", "Seq2SeqTrainer", "SFTTrainer")):
+        arguments, watched = trainer.argument(1, "args"), trainer.option("eval_dataset")
+        keeps_best = arguments and only(arguments).option("load_best_model_at_end")
+        if watched and keeps_best and only(keeps_best).literal is True:
+            yield trainer, watched, "the checkpoint"
     for fit in model_fits(code):
         settings = {name for each in (fit, only(fit.receiver or fit)) for name in each.keywords or ()}
         callbacks = Walk(filter(None, [fit.option("callbacks")]), made_from, limit=20)

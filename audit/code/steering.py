@@ -1,9 +1,9 @@
 """Values that go into a computation, and so are its settings or its data rather than its results."""
 
-from holdsup.audit.code.flow import ORDERINGS, Walk, held_in
+from holdsup.audit.code.flow import ORDERINGS, Walk, held_in, is_draw
 from holdsup.audit.code.formulas import ARITHMETIC
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.values import Kind, Value
+from holdsup.audit.code.values import Kind, Value, only
 from holdsup.audit.code.vocabulary import (
     BOUNDS,
     CONVERSIONS,
@@ -69,6 +69,14 @@ def _handed_over(code: Code) -> list[Value]:
     built = [each for each in code.instances if not _is_a_record(each.inputs[0])]
     given = [value for user in (*calls, *built) for value in (*user.inputs, *(user.keywords or {}).values())]
     given += [item.inputs[0] for item in code.subscripts]
+    # The chance of a coin.
+    given += [
+        chance
+        for each in code.operations
+        if each.name in ORDERINGS and len(each.inputs) == 2
+        for draw, chance in (each.inputs, each.inputs[::-1])
+        if is_draw(only(draw))
+    ]
     given += [
         side
         for each in code.operations

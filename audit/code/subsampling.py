@@ -1,5 +1,6 @@
 """Data sets that are cut down to a fixed number of rows before they are used."""
 
+import re
 from collections.abc import Iterator
 
 from holdsup.audit.code.flaws import Flaw, sample_of
@@ -26,6 +27,19 @@ def subsamples(code: Code) -> Iterator[tuple[Flaw, int]]:
                 message = f"`{cut.quote}` keeps only {_size_kept(cut)} of the {part} rows"
                 yield Flaw(cut, message, uses.path(used), subject=part), _size_kept(cut)
     yield from _stopped_loops(code)
+    yield from _sliced_splits(code)
+
+
+def _sliced_splits(code: Code) -> Iterator[tuple[Flaw, int]]:
+    """`load_dataset(name, split="test[:200]")`."""
+    for load in sample_of(code.calls(["load_dataset"])):
+        split = load.option("split")
+        if split and (match := re.fullmatch(r"(train|test)\[:(\d{2,9})\]", only(split).text)):
+            part = Part.TEST if match[1] == "test" else Part.TRAINING
+            uses = code.derived(_trained_on if part is Part.TRAINING else _scored_on)
+            if load in uses:
+                message = f'the split "{match[0]}" keeps only {match[2]} of the {part} rows'
+                yield Flaw(load, message, uses.path(load), subject=part), int(match[2])
 
 
 def _trained_on(code: Code) -> Walk:

@@ -140,6 +140,7 @@ QUALITIES = _words(
     "ndcg ece perplexity mse rmse mae loss speedup asr shd coverage correlation r2 fpr tpr success "
     "improvement pearson spearman kendall nmi mcc wer"
 )
+LOWER_IS_BETTER = _words("loss mse rmse mae perplexity fid lpips ece shd wer fpr")
 #: The same, where it takes two words.
 PAIRED_QUALITIES = (
     _words("r squar"),

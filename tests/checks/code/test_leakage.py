@@ -199,3 +199,34 @@ def test_admitted_random_labels_are_only_a_warning(study):
 def test_snapshots_of_one_script_give_one_finding(study):
     script = FAULTY["selector"][2]
     assert len(study(script, files={"run_1.py": script, "run_2.py": script}).findings(RULE)) == 1
+
+
+BEST_OF = {
+    "the least loss": """
+        losses = []
+        for epoch in range(9):
+            losses.append(evaluate(model, rows))
+        json.dump({"mse": min(losses)}, out)
+    """,
+    "the best of a sweep": """
+        best = 0
+        for strength in [0.1, 1, 10]:
+            best = max(best, evaluate(fit(strength), rows))
+        json.dump({"f1": best}, out)
+    """,
+    "a trainer's best checkpoint": """
+        Trainer(model, TrainingArguments(load_best_model_at_end=True), eval_dataset=rows).train()
+    """,
+}
+
+
+@pytest.mark.parametrize("script", BEST_OF.values(), ids=BEST_OF)
+@pytest.mark.parametrize(("split", "found"), [("test", 1), ("validation", 0)])
+def test_keeping_the_best_score_on_a_split(study, script, split, found):
+    loading = f'\n        rows = load_dataset("quiz", split="{split}")'
+    assert len(study(loading + script).findings("leakage")) == found
+
+
+def test_the_part_that_is_split_off_the_training_rows_is_no_test_set(study):
+    loading = '\n        rows = load_dataset("quiz")["train"].train_test_split(0.1)["test"]'
+    assert study(loading + BEST_OF["a trainer's best checkpoint"]).findings("leakage") == []

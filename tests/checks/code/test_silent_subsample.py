@@ -61,3 +61,12 @@ def test_it_contradicts_the_full_test_set(study):
 def test_a_mean_of_only_the_good_results(study, kept, says, found):
     script = f"json.dump({{'mean_auc': np.mean({kept})}}, out)"
     assert len(study(script, says=says).findings("silent-subsample")) == found
+
+
+@pytest.mark.parametrize(("split", "found"), [("test[:200]", 1), ("test", 0)])
+def test_a_slice_in_the_name_of_a_split(study, split, found):
+    script = f"""
+        rows = load_dataset("quiz", split="{split}")
+        json.dump({{"accuracy": np.mean([ask(row) == row["answer"] for row in rows])}}, out)
+    """
+    assert len(study(script).findings(RULE)) == found

@@ -256,6 +256,16 @@ FAULTY = {
     """,
 }
 HONEST = {
+    "the chance of a coin, swept": """
+        save([{"expert_accuracy": a, "f1": run(np.random.rand(9) < a)} for a in (0.6, 0.7, 0.85)])
+    """,
+    "the middle of a scale on failure": """
+        try:
+            rating = judge(answer)
+        except ValueError:
+            rating = 5.0
+        save({"score": rating})
+    """,
     "a randomised test": """
         u = np.random.uniform(size=len(y))
         covered = u < pvals
