@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from holdsup.audit.options import Judge
     from holdsup.audit.report import (
         Block,
+        Candidate,
         Claim,
         Evidence,
         Finding,
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
         Related,
         Report,
         Severity,
+        Skipped,
         SourceLine,
         Verdict,
         Waiver,
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Block",
+    "Candidate",
     "Claim",
     "Evidence",
     "Finding",
@@ -45,6 +48,7 @@ __all__ = [
     "Related",
     "Report",
     "Severity",
+    "Skipped",
     "SourceLine",
     "Verdict",
     "Waiver",

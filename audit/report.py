@@ -60,6 +60,14 @@ class Evidence:
 
 
 @dataclass(frozen=True, slots=True)
+class Candidate:
+    """A source that might be an unchecked claim's, though the paper's words do not point to it."""
+
+    source: str
+    value: float
+
+
+@dataclass(frozen=True, slots=True)
 class Claim:
     kind: str
     text: str
@@ -68,6 +76,26 @@ class Claim:
     reason: str
     evidence: tuple[Evidence, ...] = ()
     id: str = ""
+    #: The expression that gives the claim's value, and the same in plain words.
+    source: str = ""
+    reading: str = ""
+    #: Who gave the source: "found" by holdsup, "declared" by the package, or "reviewed".
+    basis: str = ""
+    #: Why it is unchecked, such as "no-match", and what would settle it.
+    code: str = ""
+    next_step: str = ""
+    candidates: tuple[Candidate, ...] = ()
+    #: The full length of `evidence`, where that was cut.
+    evidence_count: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A number in the paper that is not a claim, and why."""
+
+    text: str
+    location: Location
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +127,8 @@ class Finding:
     fingerprint: str = ""
     #: Its own severity, where a baseline or an earlier revision has made a note of it.
     former_severity: Severity | None = None
+    #: The full length of `evidence`, where that was cut.
+    evidence_count: int = 0
 
     @property
     def places(self) -> tuple[Location, ...]:
@@ -179,6 +209,12 @@ class Report:
     examined: tuple[str, ...] = ()
     #: The papers as a reader sees them, if that was asked for. It is not part of the JSON.
     blocks: tuple[Block, ...] = field(default=(), repr=False)
+    skipped: tuple[Skipped, ...] = ()
+
+    @property
+    def passed(self) -> bool:
+        """Whether no finding is an error."""
+        return self.passes()
 
     def source_of(self, location: Location) -> str:
         """The first line of a finding's place, or an empty string."""

@@ -20,7 +20,8 @@ def render(report: Report, view: View = PLAIN) -> str:
         "findings": {severity: severities[severity] for severity in Severity},
     }
     fields = asdict(replace(report, blocks=()), dict_factory=_without_empty_page)
-    document = {"schema_version": SCHEMA_VERSION, "summary": summary, **fields}
+    gate = {"passed": report.passes(view.fail_on), "fail_on": view.fail_on}
+    document = {"schema_version": SCHEMA_VERSION, **gate, "summary": summary, **fields}
     del document["blocks"]
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
 

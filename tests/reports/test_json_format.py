@@ -1,12 +1,14 @@
 import json
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
 
-from holdsup import audit_package
+from holdsup import Candidate, Skipped, audit_package
 from holdsup.reports import json_format
+from holdsup.reports.view import View
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 SCHEMA = json.loads(files("holdsup.reports").joinpath("report.schema.json").read_text())
@@ -54,3 +56,30 @@ def test_a_finding_names_its_claim_and_the_summary_counts_both():
     assert "21.3" in [claims[f["claim"]]["text"] for f in document["findings"] if f["claim"]]
     assert sum(document["summary"]["claims"].values()) == len(claims)
     assert sum(document["summary"]["findings"].values()) == len(document["findings"])
+
+
+def test_sources_next_steps_and_skipped_numbers_are_stored_and_read_back():
+    report = audit_package(FIXTURES / "clinic_faulty")
+    source = 'read("a.json", "/loss")'
+    claim = replace(
+        report.claims[0],
+        source=source,
+        basis="declared",
+        next_step="name the run",
+        candidates=(Candidate(source, 0.5),),
+        evidence_count=40,
+    )
+    report = replace(report, claims=(claim,), skipped=(Skipped("2019", claim.location, "a year"),))
+    assert faults_in(json.loads(json_format.render(report))) == []
+    assert json_format.parse(json_format.render(report)) == report
+
+
+@pytest.mark.parametrize(("fail_on", "passed"), [("error", False), ("never", True)])
+def test_passed_agrees_with_the_exit_status(fail_on, passed):
+    report = audit_package(FIXTURES / "clinic_faulty")
+    assert json.loads(json_format.render(report, View(fail_on)))["passed"] is passed
+    assert not report.passed
+
+
+def test_a_report_from_before_those_fields_follows_the_schema():
+    assert faults_in(json.loads(Path(__file__).with_name("report_v1.json").read_text())) == []
