@@ -1,21 +1,17 @@
 """Reading text however it was saved, and writing it without risk to what was there."""
 
-import codecs
 import os
 import re
 import shutil
 from pathlib import Path
 
+import chardet
+
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
 _FENCE = re.compile(r"```(?:markdown|md|jsonl?|[ct]sv|ya?ml)?\s*")
-_MARKED_ENCODINGS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),  # Before UTF-16, whose mark it starts with.
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-)
+#: Left to choose among all encodings, a detector reads a lone "±" as Chinese.
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
 def read_text(path: Path) -> str:
@@ -24,7 +20,7 @@ def read_text(path: Path) -> str:
         data = path.read_bytes()
     except OSError as error:
         raise DamagedFileError(f"it cannot be opened ({error.strerror})") from error
-    text = _decode(data).rstrip("\0")
+    text = data.decode(encoding_of(data), "replace").rstrip("\0")
     # Fixed-width exports and interrupted writes leave a few runs of NULs; binary files are full of them.
     if len(re.findall("\0+", text)) > 1 + len(text) // 200:
         raise DamagedFileError("it is not a text file")
@@ -44,22 +40,9 @@ def without_fence(text: str) -> str:
     return "\n".join(lines)
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKED_ENCODINGS:
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    head = data[:400]
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if len(head) >= 4 and head.count(0) < 0.6 * len(head) and high_bytes.count(0) > 0.4 * len(head):
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        lenient = data.decode("utf-8", "replace")
-    # A few broken bytes among good multi-byte characters are damage, not another encoding.
-    broken = lenient.count("\ufffd")
-    beyond_ascii = sum(character > "\x7f" for character in lenient)
-    return lenient if beyond_ascii > 2 * broken else data.decode("cp1252", "replace")
+def encoding_of(data: bytes) -> str:
+    """A log with control characters looks binary to the detector, and is UTF-8."""
+    return chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"] or "utf-8"
 
 
 def write_text(path: Path, text: str) -> None:

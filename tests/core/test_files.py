@@ -46,3 +46,24 @@ def test_writing_replaces_a_file_and_leaves_no_draft(tmp_path):
 def test_a_failed_write_names_the_path(tmp_path):
     with pytest.raises(HoldsupError, match="cannot write"):
         write_text(tmp_path, "text")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("±1", "utf-8"),
+        ("±1", "cp1252"),
+        ("", "utf-8"),
+        ("1/2 [==>]\b\b\b\b\b\b loss 0.4 ± 0.1\n" * 9, "utf-8"),
+        ("\x1b[32m50%|███▌  |\x1b[0m\n", "utf-8"),
+        ("loss 0.4\n" * 50_000 + "0.9 ± 0.1\n", "utf-8"),
+        ("loss 0.4\n" * 50_000 + "0.9 ± 0.1\n", "cp1252"),
+    ],
+    ids=lambda value: ascii(value[:12]),
+)
+def test_logs_and_short_files_keep_their_signs(tmp_path, text, encoding):
+    assert read(tmp_path, text.encode(encoding)) == text
+
+
+def test_a_log_that_was_cut_off_inside_a_character_is_still_utf_8(tmp_path):
+    assert read(tmp_path, "0.9 ± 0.1 █".encode()[:-1]) == "0.9 ± 0.1 \ufffd"
