@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from holdsup.audit.code.modules import Node
-from holdsup.audit.code.values import Value
+from holdsup.audit.code.tracing.modules import Node
+from holdsup.audit.code.tracing.values import Value
 from holdsup.audit.report import Location
 
 MOST_SITES = 400

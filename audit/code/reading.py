@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
 
-from holdsup.audit.code.modules import Module, Node, read_modules
-from holdsup.audit.code.tracer import Tracer
-from holdsup.audit.code.values import Assignment, Context, Invocation, Value, Within
+from holdsup.audit.code.tracing.modules import Module, Node, read_modules
+from holdsup.audit.code.tracing.tracer import Tracer
+from holdsup.audit.code.tracing.values import Assignment, Context, Invocation, Value, Within
 from holdsup.audit.folder import Folder
 from holdsup.audit.report import NotChecked
 from holdsup.core.memory import collector_paused

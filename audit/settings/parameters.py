@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from holdsup.audit.code.modules import Module
 from holdsup.audit.code.reading import Code
+from holdsup.audit.code.tracing.modules import Module
 from holdsup.audit.settings.literals import defaults_of
 
 

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from holdsup.audit.code.modules import Module
 from holdsup.audit.code.reading import read_code
+from holdsup.audit.code.tracing.modules import Module
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.report import Evidence, Location
 from holdsup.audit.settings.concepts import OPTIMISERS

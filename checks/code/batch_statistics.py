@@ -13,7 +13,7 @@ Remedy: take the statistics from training data, or shuffle the classes together 
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.normalisation import scaled_by_own_batch
+from holdsup.audit.code.evaluation.batch_statistics import scaled_by_own_batch
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.checks.code.citing import flaw_finding, gains_in, phrases, result_about, verdicts

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 
 from holdsup.audit.case import Case
 from holdsup.audit.code.flaws import Flaw
-from holdsup.audit.code.values import Kind, Value
+from holdsup.audit.code.tracing.values import Kind, Value
 from holdsup.audit.code.vocabulary import GAINS
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from holdsup.audit.case import Case
 from holdsup.audit.claims.sentences import Sentence
-from holdsup.audit.code.metrics import component_words
+from holdsup.audit.code.questions.names import component_words
 from holdsup.audit.code.vocabulary import COMPONENT_NOUNS
 from holdsup.audit.paper.text import Text
 from holdsup.audit.words import Word, split_words, tokens_of

@@ -14,11 +14,11 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.components import trained_parts
 from holdsup.audit.code.flaws import Flaw
-from holdsup.audit.code.learning import objectives
+from holdsup.audit.code.method.idle_networks import trained_parts
+from holdsup.audit.code.method.switches import unread_switches
+from holdsup.audit.code.questions.training import objectives
 from holdsup.audit.code.reading import Code, read_code
-from holdsup.audit.code.switches import unread_switches
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.checks.code.citing import flaw_finding, phrases, verdicts

@@ -17,17 +17,17 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.components import (
+from holdsup.audit.code.flaws import Flaw
+from holdsup.audit.code.method.cut_gradients import cut_from_gradient, left_out_of_objective
+from holdsup.audit.code.method.idle_networks import (
     left_out_of_optimiser,
     never_called,
 )
-from holdsup.audit.code.configuration import read_configuration
-from holdsup.audit.code.flaws import Flaw
-from holdsup.audit.code.gradients import cut_from_gradient, left_out_of_objective
-from holdsup.audit.code.learning import backward_calls
-from holdsup.audit.code.metrics import component_words
+from holdsup.audit.code.method.switches import switched_off, weighted_by_zero
+from holdsup.audit.code.questions.configuration import read_configuration
+from holdsup.audit.code.questions.names import component_words
+from holdsup.audit.code.questions.training import backward_calls
 from holdsup.audit.code.reading import Code, read_code
-from holdsup.audit.code.switches import switched_off, weighted_by_zero
 from holdsup.audit.code.vocabulary import COMPONENT_NOUNS, TERM_NOUNS
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.checks.code.citing import flaw_finding, verdicts

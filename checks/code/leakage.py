@@ -18,17 +18,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.contamination import (
+from holdsup.audit.code.flaws import Flaw
+from holdsup.audit.code.leakage.false_labels import labelled_at_random, labelled_by_a_model
+from holdsup.audit.code.leakage.future_tokens import sees_later_tokens
+from holdsup.audit.code.leakage.preprocessing import fitted_before_split
+from holdsup.audit.code.leakage.selection_on_test import chosen_on_test_rows
+from holdsup.audit.code.leakage.train_test_overlap import (
     scored_on_training_rows,
     trained_on_test_rows,
 )
-from holdsup.audit.code.flaws import Flaw
-from holdsup.audit.code.labels import labelled_at_random, labelled_by_a_model
-from holdsup.audit.code.lookahead import sees_later_tokens
-from holdsup.audit.code.metrics import words_in
-from holdsup.audit.code.preprocessing import fitted_before_split
+from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import Code, read_code
-from holdsup.audit.code.selection import chosen_on_test_rows
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.checks.code.citing import flaw_finding, gains_in, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct

@@ -15,10 +15,10 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.learning import backward_calls
+from holdsup.audit.code.method.techniques import CALLS, TECHNIQUES, Technique
+from holdsup.audit.code.questions.training import backward_calls
 from holdsup.audit.code.reading import read_code
-from holdsup.audit.code.techniques import CALLS, TECHNIQUES, Technique
-from holdsup.audit.code.values import Value
+from holdsup.audit.code.tracing.values import Value
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Evidence, Finding, Related, Severity, Verdict
 from holdsup.checks.code.descriptions import NEGATION

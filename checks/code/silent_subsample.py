@@ -15,10 +15,10 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.metrics import words_in
+from holdsup.audit.code.evaluation.dropped_results import means_of_survivors
+from holdsup.audit.code.evaluation.subsampling import subsamples
+from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import read_code
-from holdsup.audit.code.subsampling import subsamples
-from holdsup.audit.code.survivors import means_of_survivors
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.checks.code.citing import flaw_finding, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct

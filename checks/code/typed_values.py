@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
-from holdsup.audit.code.draws import has_a_named_axis
-from holdsup.audit.code.metrics import is_quality
-from holdsup.audit.code.outputs import files_written
+from holdsup.audit.code.fabrication.origins import Fabrication
+from holdsup.audit.code.fabrication.random_results import has_a_named_axis
+from holdsup.audit.code.questions.names import is_quality
+from holdsup.audit.code.questions.outputs import files_written
 from holdsup.audit.code.reading import Code
-from holdsup.audit.code.ways import Fabrication
 
 MOST_PLACES = 4
 FEWEST_UNNAMED = 3

@@ -13,8 +13,8 @@ Remedy: score both with one call, or state the difference and why it is fair.
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.metrics import words_in
-from holdsup.audit.code.protocols import measured_differently
+from holdsup.audit.code.evaluation.unequal_protocols import measured_differently
+from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.report import Finding
 from holdsup.checks.code.citing import flaw_finding, phrases, result_about

@@ -22,19 +22,19 @@ from dataclasses import replace
 
 from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
-from holdsup.audit.code.fabrication import find_fabrications
-from holdsup.audit.code.fallbacks import find_stand_ins
-from holdsup.audit.code.metrics import could_be_drawn, is_quality, words_in
-from holdsup.audit.code.outputs import files_written
+from holdsup.audit.code.fabrication.origins import Fabrication, Origin
+from holdsup.audit.code.fabrication.search import find_fabrications
+from holdsup.audit.code.fabrication.stand_in_data import find_stand_ins
+from holdsup.audit.code.questions.names import could_be_drawn, is_quality, words_in
+from holdsup.audit.code.questions.outputs import files_written
 from holdsup.audit.code.reading import Code, read_code
-from holdsup.audit.code.ways import Fabrication, Way
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
 from holdsup.checks.code.citing import code_finding, phrases, result_about, verdicts
 from holdsup.checks.code.typed_values import TypedValues
 
 NAME = "unmeasured-result"
 MOST_SHOWN = 8
-_CERTAIN = (Way.DRAWN, Way.COIN, Way.IMITATED, Way.JITTERED, Way.OVERWRITTEN)
+_CERTAIN = (Origin.DRAWN, Origin.RANDOM_OUTCOME, Origin.IMITATED, Origin.JITTERED, Origin.OVERWRITTEN)
 _ADMITS_MADE_UP_RESULTS = (
     r"\b(?:simulated|synthetic|mock|illustrative|placeholder) (?:\w+ )?(?:results|numbers|scores)"
 )
@@ -48,14 +48,16 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     by_file: dict[str, list[Fabrication]] = defaultdict(list)
     is_simulation, typed = _is_simulation_study(case), TypedValues(case, code)
     for each in code.derived(find_fabrications):
-        if each.way is Way.TYPED or not (
+        if each.origin is Origin.TYPED or not (
             code.is_trial(each.value.context) or (is_simulation and _could_be_modelled(each))
         ):
             by_file[each.value.location.file].append(each)
     reported, plots = set(), []
     for faults in by_file.values():
-        constants = typed.results_among([each for each in faults if each.way is Way.TYPED])
-        faults = sorted([*constants, *(each for each in faults if each.way is not Way.TYPED)], key=_gravity)
+        constants = typed.results_among([each for each in faults if each.origin is Origin.TYPED])
+        faults = sorted(
+            [*constants, *(each for each in faults if each.origin is not Origin.TYPED)], key=_gravity
+        )
         # Snapshots of one script repeat its fault.
         if faults and (lines := tuple(each.value.quote for each in faults)) not in reported:
             reported.add(lines)
@@ -66,7 +68,11 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 if not _is_logged_apart(number, each)
             ]
             for item in _report(case, faults, printed):
-                if isinstance(item, Finding) and faults[0].way is Way.TYPED and faults[0].output.is_plotted:
+                if (
+                    isinstance(item, Finding)
+                    and faults[0].origin is Origin.TYPED
+                    and faults[0].output.is_plotted
+                ):
                     plots.append(item)
                 else:
                     yield item
@@ -85,11 +91,11 @@ def _is_logged_apart(number: Binding, typed: Fabrication) -> bool:
 
 
 def _is_certain(fault: Fabrication) -> bool:
-    return fault.way in _CERTAIN and not could_be_drawn(fault.output.measure)
+    return fault.origin in _CERTAIN and not could_be_drawn(fault.output.measure)
 
 
 def _gravity(fault: Fabrication) -> tuple[bool, int, Location]:
-    return not _is_certain(fault), list(Way).index(fault.way), fault.value.location
+    return not _is_certain(fault), list(Origin).index(fault.origin), fault.value.location
 
 
 def _is_simulation_study(case: Case) -> bool:
@@ -101,9 +107,9 @@ def _is_simulation_study(case: Case) -> bool:
 def _could_be_modelled(fault: Fabrication) -> bool:
     """A simulation draws times, scores and successes, and models their causes. It draws no accuracy."""
     output = fault.output
-    if fault.way in (Way.COIN, Way.STAGED):
+    if fault.origin in (Origin.RANDOM_OUTCOME, Origin.STAGED):
         return "accuracy" not in words_in(output.measure)
-    if fault.way is not Way.DRAWN:
+    if fault.origin is not Origin.DRAWN:
         return not is_quality(output.measure)
     return could_be_drawn(output.measure) and (output.is_summarised or not output.measure)
 
@@ -113,7 +119,7 @@ def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
     saved = {
         (name, words_in(each.output.measure))
         for each in faults[:50]
-        if each.way in (Way.DRAWN, Way.FORMULA, Way.COIN)
+        if each.origin in (Origin.DRAWN, Origin.FORMULA, Origin.RANDOM_OUTCOME)
         for name in files_written(each.output.sink)
     }
     return [
@@ -139,13 +145,13 @@ def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding])
     finding = code_finding(
         NAME,
         Severity.ERROR if is_shown else Severity.WARNING,
-        f"{_subject(first)} {first.way.value} (`{_quote(first)}`), and is {use} as a result",
+        f"{_subject(first)} {first.origin.value} (`{_quote(first)}`), and is {use} as a result",
         first.value.location,
         undermines=[binding.number.text for binding in spoiled]
         or result_about(case, words_in(output.measure)),
         path=output.path,
         others=[
-            Related(each.value.location, f"{_subject(each)} {each.way.value}")
+            Related(each.value.location, f"{_subject(each)} {each.origin.value}")
             for _, each in sorted(lines.items())[:MOST_SHOWN]
         ],
     )
@@ -162,7 +168,7 @@ def _subject(fault: Fabrication) -> str:
 
 def _quote(fault: Fabrication) -> str:
     """A bare `1` says nothing without its line."""
-    if fault.way is Way.COIN and fault.value.number is not None:
+    if fault.origin is Origin.RANDOM_OUTCOME and fault.value.number is not None:
         return fault.value.context.module.lines[fault.value.node.lineno - 1].partition("#")[0].strip()[:70]
     return fault.value.quote
 

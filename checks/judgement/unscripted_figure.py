@@ -16,8 +16,8 @@ from fnmatch import fnmatchcase
 from pathlib import PurePosixPath
 
 from holdsup.audit.case import Case
-from holdsup.audit.code.modules import Module
 from holdsup.audit.code.reading import read_code
+from holdsup.audit.code.tracing.modules import Module
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 
 NAME = "unscripted-figure"

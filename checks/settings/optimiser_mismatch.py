@@ -15,7 +15,7 @@ from collections.abc import Iterator
 
 from holdsup.audit.case import Case
 from holdsup.audit.code.reading import Code, read_code
-from holdsup.audit.code.values import only
+from holdsup.audit.code.tracing.values import only
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.settings.concepts import DEFAULT_OPTIMISERS, OPTIMISERS
 from holdsup.audit.settings.reported import run_settings

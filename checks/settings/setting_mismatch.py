@@ -20,7 +20,7 @@ from holdsup.audit.binding.outcome import BoundTable
 from holdsup.audit.case import Case
 from holdsup.audit.claims.grid import Entry
 from holdsup.audit.claims.mentions import Role
-from holdsup.audit.code.metrics import is_measure
+from holdsup.audit.code.questions.names import is_measure
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.settings.concepts import FIRM, concept_of
 from holdsup.audit.settings.reported import RunSettings, run_settings

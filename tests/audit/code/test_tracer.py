@@ -1,7 +1,7 @@
 import pytest
 
 from holdsup.audit.code.reading import read_code
-from holdsup.audit.code.values import alternatives
+from holdsup.audit.code.tracing.values import alternatives
 from holdsup.audit.folder import Folder
 
 

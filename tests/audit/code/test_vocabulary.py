@@ -1,7 +1,7 @@
 import pytest
 
 from holdsup.audit.code import vocabulary
-from holdsup.audit.code.metrics import words_in
+from holdsup.audit.code.questions.names import words_in
 
 LISTS_OF_WORDS = (
     "AGREEMENTS BASELINE_WORDS COMPONENT_NOUNS CONTROLS COUNTERS GENERIC NOT_RESULTS OUTCOMES PROTOCOL_WORDS "

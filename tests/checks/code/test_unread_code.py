@@ -1,6 +1,6 @@
 import pytest
 
-from holdsup.audit.code.tracer import Tracer
+from holdsup.audit.code.tracing.tracer import Tracer
 
 UNREADABLE = {
     "broken.py": ("def f(:\n", "does not parse"),

@@ -1,0 +1,1 @@
+"""Reported numbers that were made up rather than measured."""

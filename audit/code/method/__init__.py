@@ -1,0 +1,1 @@
+"""Parts of a described method that take no part in the run."""
