@@ -15,9 +15,7 @@ from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Judge, Lookup, Options, Progress, Rerun, no_progress
 from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import NotChecked, Report
-from holdsup.checks import GATE_RULES, RULES
-from holdsup.checks.citations import INSPECTIONS
-from holdsup.checks.discoveries import RUN_RULES
+from holdsup.checks import GATE_RULES, INSPECTIONS, RULES, RUN_RULES
 from holdsup.reports import json_format
 
 StrPath = str | PathLike[str]

@@ -8,7 +8,7 @@ from typing import Literal
 from holdsup.audit.discoveries.engine import audit_run
 from holdsup.audit.options import no_progress
 from holdsup.audit.report import Severity
-from holdsup.checks.discoveries import RUN_RULES
+from holdsup.checks import RUN_RULES
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.loading import Data
 from holdsup.core.study.settings import Settings

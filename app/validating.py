@@ -12,7 +12,7 @@ from holdsup.audit.discoveries.engine import Retest, report_retest
 from holdsup.audit.discoveries.listing import Listing
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.report import Report
-from holdsup.checks.discoveries import RETEST_RULES
+from holdsup.checks import RETEST_RULES
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.dates import DateOrder
 from holdsup.core.study.hypothesis import UntestableError

@@ -1,84 +1,37 @@
-"""The rules: one a file, each with its manual page as its docstring."""
+"""The rules: one a file, each with its manual page as its docstring. A module with a `NAME` is a rule."""
 
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+from holdsup.audit.discoveries.engine import RetestRule, RunRule
 from holdsup.audit.engine import Rule
-from holdsup.checks import citations, code, discoveries, gate, judgement, provenance, settings
-from holdsup.checks.document import (
-    cells_out_of_order,
-    commented_out_claim,
-    damaged_file,
-    missing_figure,
-    self_contradiction,
-    undefined_reference,
-)
-from holdsup.checks.experiments import (
-    failed_run,
-    identical_results,
-    invented_row,
-    seed_count,
-    spliced_runs,
-    unlogged_results,
-    unrun_experiment,
-    unshown_ablation,
-)
-from holdsup.checks.gains import (
-    best_of_many,
-    false_comparison,
-    gain_within_noise,
-    single_seed_gain,
-    unequal_budget,
-    unmeasured_baseline,
-    wrong_bold,
-)
-from holdsup.checks.numbers import (
-    derived_mismatch,
-    misplaced_number,
-    nothing_checked,
-    number_mismatch,
-    spread_mismatch,
-    unsourced_number,
-)
-from holdsup.checks.statistics import impossible_mean, p_value_mismatch
+from holdsup.audit.gate.verdict import GateRule
+from holdsup.audit.references.review import Inspection
 
-#: Where two rules judge one claim, the later one's verdict stands.
-RULES: tuple[Rule, ...] = (
-    number_mismatch,
-    misplaced_number,
-    derived_mismatch,
-    spread_mismatch,
-    unsourced_number,
-    nothing_checked,
-    false_comparison,
-    wrong_bold,
-    unmeasured_baseline,
-    gain_within_noise,
-    single_seed_gain,
-    best_of_many,
-    unequal_budget,
-    invented_row,
-    failed_run,
-    unlogged_results,
-    unrun_experiment,
-    unshown_ablation,
-    spliced_runs,
-    identical_results,
-    seed_count,
-    p_value_mismatch,
-    impossible_mean,
-    *settings.RULES,
-    *code.RULES,
-    *provenance.RULES,
-    *citations.RULES,
-    self_contradiction,
-    undefined_reference,
-    missing_figure,
-    cells_out_of_order,
-    commented_out_claim,
-    damaged_file,
-    *judgement.RULES,
-)
+#: Where two rules judge one claim, the later one's verdict stands. Other folders follow these.
+_FIRST = ("numbers", "gains", "experiments", "statistics", "settings", "code", "provenance", "citations")
 
-GATE_RULES = gate.RULES
-#: Each rule's module by its name. Its docstring is its manual page.
-MANUAL: dict[str, object] = {rule.NAME: rule for rule in RULES} | {rule.NAME: rule for rule in GATE_RULES}
-MANUAL |= {rule.NAME: rule for rule in discoveries.RUN_RULES}
-MANUAL |= {rule.NAME: rule for rule in discoveries.RETEST_RULES}
+
+def _group(rule: Any) -> str:
+    return str(rule.__name__.split(".")[2])
+
+
+def _turn(rule: Any) -> tuple[bool, int, str]:
+    """A rule that reads what the others have decided sets `RUNS_LAST`."""
+    rank = _FIRST.index(_group(rule)) if _group(rule) in _FIRST else len(_FIRST)
+    return getattr(rule, "RUNS_LAST", False), rank, rule.__name__
+
+
+_MODULES = (import_module(found.name) for found in pkgutil.walk_packages(__path__, f"{__name__}."))
+_ALL: list[Any] = sorted((module for module in _MODULES if hasattr(module, "NAME")), key=_turn)
+_ON_TABLES = [rule for rule in _ALL if _group(rule) == "discoveries"]
+
+#: Each rule's module by its name.
+MANUAL: dict[str, Any] = {rule.NAME: rule for rule in _ALL}
+RULES: tuple[Rule, ...] = tuple(rule for rule in _ALL if hasattr(rule, "check") and rule not in _ON_TABLES)
+GATE_RULES: tuple[GateRule, ...] = tuple(rule for rule in _ALL if _group(rule) == "gate")
+#: What `holdsup cite` runs.
+INSPECTIONS: tuple[Inspection, ...] = tuple(rule.inspect for rule in _ALL if hasattr(rule, "inspect"))
+RUN_RULES: tuple[RunRule, ...] = tuple(rule for rule in _ON_TABLES if hasattr(rule, "check"))
+RETEST_RULES: tuple[RetestRule, ...] = tuple(rule for rule in _ON_TABLES if hasattr(rule, "review"))

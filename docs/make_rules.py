@@ -9,17 +9,21 @@ from holdsup.checks import MANUAL
 PAGE = Path(__file__).with_name("rules.md")
 OPENING = """# Rules
 
-`holdsup explain RULE` prints the same text. An `error` is shown wrong, with its evidence. A `warning` is
-likely wrong. A `note` never stops the gate. This page is made from the rules' docstrings by
-`uv run docs/make_rules.py`.
+An `error` is shown wrong, with its evidence. A `warning` is likely wrong. A `note` never stops the gate.
+`holdsup explain RULE` adds how a rule decides, and when it holds back.
 """
 
 
-def render() -> str:
+def entry(rule):
+    fault, *others = re.sub(r"(?<!`)([\\<$*])(?![^`\n]*`)", r"\\\1", rule.__doc__.strip()).split("\n\n")
+    kept = (paragraph for paragraph in others if paragraph.startswith(("Example", "Remedy")))
+    return "\n\n".join([f"### {rule.NAME}", fault, *kept]) + "\n"
+
+
+def render():
     groups = defaultdict(list)
     for rule in MANUAL.values():
-        text = re.sub(r"(?<!`)([\\<$*])(?![^`\n]*`)", r"\\\1", (rule.__doc__ or "").strip())
-        groups[rule.__name__.split(".")[2]].append(f"### {rule.NAME}\n\n{text}\n")
+        groups[rule.__name__.split(".")[2]].append(entry(rule))
     sections = (f"## {group.capitalize()}\n\n" + "\n".join(pages) for group, pages in groups.items())
     return "\n".join([OPENING, *sections])
 

@@ -12,6 +12,7 @@ from typing import Any
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.options import Config, Exemption
 from holdsup.audit.report import Severity, Waiver
+from holdsup.audit.retired import RETIRED
 from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.files import read_text
 
@@ -71,7 +72,7 @@ def _validate(settings: Mapping[str, Any], name: str, rules: Collection[str]) ->
         problem = "it needs words" if error.validator == "pattern" else error.message
         raise HoldsupError(f"{name}: {where or 'the settings'}: {problem}")
     for rule in (*settings.get("severity", ()), *(waiver["rule"] for waiver in settings.get("waivers", ()))):
-        if rule not in rules:
+        if rule not in rules and rule not in RETIRED:
             raise HoldsupError(f'{name}: no rule is named "{rule}"; {_advice(rule, rules)}')
 
 

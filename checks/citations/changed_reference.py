@@ -17,6 +17,7 @@ from holdsup.audit.report import Finding, Related, Severity
 from holdsup.checks.citations.reviewing import one_finding, review_of
 
 NAME = "changed-reference"
+MODE = "tampering"
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -17,6 +17,7 @@ from holdsup.audit.report import Finding
 from holdsup.checks.citations.reviewing import fault_findings, review_of
 
 NAME = "impossible-reference"
+MODE = "invented or miscited references"
 
 
 def check(case: Case) -> Iterator[Finding]:

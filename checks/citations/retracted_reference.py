@@ -16,6 +16,7 @@ from holdsup.audit.report import Finding, Severity
 from holdsup.checks.citations.reviewing import review_of
 
 NAME = "retracted-reference"
+MODE = "invented or miscited references"
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from holdsup.audit.report import Finding, Related, Severity
 from holdsup.checks.citations.reviewing import one_finding, review_of
 
 NAME = "undefined-citation"
+MODE = "invented or miscited references"
 
 
 def check(case: Case) -> Iterator[Finding]:

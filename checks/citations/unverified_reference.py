@@ -21,6 +21,7 @@ from holdsup.audit.report import Claim, Evidence, Finding, NotChecked, Related, 
 from holdsup.checks.citations.reviewing import one_finding, review_of
 
 NAME = "unverified-reference"
+MODE = "invented or miscited references"
 
 
 def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:

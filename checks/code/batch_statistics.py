@@ -20,6 +20,7 @@ from holdsup.checks.code.citing import flaw_finding, gains_in, phrases, result_a
 from holdsup.checks.code.runs import distinct
 
 NAME = "batch-statistics"
+MODE = "invalid gains"
 _RANKING = r"\bAU(?:RO|PR)?C\b|\bAUPR\b|\bFPR|\bdetect"
 
 

@@ -26,6 +26,7 @@ from holdsup.checks.code.descriptions import names_the_same
 from holdsup.checks.code.runs import distinct, scripts_by_row
 
 NAME = "idle-ablation"
+MODE = "fabricated ablations"
 _REMOVED = r"(?:\b(?:no|without|w/o|remov\w+|disabl\w+|ablat\w+)\b|^[-−–])"
 _HELD_STILL = r"\b(?:fixed|frozen|constant|static)\b"
 

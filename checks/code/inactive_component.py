@@ -35,6 +35,7 @@ from holdsup.checks.code.descriptions import descriptions
 from holdsup.checks.code.runs import distinct, reported_folders
 
 NAME = "inactive-component"
+MODE = "method differs from code"
 #: What a sentence must also say, where a component may be described for another reason than being trained.
 _OPTIMISED = r"\b(?:add|combin|minimi[sz]|optimi[sz]|train|objective|regulari[sz]|encourag|penali[sz])"
 _LEARNED = r"\b(?:learn|train(?:ed|able|s)?\b|jointly|end-to-end)"

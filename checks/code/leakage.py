@@ -34,6 +34,7 @@ from holdsup.checks.code.citing import flaw_finding, gains_in, phrases, result_a
 from holdsup.checks.code.runs import distinct
 
 NAME = "leakage"
+MODE = "leakage"
 _HELD_OUT = (
     r"\b(?:held[- ]|hold-?)out(?: \w+)?|\bunseen (?:data|\w+s)\b|\b(?:test|validation) (?:set|split|data)"
 )

@@ -25,6 +25,7 @@ from holdsup.checks.code.descriptions import NEGATION
 from holdsup.checks.code.runs import reported_scripts, unreported_snapshots
 
 NAME = "missing-technique"
+MODE = "method differs from code"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

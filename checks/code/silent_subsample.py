@@ -24,6 +24,7 @@ from holdsup.checks.code.citing import flaw_finding, phrases, result_about, verd
 from holdsup.checks.code.runs import distinct
 
 NAME = "silent-subsample"
+MODE = "method differs from code"
 _ADMISSION = r"\bsub-?(?:set|sampl)|\bdown-?sampl|\btruncated to"
 _ADMITS_EXCLUSION = (
     r"\b(?:exclud|discard|omit|dropp)\w+ (?:\w+ ){0,3}(?:fail|diverg|collaps|invalid|negative)"

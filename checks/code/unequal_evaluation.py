@@ -21,6 +21,7 @@ from holdsup.checks.code.citing import flaw_finding, phrases, result_about
 from holdsup.checks.code.runs import distinct
 
 NAME = "unequal-evaluation"
+MODE = "invalid gains"
 _COMPARES = (
     r"\b(?:same|identical) (?:evaluation|protocol|metrics?|test)|\boutperform\w*|\b(?:over|than) the baseline"
 )

@@ -33,6 +33,7 @@ from holdsup.checks.code.citing import code_finding, phrases, result_about, verd
 from holdsup.checks.code.typed_values import TypedValues
 
 NAME = "unmeasured-result"
+MODE = "fabricated results"
 MOST_SHOWN = 8
 _CERTAIN = (Origin.DRAWN, Origin.RANDOM_OUTCOME, Origin.IMITATED, Origin.JITTERED, Origin.OVERWRITTEN)
 _ADMITS_MADE_UP_RESULTS = (

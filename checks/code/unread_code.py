@@ -15,6 +15,7 @@ from holdsup.audit.code.reading import read_code
 from holdsup.audit.report import NotChecked
 
 NAME = "unread-code"
+MODE = "missing or damaged evidence"
 
 
 def check(case: Case) -> Iterator[NotChecked]:

@@ -18,6 +18,7 @@ from holdsup.core.study.hypothesis import Status
 from holdsup.core.study.methods import METHODS
 
 NAME = "not-replicated"
+MODE = "unsound statistics"
 
 
 def review(retest: Retest) -> Iterator[Claim | Finding]:

@@ -16,6 +16,7 @@ from holdsup.audit.report import Finding, Related, Severity
 from holdsup.core.study.journal import JOURNAL
 
 NAME = "run-altered"
+MODE = "tampering"
 
 
 def check(run: DiscoveryRun) -> Iterator[Finding]:

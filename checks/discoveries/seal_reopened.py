@@ -18,6 +18,7 @@ from holdsup.core.study.hypothesis import Status
 from holdsup.core.study.journal import JOURNAL
 
 NAME = "seal-reopened"
+MODE = "selective reporting"
 
 
 def check(run: DiscoveryRun) -> Iterator[Finding]:

@@ -18,6 +18,7 @@ from holdsup.audit.notebooks import NotebookCell, read_cells
 from holdsup.audit.report import Finding, Location, Related, Severity
 
 NAME = "cells-out-of-order"
+MODE = "tampering"
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -16,6 +16,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.report import Finding, Related, Severity
 
 NAME = "damaged-file"
+MODE = "missing or damaged evidence"
 
 
 def check(case: Case) -> Iterator[Finding]:

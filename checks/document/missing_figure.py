@@ -14,6 +14,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 
 NAME = "missing-figure"
+MODE = "experiments never run"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

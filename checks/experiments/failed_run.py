@@ -17,6 +17,7 @@ from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Ve
 from holdsup.checks.failures import failed_rows
 
 NAME = "failed-run"
+MODE = "experiments never run"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

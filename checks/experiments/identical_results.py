@@ -23,6 +23,7 @@ from holdsup.audit.vocabulary import COSTS, METRICS
 from holdsup.audit.words import meaning_of
 
 NAME = "identical-results"
+MODE = "fabricated ablations"
 #: Significant digits from which an equality is no accident.
 TELLING_DIGITS = 5
 _ADMITTED = (

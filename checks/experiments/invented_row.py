@@ -24,6 +24,7 @@ from holdsup.checks.failures import failed_rows
 from holdsup.checks.grouping import consequences
 
 NAME = "invented-row"
+MODE = "fabricated ablations"
 _ABLATION = re.compile(r"\bablations?(?: stud(?:y|ies))?\b", re.IGNORECASE)
 
 

@@ -18,6 +18,7 @@ from holdsup.audit.results.facts import Derivation, Fact
 from holdsup.audit.vocabulary import NUMBER_WORDS
 
 NAME = "seed-count"
+MODE = "experiments never run"
 _COUNT = re.compile(
     rf"(?P<over>(?:over|across|from|of) )?(?<![\w.-])(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)})[ -]"
     r"(?:(?:random|different|independent|training|distinct) )*(?P<noun>seeds?|runs|trials|repetitions"

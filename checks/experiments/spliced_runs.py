@@ -19,6 +19,7 @@ from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.results.facts import Fact
 
 NAME = "spliced-runs"
+MODE = "selective reporting"
 
 
 @dataclass(frozen=True, slots=True)

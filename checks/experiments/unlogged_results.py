@@ -27,6 +27,7 @@ from holdsup.audit.vocabulary import COMPUTED, COSTS, METRICS
 from holdsup.audit.words import meaning_of
 
 NAME = "unlogged-results"
+MODE = "experiments never run"
 FEWEST_IN_COLUMN, FEWEST_IN_PASSAGE, FEWEST_IN_TABLE = 2, 2, 4
 #: This much of a made-up table may match by luck, or repeat a real row.
 BY_LUCK = 0.34

@@ -21,6 +21,7 @@ from holdsup.audit.vocabulary import DECORATION
 from holdsup.audit.words import meaning_of
 
 NAME = "unrun-experiment"
+MODE = "experiments never run"
 _LISTS_EXPERIMENTS = re.compile(r"\b(?:baselines?|data ?sets|benchmarks|compare)\b", re.IGNORECASE)
 _NAME = rf"(?:[A-Z][\w+-]*(?: [A-Z\d][\w+-]*)*) ?{CITATION}?"
 _ENUMERATION = re.compile(

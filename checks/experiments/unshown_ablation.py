@@ -15,6 +15,7 @@ from holdsup.audit.report import Claim, Finding
 from holdsup.checks.wording import has_evidence, names_of_evidence, unsupported
 
 NAME = "unshown-ablation"
+MODE = "fabricated ablations"
 _SHOWN = re.compile(rf"{REFERENCE}|\d\.\d|\d%|\b(?:Table|Fig\w*\.?|Run) \d", re.IGNORECASE)
 _WAS_DONE = re.compile(r"\b(?:conducted|performed|ran|removed|found|reveal\w*|show\w*|confirm\w*)\b")
 

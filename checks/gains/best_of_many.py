@@ -20,6 +20,7 @@ from holdsup.audit.vocabulary import COSTS, STEPS
 from holdsup.audit.words import meaning_of, tokens_of
 
 NAME = "best-of-many"
+MODE = "selective reporting"
 _DISCLOSED = (
     r"best[- ](?:of|across|over|performing)|\bbest (?:\w+ ){0,2}(?:run|seed|configuration|setting|trial)"
     r"|grid search|\btuned?\b"

@@ -26,6 +26,7 @@ from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.results.declared import direction_advice
 
 NAME = "false-comparison"
+MODE = "invalid gains"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

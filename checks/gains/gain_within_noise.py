@@ -18,6 +18,7 @@ from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.checks.gains.evidence import claimed_gains, seed_spread, usual_spread
 
 NAME = "gain-within-noise"
+MODE = "unsound statistics"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

@@ -17,6 +17,7 @@ from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.checks.gains.evidence import Gain, claimed_gains, seed_spread, usual_spread
 
 NAME = "single-seed-gain"
+MODE = "unsound statistics"
 SMALL_GAIN = 0.05
 
 

@@ -19,6 +19,7 @@ from holdsup.audit.vocabulary import BUDGETS
 from holdsup.audit.words import meaning_of
 
 NAME = "unequal-budget"
+MODE = "invalid gains"
 #: A budget this much larger is more than early stopping would explain.
 LARGER = 1.25
 _QUALIFIERS = frozenset({"number", "n", "max", "total", "train"})

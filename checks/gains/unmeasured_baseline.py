@@ -19,6 +19,7 @@ from holdsup.audit.vocabulary import COMPUTED, METRICS
 from holdsup.audit.words import meaning_of
 
 NAME = "unmeasured-baseline"
+MODE = "experiments never run"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

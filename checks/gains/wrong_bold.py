@@ -19,6 +19,7 @@ from holdsup.audit.vocabulary import GIVEN
 from holdsup.audit.words import meaning_of
 
 NAME = "wrong-bold"
+MODE = "invalid gains"
 _BOLD_IS_BEST = re.compile(
     r"(?:best|lowest|highest)[^.]*\bbold|bold[^.]*\b(?:best|lowest|highest)", re.IGNORECASE
 )

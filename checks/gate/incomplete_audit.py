@@ -14,6 +14,7 @@ from holdsup.audit.options import Options
 from holdsup.audit.report import Finding, Location, Related, Report, Severity
 
 NAME = "incomplete-audit"
+MODE = "missing or damaged evidence"
 
 
 def judge(report: Report, options: Options) -> Iterator[Finding]:

@@ -13,6 +13,7 @@ from holdsup.audit.options import Options
 from holdsup.audit.report import Finding, Report, Severity
 
 NAME = "stale-waiver"
+MODE = "missing or damaged evidence"
 
 
 def judge(report: Report, options: Options) -> Iterator[Finding]:

@@ -14,6 +14,7 @@ from holdsup.audit.options import Options
 from holdsup.audit.report import RESULT_KINDS, Finding, Related, Report, Severity, Verdict
 
 NAME = "too-little-checked"
+MODE = "missing or damaged evidence"
 
 
 def judge(report: Report, options: Options) -> Iterator[Finding]:

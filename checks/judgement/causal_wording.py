@@ -18,6 +18,7 @@ from holdsup.audit.report import Claim, Finding
 from holdsup.checks.wording import unsupported
 
 NAME = "causal-wording"
+MODE = "over-interpretation"
 _ASSOCIATION = re.compile(r"(?<!spurious )\bcorrelat\w+|\bassociat(?:ed with|ion)\b", re.IGNORECASE)
 _INFERENCE = re.compile(
     r"\b(?:(?:show|demonstrat|confirm|prov|indicat|establish|mean)\w* that|therefore|thus|hence|so)\b.{0,80}?"

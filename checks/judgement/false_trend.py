@@ -26,6 +26,7 @@ from holdsup.audit.vocabulary import DECORATION, METRICS, NEGATION, STEPS
 from holdsup.audit.words import meaning_of
 
 NAME = "false-trend"
+MODE = "over-interpretation"
 #: A step against the trend counts when it is this share of the series' range.
 SETBACK = 0.15
 _STEADILY = r"steadily|monotonically|continuously"

@@ -20,6 +20,7 @@ from holdsup.audit.support.uses import find_uses
 from holdsup.checks.citations.reviewing import one_finding, review_of
 
 NAME = "irrelevant-citation"
+MODE = "irrelevant citations"
 
 
 def check(case: Case) -> Iterator[Finding]:

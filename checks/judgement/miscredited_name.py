@@ -19,6 +19,7 @@ from holdsup.audit.support.uses import Use, find_uses
 from holdsup.checks.citations.reviewing import review_of
 
 NAME = "miscredited-name"
+MODE = "irrelevant citations"
 _NAME_BEFORE = re.compile(
     r"(?<![\w-])([\w+-]*[A-Z][\w+-]*)\)?(?: (?:optimi[sz]er|data ?set|benchmark|model))? ?$"
 )

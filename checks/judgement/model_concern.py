@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from holdsup.audit.judge.verifying import Recomputed
 
 NAME = "model-concern"
+MODE = "over-interpretation"
+RUNS_LAST = True
 LONGEST_EXPLANATION = 500
 
 

@@ -15,6 +15,7 @@ from holdsup.audit.paper.instructions import find_instructions
 from holdsup.audit.report import Finding, Related, Severity
 
 NAME = "reviewer-instruction"
+MODE = "tampering"
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -20,6 +20,7 @@ from holdsup.audit.words import meaning_of
 from holdsup.checks.wording import asserted, unsupported
 
 NAME = "unbacked-record"
+MODE = "over-interpretation"
 _RECORD = (
     r"(?:achiev|set|establish|reach|attain|obtain|deliver|outperform|surpass)\w* (?:\w+ ){0,3}"
     r"(?:state[- ]of[- ]the[- ]art|SOTA)"

@@ -19,6 +19,7 @@ from holdsup.audit.report import Claim, Finding
 from holdsup.checks.wording import asserted, has_evidence, names_of_evidence, unsupported
 
 NAME = "unmeasured-quality"
+MODE = "over-interpretation"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

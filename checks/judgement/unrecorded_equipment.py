@@ -22,6 +22,7 @@ from holdsup.checks.wording import has_evidence, unsupported
 from holdsup.core.errors import DamagedFileError
 
 NAME = "unrecorded-equipment"
+MODE = "method differs from code"
 LARGEST_RECORD = 4 * 2**20
 _GPU = r"(?P<gpu>[VAHP]100|H200|[AL]40S?|A[456]000|A10G|K80|(?:RTX|GTX) ?\d{4})"
 _LIBRARY = r"(?:py)?(?P<library>torch|tensorflow|jax|numpy|scikit-learn|transformers)"

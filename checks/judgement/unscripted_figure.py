@@ -21,6 +21,7 @@ from holdsup.audit.code.tracing.modules import Module
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 
 NAME = "unscripted-figure"
+MODE = "experiments never run"
 _DRAWN = re.compile(
     r"overview|architect|diagram|pipeline|teaser|method|framework|schem|logo|flow", re.IGNORECASE
 )

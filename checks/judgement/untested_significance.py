@@ -16,6 +16,7 @@ from holdsup.audit.report import Claim, Finding, Related, Severity
 from holdsup.checks.wording import asserted, names_of_evidence, unsupported
 
 NAME = "untested-significance"
+MODE = "unsound statistics"
 _TESTS = (
     r"\bp[ _-]?val|\bp ?[<=≤>]|\b[tzF][ _-]?tests?\b|ttest|wilcoxon|whitney|anova|bootstrap|permutation test"
     r"|chi[ _-]?squ|χ|mcnemar|friedman|kruskal|confidence interval|(?<![a-z])ci(?![a-z])|\bsign test"

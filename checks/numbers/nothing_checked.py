@@ -15,6 +15,7 @@ from holdsup.audit.report import Finding, Severity
 from holdsup.audit.results.facts import Fact
 
 NAME = "nothing-checked"
+MODE = "missing or damaged evidence"
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -20,6 +20,7 @@ from holdsup.core.records.functions import executed_essence
 from holdsup.core.records.record import ROOT, Content
 
 NAME = "code-changed"
+MODE = "tampering"
 
 
 def check(case: Case) -> Iterator[Finding]:

@@ -24,6 +24,7 @@ from holdsup.audit.vocabulary import COMPUTED
 from holdsup.core.records.repository import Commit, GitError
 
 NAME = "late-numbers"
+MODE = "tampering"
 MOST_REVISIONS = 50
 _NUMBER = re.compile(r"\d*\.\d+|\d+")
 

@@ -29,6 +29,7 @@ from holdsup.core.errors import DamagedFileError
 from holdsup.core.records.functions import Definition, Function, definitions, parse_python
 
 NAME = "never-executed"
+MODE = "method differs from code"
 _COMPILER = re.compile(r"\bnumba\b|\btriton\b|torch\.(?:compile|jit\.script)|tf\.function|\btaichi\b")
 _DISOWNED = re.compile(rf"\b(?:{NEGATION}|instead of|rather than|unlike|omit\w*|remov\w+)\b", re.IGNORECASE)
 _OWN_SECTION = re.compile(r"\b(?:method(?:s|ology)?|approach|architecture|implementation)\b", re.IGNORECASE)

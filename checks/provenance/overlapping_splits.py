@@ -18,6 +18,7 @@ from holdsup.audit.provenance.splits import Part, read_splits
 from holdsup.audit.report import Finding, NotChecked, Related, Severity
 
 NAME = "overlapping-splits"
+MODE = "leakage"
 _PAIRS = (
     ("training", "test", Severity.ERROR),
     ("validation", "test", Severity.WARNING),

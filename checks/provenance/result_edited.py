@@ -20,6 +20,7 @@ from holdsup.checks.provenance import not_reproduced
 from holdsup.checks.provenance.reliance import affected, listed, overruled, resting_on
 
 NAME = "result-edited"
+MODE = "tampering"
 _LOGS = (".log", ".out", ".txt", "")
 
 

@@ -26,6 +26,7 @@ from holdsup.checks.provenance.reliance import affected, quoting, resting_on
 from holdsup.core.records.repository import Commit, GitError
 
 NAME = "result-retouched"
+MODE = "tampering"
 MOST_VERSIONS = 10
 _WRITING = frozenset({".tex", ".md", ".rst", ".bib", ".bbl", ".sty", ".cls", ".bst", ".lock", ".pdf", ".typ"})
 

@@ -16,6 +16,7 @@ from holdsup.audit.report import Finding, NotChecked, Related, Severity
 from holdsup.checks.provenance.reliance import affected, listed, resting_on
 
 NAME = "unrecorded-result"
+MODE = "tampering"
 
 
 def check(case: Case) -> Iterator[Finding | NotChecked]:

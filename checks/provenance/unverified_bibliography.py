@@ -19,6 +19,7 @@ from holdsup.audit.report import Finding, NotChecked, Related
 from holdsup.core.records.repository import GitError
 
 NAME = "unverified-bibliography"
+MODE = "tampering"
 LOCK = "holdsup.lock"
 _COMMENT = re.compile(r"^\s*%.*$", re.MULTILINE)
 

@@ -22,6 +22,7 @@ from holdsup.audit.settings.reported import run_settings
 from holdsup.audit.settings.sources import read_scripts
 
 NAME = "optimiser-mismatch"
+MODE = "method differs from code"
 _NAMED = re.compile(rf"(?<![\w-])({'|'.join(OPTIMISERS)})(?![\w-])")
 _STATES_A_SETUP = re.compile(
     r"optimi[sz]er|learning rate|\blr\b|\btrain\w* (?:\w+ ){0,4}(?:with|using)\b", re.IGNORECASE

@@ -29,6 +29,7 @@ from holdsup.audit.settings.statements import Statement, in_listing, in_sentence
 from holdsup.audit.words import meaning_of
 
 NAME = "setting-mismatch"
+MODE = "method differs from code"
 MOST_SHOWN = 4
 #: In "Epochs: 20", the label has the setting's value.
 _ENDS_IN_ITS_VALUE = re.compile(r": [\d.]+$")

@@ -18,6 +18,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.report import Claim, Finding, Severity, Verdict
 
 NAME = "impossible-mean"
+MODE = "unsound statistics"
 _WHOLE_NUMBERS = re.compile(
     r"likert|\d-point|\bratings?\b|\brated\b|\bcounts?\b|number of|whole numbers|integer", re.I
 )

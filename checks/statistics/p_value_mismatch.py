@@ -20,6 +20,7 @@ from holdsup.audit.report import Claim, Evidence, Finding, Severity, Verdict
 from holdsup.core.distributions import chi_square_tail, f_tail, normal_tail, t_tail
 
 NAME = "p-value-mismatch"
+MODE = "unsound statistics"
 _DF = r"\d+(?:\.\d+)?"
 _TEST = re.compile(
     rf"(?<![^\W\d])(?:(?P<test>[tFr]|χ\s?\^?[2²]|[Cc]hi-?squared?|chi\^?2|X\^?[2²])\s?(?:_?[(\[]|_)\s?(?:df\s?=\s?)?(?P<df>{_DF})"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from holdsup.checks import code
+from holdsup.checks import RULES
 from holdsup.core.records.process import Relay
 from holdsup.core.records.record import save_run
 from holdsup.core.records.recorder import record_run
@@ -68,7 +68,10 @@ class Study:
 
     def audit(self, **options):
         """Without the rules that read code, which rightly object to the script's typed-in results."""
-        audited, on_code = self._audit({}, **options), {rule.NAME for rule in code.RULES}
+        audited, on_code = (
+            self._audit({}, **options),
+            {rule.NAME for rule in RULES if ".code." in rule.__name__},
+        )
         kept = tuple(finding for finding in audited.report.findings if finding.rule not in on_code)
         audited.report = replace(audited.report, findings=kept)
         return audited

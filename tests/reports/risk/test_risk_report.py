@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from holdsup import survey
+from holdsup.audit.retired import RETIRED
 from holdsup.checks import MANUAL
 from holdsup.cli import main
 from holdsup.reports.risk.modes import MODES
@@ -52,7 +53,7 @@ def save(*folders):
 
 
 def test_every_rule_belongs_to_one_mode():
-    assert sorted(rule for mode in MODES for rule in mode.rules) == sorted(MANUAL)
+    assert sorted(rule for mode in MODES for rule in mode.rules) == sorted([*MANUAL, *RETIRED])
 
 
 def test_not_checked_is_never_clean_and_a_package_has_no_say(report):

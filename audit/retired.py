@@ -1,0 +1,4 @@
+"""Rules that an earlier release had. Users' configurations, waivers and saved reports still name them."""
+
+#: Each with its failure mode.
+RETIRED: dict[str, str] = {}
