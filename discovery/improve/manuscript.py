@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from holdsup.core.sandbox import Job
 from holdsup.discovery.improve.baseline import PAPER, PLOT, Baseline, Files, write_files
-from holdsup.discovery.improve.bench import CODE, in_code
+from holdsup.discovery.improve.bench import in_code
 from holdsup.discovery.improve.bibliography import Bibliography
 from holdsup.discovery.improve.driver import SECTIONS, Draft
 from holdsup.discovery.improve.lab import Lab
@@ -21,7 +21,6 @@ from holdsup.discovery.improve.vetting import cited_keys, has_number
 from holdsup.discovery.improve.wording import escaped, fill
 
 MAIN = f"{PAPER}/paper.tex"
-_PUBLISHED = (PAPER, CODE, "results", ".holdsup/runs")
 _TEX_FILES = ("/etc/texmf", "/var/lib/texmf")
 
 
@@ -46,8 +45,6 @@ class Press:
         paper = {**_styles(baseline), **self.bibliography.files, "numbers.tex": fill("numbers.tex", **values)}
         paper["paper.tex"] = fill("paper.tex", **values, draft=draft, figures=list(figures), cites=cites)
         encoded = {name: text.encode("utf-8", "replace") for name, text in paper.items()}
-        for name in _PUBLISHED:
-            shutil.rmtree(folder / name, ignore_errors=True)
         write_files(evidence, folder)
         write_files({**encoded, **figures}, folder / PAPER)
 
@@ -68,7 +65,8 @@ class Press:
             ("sh", "-c", script),
             copy,
             readable=(installation, *map(Path, _TEX_FILES)),
-            environment={"PATH": f"{programs}:/usr/bin:/bin"},
+            # With no date in it, the same paper gives the same PDF.
+            environment={"PATH": f"{programs}:/usr/bin:/bin", "SOURCE_DATE_EPOCH": "0"},
             seconds=180,
         )
         finished = self._lab.bench.sandbox.run(job)

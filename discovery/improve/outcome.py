@@ -12,6 +12,7 @@ from holdsup.core.files import write_text
 from holdsup.discovery.improve.attempts import Attempt
 from holdsup.discovery.improve.ideas import Idea
 from holdsup.discovery.improve.method import label_of
+from holdsup.discovery.improve.publishing import publish
 from holdsup.discovery.improve.risks import Risk
 from holdsup.discovery.improve.settings import WORKINGS
 from holdsup.discovery.improve.summary import Summary
@@ -84,7 +85,7 @@ class Outcome:
 
     def save(self, out: Path) -> None:
         write_text(out / WORKINGS / "outcome.json", self.to_json())
-        write_text(out / "README.md", self._fill("README.md"))
+        publish({"README.md": self._fill("README.md").encode()}, out, "report")
 
     def _fill(self, template: str) -> str:
         verdicts = Counter(claim.verdict.value for claim in self.audit.claims) if self.audit else {}

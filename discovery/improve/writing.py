@@ -11,6 +11,7 @@ from holdsup.core.model import BudgetError, ReplyError
 from holdsup.discovery.improve.baseline import Baseline
 from holdsup.discovery.improve.driver import Draft, Driver, Review
 from holdsup.discovery.improve.manuscript import Press, templated_draft
+from holdsup.discovery.improve.publishing import ASIDE, publish
 from holdsup.discovery.improve.risks import Objection, objections_in
 from holdsup.discovery.improve.settings import Gate
 from holdsup.discovery.improve.study import Study
@@ -66,8 +67,13 @@ class Editor:
         """Later experiments change the tables, so each draft is examined again. The template comes last."""
         passing = (each for each in ranked(self.submissions) if not self._examined(each).objections)
         chosen = next(passing, None) or Submission("the template", self._template())
-        self._press.assemble(chosen.draft, self._study.summary, self._study.files, out)
-        self._press.typeset(out)
+        with self._package(chosen.draft) as package:
+            self._press.typeset(package)
+            paths = [path for path in package.rglob("*") if path.is_file()]
+            files = {path.relative_to(package).as_posix(): path.read_bytes() for path in paths}
+        if edited := publish(files, out, "paper"):
+            kept = f"Your {', '.join(edited[:3])} stayed as it was. The new version is in {ASIDE}/paper."
+            self._press.notes[kept] = None
         return chosen.name, self._gate.audit(out)
 
     def _template(self) -> Draft:

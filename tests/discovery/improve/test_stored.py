@@ -36,3 +36,20 @@ def test_a_step_that_cannot_be_read(package, text, words):
 def test_two_runs_cannot_share_a_folder(tmp_path):
     with open_notebook(tmp_path), pytest.raises(HoldsupError, match="another run"), open_notebook(tmp_path):
         pass
+
+
+def test_repeating_a_finished_run_loses_nothing(tiny):
+    losing = {"flat": tiny.method(parameters={"slope": 0.5})}
+    tiny.improve(losing)
+    mine = dict.fromkeys(("paper/notes.txt", "code/extra.txt", "results/mine.txt", "README.md"), "Mine.")
+    mine["paper/paper.tex"] = (tiny.out / "paper/paper.tex").read_text() + "% An edit.\n"
+    for name, text in mine.items():
+        (tiny.out / name).write_text(text)
+    tiny.improve(losing)
+    assert {name: (tiny.out / name).read_text() for name in mine} == mine
+
+    outcome = tiny.improve({"steep": tiny.method()})
+    assert {name: (tiny.out / name).read_text() for name in mine} == mine
+    assert not (tiny.out / "results/test").exists()
+    assert (tiny.out / ".holdsup/improve/unpublished/paper/results/test").exists()
+    assert any("paper/paper.tex" in note for note in outcome.notes)
