@@ -13,7 +13,7 @@ from holdsup.core.errors import HoldsupError
 
 def run_cite(path: Path, inspections: Sequence[Inspection], lookup: Lookup, *, write_lock: bool) -> Report:
     if path.is_dir():
-        raise HoldsupError(f"{path} is a folder; name the .bib, .bbl, .tex or .md file in it")
+        raise HoldsupError(f"{path} is a folder; name the paper or the .bib file in it")
     if not path.is_file():
         raise HoldsupError(f"no such file: {path}")
     # A paper in a subfolder of where we are may keep its bibliography further up.
@@ -26,6 +26,10 @@ def run_cite(path: Path, inspections: Sequence[Inspection], lookup: Lookup, *, w
         if not (bibliography.undefined and bibliography.uncited):
             advice = "; it cites none of its entries, so name the .bib" if bibliography.uncited else ""
             raise HoldsupError(f"no references were found in {path}{advice}")
+    is_settled = any(j.lock or any(fault.is_sure for fault in j.faults) for j in review.judgements)
+    if review.outages and not (review.was_answered or is_settled):
+        causes = "; ".join(f"{outage.subject}: {outage.reason}" for outage in review.outages)
+        raise HoldsupError(f"no reference could be looked up, so try again or give --index ({causes})")
     if write_lock:
         verified = sum(judgement.verdict is Verdict.SUPPORTED for judgement in review.judgements)
         for written in review.locks.write(review.judgements, bibliography.uncited):

@@ -6,12 +6,13 @@ from datetime import date
 from functools import cached_property
 
 from holdsup.audit.references.authorship import Authorship, compare_authors
-from holdsup.audit.references.identifiers import arxiv_date, is_doi
+from holdsup.audit.references.identifiers import DOI_REGISTRY, arxiv_date, is_doi, is_repository_doi
 from holdsup.audit.references.judgement import Answers, Fault, Trouble
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.names import is_group
 from holdsup.audit.references.spelling import (
     NEAR_TITLE,
+    are_alike,
     differ_before_colon,
     differ_in_plural,
     likeness,
@@ -120,11 +121,14 @@ class Comparison:
 
     @cached_property
     def differences(self) -> tuple[Fault | Doubt, ...]:
+        # One DOI may stand for every version of a deposit, whose owner can edit its record.
+        is_deposit = self.record.source == DOI_REGISTRY and is_repository_doi(self.record.doi)
         if self.cited.title and self.title_likeness < NEAR_TITLE and self._is_unrelated:
             part = "doi" if self.cited.doi and self.cited.doi == self.record.doi else "arxiv"
             message = f'{getattr(self.cited, part)} is the id of another work, "{self.record.title}"'
-            return (Fault(Trouble.MISCITED, part, message, is_sure=True),)
-        return (*self._title(), *self._authors(), *self._venue(), *self._year(), *self._identifiers())
+            return (Fault(Trouble.MISCITED, part, message, is_sure=not is_deposit),)
+        found = (*self._title(), *self._authors(), *self._venue(), *self._year(), *self._identifiers())
+        return tuple(each.message if is_deposit and isinstance(each, Fault) else each for each in found)
 
     @property
     def _is_unrelated(self) -> bool:
@@ -233,13 +237,11 @@ class Comparison:
             yield _differs("arxiv", cited.arxiv, record.arxiv, is_sure=False)
         if not is_doi(cited.doi) or cited.doi == record.doi:
             return
-        deniers = self.answers.deniers(f"doi:{cited.doi}")
-        if record.doi and (self.has_same_venue or len(deniers) > 1):
-            # A paper with two publishers has two DOIs, so one source's word is not proof.
-            yield _differs("doi", cited.doi, record.doi, is_sure=len(deniers) > 1)
-        elif len(deniers) > 2:
-            yield Fault(Trouble.MISCITED, "doi", f"{cited.doi} is unknown to {', '.join(deniers)}", False)
-        elif len(deniers) > 1 or not (self.has_same_venue and self._venues[1].issues(cited.doi)):
+        if any(r.doi == cited.doi and are_alike(r.title, cited.title) for r in self.answers.records):
+            return  # A paper with two publishers has two DOIs, and most sources keep one.
+        if record.doi and self.has_same_venue and not self.answers.was_online:
+            yield _differs("doi", cited.doi, record.doi, is_sure=False)
+        elif record.doi or not (self.has_same_venue and self._venues[1].issues(cited.doi)):
             yield f"its DOI, {cited.doi}, could not be confirmed"
 
 

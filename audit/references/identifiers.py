@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote
 
+DOI_REGISTRY = "doi.org"
 _DOI = re.compile(r"10\.\d{4,9}(?:\.\d+)*/\S+")
 _DOI_IN_TEXT = re.compile(r"(?:doi\.org/|\bdoi\W{1,3})(10\.\d{4,9}/[^\s\]}\"]+)", re.IGNORECASE)
 _ARXIV_DOI = "10.48550/arxiv."

@@ -43,14 +43,19 @@ class Answers:
     #: Each identifier that a service answered it does not hold, with the service.
     unknown: tuple[tuple[str, str], ...] = ()
     failed: tuple[str, ...] = ()
+    was_online: bool = False
 
     @property
     def was_searched_widely(self) -> bool:
         """Crossref and arXiv both lack most conference papers, so their silence alone shows little."""
         return self.broad_searches > 1 or (self.broad_searches == 1 and len(self.searched) > 2)
 
-    def deniers(self, identifier: str) -> list[str]:
-        return [service for unknown, service in self.unknown if unknown == identifier]
+    def holds(self, identifier: str) -> bool:
+        return any(identifier in record.identifiers for record in self.records)
+
+    def is_denied(self, identifier: str, authority: str) -> bool:
+        """Only its issuer can say that an identifier does not exist, and any record of it says otherwise."""
+        return (identifier, authority) in self.unknown and not self.holds(identifier)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -13,6 +13,7 @@ from holdsup.audit.references.model import Entry, Work
 from holdsup.audit.report import NotChecked, Verdict
 from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.files import write_text
+from holdsup.core.stored import rebuild
 
 NAME = "holdsup.lock"
 VERSION = 1
@@ -99,14 +100,8 @@ def _parse(text: str) -> dict[str, list[Locked]]:
         stored = json.loads(text)
         if stored["version"] > VERSION:
             raise DamagedFileError("a later release of holdsup wrote it")
-        return {
-            file: [
-                Locked(e["key"], e["sha256"], Work.from_json(e["record"]) if e["record"] else None)
-                for e in listed
-            ]
-            for file, listed in stored["files"].items()
-        }
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        return rebuild(dict[str, list[Locked]], stored["files"])
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise DamagedFileError("it is not a valid lock file") from error
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 from holdsup.audit.report import Location, NotChecked
 
@@ -30,16 +29,6 @@ class Work:
     def identifiers(self) -> tuple[str, ...]:
         named = (("doi", self.doi), ("arxiv", self.arxiv))
         return tuple(f"{scheme}:{value}" for scheme, value in named if value)
-
-    @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "Work":
-        """Raises `TypeError` unless the values are what `dataclasses.asdict` would have written."""
-        work = cls(**{**stored, "authors": tuple(stored.get("authors", ()))})
-        texts = (work.title, work.venue, work.doi, work.arxiv, work.abstract, work.source, work.source_id)
-        are_texts = all(isinstance(text, str) for text in (*texts, *work.authors))
-        if not (are_texts and isinstance(work.year, int | None)):
-            raise TypeError("a value has the wrong type")
-        return work
 
 
 @dataclass(frozen=True, slots=True, eq=False)

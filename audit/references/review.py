@@ -24,6 +24,8 @@ class Review:
     judgements: tuple[Judgement, ...]
     locks: Locks
     outages: tuple[NotChecked, ...]
+    #: An index or a service said something, if only that it lacks a work.
+    was_answered: bool
 
     def changes(self) -> Iterator[tuple[Entry, str]]:
         """The entries that were added or changed since they were locked."""
@@ -50,7 +52,8 @@ def review_references(folder: Folder, path: Path, lookup: Lookup) -> Review:
         learned, outages = ask_services({e: answers[e] for e in open_entries}, today, lookup.progress)
         answers |= learned
     judgements = tuple(_or_locked(judge(entry, answers[entry], today), locks) for entry in entries)
-    return Review(folder.name_of(path), lookup, bibliography, judgements, locks, outages)
+    was_answered = any(a.has_index or a.records or a.searched or a.unknown for a in answers.values())
+    return Review(folder.name_of(path), lookup, bibliography, judgements, locks, outages, was_answered)
 
 
 def _ask_index(entries: Sequence[Entry], lookup: Lookup, today: date) -> dict[Entry, Answers]:

@@ -1,12 +1,14 @@
 """Decide about one entry, from its own flaws and from what the sources answered."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
 from holdsup.audit.references.flaws import flaws
+from holdsup.audit.references.identifiers import DOI_REGISTRY, arxiv_date
 from holdsup.audit.references.judgement import Answers, Fault, Judgement, Trouble
-from holdsup.audit.references.model import Entry
+from holdsup.audit.references.model import Entry, Work
 from holdsup.audit.references.spelling import NEAR_TITLE, likeness, title_key
 from holdsup.audit.references.venues import read_venue
 from holdsup.audit.report import Verdict
@@ -28,8 +30,7 @@ def judge(entry: Entry, answers: Answers, today: date) -> Judgement:
         # What looks odd is right if the record has it too.
         confirmed = ("authors", "doi") if judgement.record.doi == entry.work.doi else ("authors",)
         own = [flaw for flaw in own if flaw.part not in confirmed]
-    if entry.work.arxiv and "arXiv" in answers.deniers(f"arxiv:{entry.work.arxiv}"):
-        own.append(Fault(Trouble.MISCITED, "arxiv", f"arXiv has no paper {entry.work.arxiv}", is_sure=True))
+    own += _unissued(entry.work, answers, today)
     explained = {flaw.part for flaw in own}
     sourced = [f for f in judgement.faults if f.part not in explained or f.trouble is Trouble.NOT_FOUND]
     faults = sorted(
@@ -43,6 +44,16 @@ def judge(entry: Entry, answers: Answers, today: date) -> Judgement:
     verdict = Verdict.UNSUPPORTED if faults[0].trouble is Trouble.NOT_FOUND else Verdict.CONTRADICTED
     reason = "; ".join(fault.message for fault in faults)
     return replace(judgement, verdict=verdict, reason=reason, faults=tuple(faults))
+
+
+def _unissued(cited: Work, answers: Answers, today: date) -> Iterator[Fault]:
+    """A new identifier is in use for a while before it can be looked up."""
+    if answers.is_denied(f"arxiv:{cited.arxiv}", "arXiv"):
+        is_old = arxiv_date(cited.arxiv) != (today.year, today.month)
+        yield Fault(Trouble.MISCITED, "arxiv", f"arXiv has no paper {cited.arxiv}", is_old)
+    if answers.is_denied(f"doi:{cited.doi}", DOI_REGISTRY):
+        is_old = (cited.year or today.year) < today.year
+        yield Fault(Trouble.MISCITED, "doi", f"{cited.doi} is not a registered DOI", is_old)
 
 
 def _not_found(entry: Entry, answers: Answers) -> Judgement:

@@ -66,6 +66,4 @@ def test_what_cannot_run_exits_2_with_one_line(capsys, arguments, cause):
 def test_an_offline_audit_loads_no_client_and_no_index():
     script = "import sys, holdsup; holdsup.audit_package('.'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    assert {"httpx", "semanticscholar", "rapidfuzz", "sqlite3", "bibtexparser"} & set(loaded.split()) == {
-        "bibtexparser"
-    }
+    assert {"httpx", "rapidfuzz", "sqlite3", "bibtexparser"} & set(loaded.split()) == {"bibtexparser"}

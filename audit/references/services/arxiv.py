@@ -1,4 +1,8 @@
-"""arXiv: the one authority on its own ids."""
+"""arXiv: the one authority on its own ids.
+
+In trouble it answers with an empty feed, just as it does when nothing matches. So every query also asks for
+a paper that is known to be there, and a feed without it is a failure.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,11 +10,20 @@ from xml.etree import ElementTree
 
 from holdsup.audit.references.identifiers import read_identifiers
 from holdsup.audit.references.model import Work
-from holdsup.audit.references.services.service import RefusedError, address_from, filed_by_identifier
-from holdsup.audit.references.services.web import clean_answer, get
-from holdsup.audit.references.spelling import plain
+from holdsup.audit.references.services.service import (
+    RefusedError,
+    UnavailableError,
+    address_from,
+    filed_by_identifier,
+)
+from holdsup.audit.references.services.web import clean_answer, request
+from holdsup.audit.references.spelling import plain, title_key
 
 _ATOM = "{http://www.w3.org/2005/Atom}"
+#: The example in the API's manual.
+KNOWN_ID = "hep-ex/0307015"
+KNOWN_TITLE = "Multi-Electron Production at High Transverse Momenta in ep Collisions at HERA"
+MOST_HITS = 10
 
 
 class Arxiv:
@@ -26,25 +39,24 @@ class Arxiv:
         return identifier.startswith("arxiv:")
 
     def by_identifiers(self, identifiers: Sequence[str]) -> Mapping[str, list[Work]]:
-        listed = ",".join(identifier.removeprefix("arxiv:") for identifier in identifiers)
-        return filed_by_identifier(
-            identifiers, self._works({"id_list": listed, "max_results": len(identifiers)})
-        )
+        ids = dict.fromkeys([*(identifier.removeprefix("arxiv:") for identifier in identifiers), KNOWN_ID])
+        return filed_by_identifier(identifiers, self._works({"id_list": ",".join(ids)}, len(ids)))
 
     def by_title(self, title: str) -> list[Work]:
-        phrase = " ".join(re.findall(r"\w+", title))
-        return self._works({"search_query": f'ti:"{phrase}"', "max_results": 10})
+        phrases = (" ".join(re.findall(r"\w+", each)) for each in (title, KNOWN_TITLE))
+        works = self._works({"search_query": " OR ".join(f'ti:"{phrase}"' for phrase in phrases)}, MOST_HITS)
+        return [work for work in works if work.arxiv != KNOWN_ID or title_key(title) == title_key(work.title)]
 
-    def _works(self, query: Mapping[str, str | int]) -> list[Work]:
+    def _works(self, query: Mapping[str, str], most: int) -> list[Work]:
         with clean_answer():
-            feed = ElementTree.fromstring(get(f"{self.address}/api/query", query).content)
+            reply = request(f"{self.address}/api/query", {**query, "max_results": most})
+            feed = ElementTree.fromstring(reply.content)
             if feed.tag != f"{_ATOM}feed":
                 raise ValueError("a web page can be well-formed XML too")
-            return [
-                self._work(entry)
-                for entry in feed.findall(f"{_ATOM}entry")
-                if entry.find(f"{_ATOM}id") is not None
-            ]
+            works = [self._work(entry) for entry in feed.findall(f"{_ATOM}entry[{_ATOM}id]")]
+        if len(works) < most and all(work.arxiv != KNOWN_ID for work in works):
+            raise UnavailableError("it left out a paper that it is known to hold", may_pass=True)
+        return works
 
     def _work(self, entry: ElementTree.Element) -> Work:
         def text(tag: str) -> str:

@@ -12,6 +12,7 @@ from holdsup.audit.references.model import Work
 from holdsup.core.errors import HoldsupError
 from holdsup.core.files import write_text
 from holdsup.core.storage import cache_folder
+from holdsup.core.stored import rebuild
 
 DAY = 24 * 3600
 #: Papers get published and retracted, so no answer is kept for good; and a new one is listed within days.
@@ -26,9 +27,9 @@ def _path(service: str, question: str) -> Path:
 def recall(service: str, question: str) -> list[Work] | None:
     path = _path(service, question)
     try:
-        works = [Work.from_json(stored) for stored in json.loads(path.read_bytes())]
+        works = rebuild(list[Work], json.loads(path.read_bytes()))
         age = time.time() - path.stat().st_mtime
-    except (OSError, ValueError, TypeError):
+    except (OSError, ValueError):
         return None
     return works if age < (KEPT_FOR if works else EMPTY_KEPT_FOR) else None
 

@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.services import cache
-from holdsup.audit.references.services.service import RefusedError, Service, UnavailableError
+from holdsup.audit.references.services.service import Catalogue, RefusedError, Service, UnavailableError
 
 T = TypeVar("T")
+S = TypeVar("S", bound=Service, covariant=True)
 
 ATTEMPTS = 3
 LONGEST_WAIT = 10.0
@@ -18,8 +19,8 @@ MOST_RETRIES = 10
 MOST_REFUSALS = 3
 
 
-class Connection:
-    def __init__(self, service: Service) -> None:
+class Connection(Generic[S]):
+    def __init__(self, service: S) -> None:
         self.service = service
         #: Why the service was given up, once it has been.
         self.outage = ""
@@ -40,7 +41,7 @@ class Connection:
                 answers[identifier] = works
         return answers
 
-    def by_title(self, title: str) -> list[Work] | None:
+    def by_title(self: "Connection[Catalogue]", title: str) -> list[Work] | None:
         works = cache.recall(self._cache_name, f"title:{title}")
         if works is None and (works := self.ask(partial(self.service.by_title, title))) is not None:
             cache.remember(self._cache_name, f"title:{title}", works)

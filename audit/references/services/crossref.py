@@ -7,7 +7,7 @@ from typing import Any
 from holdsup.audit.references.fields import is_marked_retracted
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.services.service import address_from, filed_by_identifier
-from holdsup.audit.references.services.web import clean_answer, get
+from holdsup.audit.references.services.web import clean_answer, request
 from holdsup.audit.references.spelling import plain
 
 _RETRACTIONS = ("retraction", "withdrawal", "removal")
@@ -35,37 +35,39 @@ class Crossref:
 
     def _works(self, query: Mapping[str, str | int]) -> list[Work]:
         with clean_answer():
-            reply = get(f"{self.address}/works", {**query, "mailto": self._mailto})
+            reply = request(f"{self.address}/works", {**query, "mailto": self._mailto})
             limit = reply.headers.get("x-rate-limit-limit", "")
             period = reply.headers.get("x-rate-limit-interval", "").removesuffix("s")
             if limit.isdecimal() and period.isdecimal():
                 self.interval = min(int(period) / max(1, int(limit)), 10)
-            return [self._work(item) for item in reply.json()["message"]["items"]]
+            return [work_from_csl(item, self.name) for item in reply.json()["message"]["items"]]
 
-    def _work(self, item: Mapping[str, Any]) -> Work:
-        title = plain(": ".join([*item.get("title", [])[:1], *item.get("subtitle", [])[:1]]))
-        names = (
-            f"{author.get('given', '')} {author['family']}"
-            for author in item.get("author", [])
-            if "family" in author
-        )
-        # `created` is when the DOI was deposited, which for an old paper is decades late.
-        year = (item.get("issued", {}).get("date-parts") or [[]])[0]
-        # A conference in a book series has the series first, and its own name last.
-        venue = (
-            "preprint"
-            if item.get("type") == "posted-content"
-            else "".join(item.get("container-title", [])[-1:])
-        )
-        updates = [update.get("type") for update in item.get("updated-by", [])]
-        return Work(
-            title,
-            tuple(map(plain, names)),
-            year=int(year[0]) if year and year[0] else None,
-            venue=plain(venue),
-            doi=item["DOI"].lower(),
-            abstract=plain(item.get("abstract", "").replace("><", "> <")),
-            is_retracted=is_marked_retracted(title) or any(update in _RETRACTIONS for update in updates),
-            source=self.name,
-            source_id=item["DOI"],
-        )
+
+def work_from_csl(item: Mapping[str, Any], source: str) -> Work:
+    """From the CSL JSON that agencies give, or from Crossref's own form, which has lists of titles."""
+
+    def listed(field: str) -> list[str]:
+        return [item[field]] if isinstance(item.get(field), str) else item.get(field) or []
+
+    title = plain(": ".join([*listed("title")[:1], *listed("subtitle")[:1]]))
+    names = (
+        f"{author.get('given', '')} {author['family']}"
+        for author in item.get("author", [])
+        if "family" in author
+    )
+    # `created` is when the DOI was deposited, which for an old paper is decades late.
+    year = (item.get("issued", {}).get("date-parts") or [[]])[0]
+    # A conference in a book series has the series first, and its own name last.
+    venue = "preprint" if item.get("type") == "posted-content" else "".join(listed("container-title")[-1:])
+    updates = [update.get("type") for update in item.get("updated-by", [])]
+    return Work(
+        title,
+        tuple(map(plain, names)),
+        year=int(year[0]) if year and year[0] else None,
+        venue=plain(venue),
+        doi=item["DOI"].lower(),
+        abstract=plain(item.get("abstract", "").replace("><", "> <")),
+        is_retracted=is_marked_retracted(title) or any(update in _RETRACTIONS for update in updates),
+        source=source,
+        source_id=item["DOI"],
+    )

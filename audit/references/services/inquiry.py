@@ -11,9 +11,10 @@ from holdsup.audit.references.model import Entry, Work
 from holdsup.audit.references.services.arxiv import Arxiv
 from holdsup.audit.references.services.connection import Connection
 from holdsup.audit.references.services.crossref import Crossref
+from holdsup.audit.references.services.doi_registry import DoiRegistry
 from holdsup.audit.references.services.openalex import OpenAlex
 from holdsup.audit.references.services.semantic_scholar import SemanticScholar
-from holdsup.audit.references.services.service import Service
+from holdsup.audit.references.services.service import Catalogue, Service
 from holdsup.audit.references.verdicts import judge
 from holdsup.audit.report import NotChecked, Verdict
 
@@ -23,11 +24,16 @@ def ask_services(
 ) -> tuple[dict[Entry, Answers], tuple[NotChecked, ...]]:
     """What is known of each entry afterwards, and the services that could not be asked."""
     # OpenAlex has a daily budget and arXiv is slow, so they get only what the others leave.
-    services: list[Service] = [SemanticScholar(), Crossref(), OpenAlex(), Arxiv()]
+    services: list[Catalogue] = [SemanticScholar(), Crossref(), OpenAlex(), Arxiv()]
     connections = [Connection(service) for service in services if service.address != "off"]
-    answers = dict(known)
+    answers = {entry: replace(before, was_online=True) for entry, before in known.items()}
     for connection in connections:
         _ask_identifiers(connection, {entry: entry.work.identifiers for entry in answers}, answers, progress)
+    # No catalogue holds every DOI, so one that they all lack goes to the registry.
+    registries = [Connection(registry) for registry in [DoiRegistry()] if registry.address != "off"]
+    for registry in registries:
+        unknown = {e: [f"doi:{e.work.doi}"] for e in answers if not answers[e].holds(f"doi:{e.work.doi}")}
+        _ask_identifiers(registry, unknown, answers, progress)
     for connection in connections:
         doubtful = [
             e
@@ -46,14 +52,15 @@ def ask_services(
     for connection in connections:
         if isinstance(connection.service, Crossref):
             _ask_identifiers(connection, found, answers, progress)
-    outages = [NotChecked(c.service.name, f"it was given up: {c.outage}") for c in connections if c.outage]
+    asked: list[Connection[Service]] = [*connections, *registries]
+    outages = [NotChecked(c.service.name, f"it was given up: {c.outage}") for c in asked if c.outage]
     if not connections:
         outages.append(NotChecked("references", "every service is switched off"))
     return answers, tuple(outages)
 
 
 def _ask_identifiers(
-    connection: Connection,
+    connection: Connection[Service],
     wanted: Mapping[Entry, Sequence[str]],
     answers: dict[Entry, Answers],
     progress: Progress,
@@ -76,7 +83,7 @@ def _ask_identifiers(
             answers[entry] = replace(before, unknown=(*before.unknown, (identifier, service.name)))
 
 
-def _with_search(before: Answers, service: Service, works: list[Work] | None) -> Answers:
+def _with_search(before: Answers, service: Catalogue, works: list[Work] | None) -> Answers:
     if works is None:
         return replace(before, failed=(*before.failed, service.name))
     return replace(

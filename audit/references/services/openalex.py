@@ -7,8 +7,8 @@ from typing import Any
 from holdsup.audit.references.identifiers import read_identifiers
 from holdsup.audit.references.model import Work
 from holdsup.audit.references.names import bibtex_authors
-from holdsup.audit.references.services.service import address_from, filed_by_identifier, key_from
-from holdsup.audit.references.services.web import clean_answer, get
+from holdsup.audit.references.services.service import address_from, filed_by_identifier, key_header
+from holdsup.audit.references.services.web import clean_answer, request
 from holdsup.audit.references.spelling import plain
 
 #: A list of works gives no more authors than this for each.
@@ -23,7 +23,7 @@ class OpenAlex:
 
     def __init__(self) -> None:
         self.address = address_from("HOLDSUP_OPENALEX_URL", "https://api.openalex.org")
-        self._key = key_from("OPENALEX_API_KEY")
+        self._headers = key_header("OPENALEX_API_KEY", "Authorization", "Bearer ")
 
     def accepts(self, identifier: str) -> bool:
         return identifier.startswith("doi:") and not re.search(
@@ -32,17 +32,15 @@ class OpenAlex:
 
     def by_identifiers(self, identifiers: Sequence[str]) -> Mapping[str, list[Work]]:
         dois = "|".join(identifier.removeprefix("doi:") for identifier in identifiers)
-        return filed_by_identifier(identifiers, self._works(f"doi:{dois}", 2 * self.batch_size))
+        return filed_by_identifier(identifiers, self._works({"filter": f"doi:{dois}", "per_page": 100}))
 
     def by_title(self, title: str) -> list[Work]:
         # In lower case, AND, OR and NOT are words and not operators.
-        return self._works("title.search:" + " ".join(re.findall(r"\w+", title.lower())), 10)
+        return self._works({"search.title": " ".join(re.findall(r"\w+", title.lower())), "per_page": 10})
 
-    def _works(self, condition: str, count: int) -> list[Work]:
+    def _works(self, query: Mapping[str, str | int]) -> list[Work]:
         with clean_answer():
-            reply = get(
-                f"{self.address}/works", {"filter": condition, "per-page": count, "api_key": self._key}
-            )
+            reply = request(f"{self.address}/works", query, headers=self._headers)
             return [self._work(item) for item in reply.json()["results"]]
 
     def _work(self, item: Mapping[str, Any]) -> Work:

@@ -1,6 +1,5 @@
 """What every online source offers, and how one is configured."""
 
-import logging
 import os
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -8,7 +7,7 @@ from typing import Protocol
 from holdsup.audit.references.model import Work
 from holdsup.core.errors import HoldsupError
 
-DEFAULT_TIMEOUT = 8.0
+DEFAULT_TIMEOUT = 30.0
 
 
 class UnavailableError(Exception):
@@ -30,8 +29,6 @@ class Service(Protocol):
 
     name: str
     address: str
-    #: It lists papers of every field and kind of venue.
-    is_broad: bool
     #: The seconds between two requests.
     interval: float
     batch_size: int
@@ -40,6 +37,13 @@ class Service(Protocol):
 
     def by_identifiers(self, identifiers: Sequence[str]) -> Mapping[str, list[Work]]:
         """An empty list for an identifier that it does not hold; nothing for one that it cannot speak for."""
+
+
+class Catalogue(Service, Protocol):
+    """A service that can be searched too."""
+
+    #: It lists papers of every field and kind of venue.
+    is_broad: bool
 
     def by_title(self, title: str) -> list[Work]:
         """The nearest titles, which need not be near."""
@@ -60,13 +64,10 @@ def address_from(variable: str, default: str) -> str:
     return address
 
 
-def key_from(variable: str) -> str:
+def key_header(variable: str, header: str, scheme: str = "") -> dict[str, str]:
+    """A key travels in a header, because addresses are logged."""
     key = os.environ.get(variable, "").strip()
-    if key:
-        # At low log levels, these libraries print each request's headers or address.
-        for library in ("httpx", "semanticscholar"):
-            logging.getLogger(library).addFilter(lambda record: key not in record.getMessage())
-    return key
+    return {header: scheme + key} if key else {}
 
 
 def filed_by_identifier(identifiers: Sequence[str], works: Sequence[Work]) -> dict[str, list[Work]]:

@@ -1,6 +1,7 @@
-"""One loopback server that answers as the four services do."""
+"""One loopback server that answers as the services do."""
 
 import json
+import re
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -11,8 +12,9 @@ import pytest
 
 from holdsup import check_citations
 from holdsup.audit.references.services import connection
+from holdsup.audit.references.services.arxiv import KNOWN_ID, KNOWN_TITLE
 
-SERVICES = ("semantic_scholar", "crossref", "openalex", "arxiv")
+SERVICES = ("semantic_scholar", "crossref", "openalex", "arxiv", "doi")
 PAPER = {
     "title": "Detecting Irregularities in Tidal Ledgers with Sparse Probes",
     "authors": ["Ada Quill", "Jiří Drábek", "Mei-Lin van der Oost"],
@@ -22,6 +24,9 @@ PAPER = {
     "arxiv": "2102.01234",
     "retracted": False,
 }
+ALWAYS_ON_ARXIV = PAPER | {"arxiv": KNOWN_ID, "title": KNOWN_TITLE}
+WORD = r"\w+"
+FEED = '<feed xmlns="http://www.w3.org/2005/Atom">{}</feed>'
 PAGE = "<html><body><h1>Making sure that you are not a bot</h1></body></html>"
 
 
@@ -36,16 +41,20 @@ def semantic_scholar(papers, path, query, body):
         }
 
     def find(name):
-        return next((shown(p) for p in papers if name in (f"DOI:{p['doi']}", f"ARXIV:{p['arxiv']}")), None)
+        def names(p):
+            return f"DOI:{p['doi']}", f"DOI:{p.get('merged_doi')}", f"ARXIV:{p['arxiv']}"
+
+        return next((shown(p) for p in papers if name in names(p)), None)
 
     path = path.removeprefix("graph/v1/paper/")
     if path == "batch":
-        return 200, [find(name) for name in json.loads(body)["ids"]]
+        found = [find(name) for name in json.loads(body)["ids"]]
+        return (200, found) if any(found) else (400, {"error": "No valid paper ids given"})
+    if path == "search" and not papers:
+        return 200, {"total": 0, "offset": 0}
     if path == "search":
         return 200, {"total": 900, "offset": 0, "next": int(query["limit"]), "data": [*map(shown, papers)]}
-    if path == "search/match":
-        return (200, {"data": [shown(papers[0])]}) if papers else (404, {"error": "Title match not found"})
-    return (200, find(path)) if find(path) else (404, {"error": f"Paper with id {path} not found"})
+    return (200, {"data": [shown(papers[0])]}) if papers else (404, {"error": "Title match not found"})
 
 
 def crossref(papers, path, query, body):
@@ -69,7 +78,9 @@ def crossref(papers, path, query, body):
 
 
 def openalex(papers, path, query, body):
-    field, _, wanted = query["filter"].partition(":")
+    field, _, wanted = query.get("filter", "").partition(":")
+    if (field != "doi" and "search.title" not in query) or int(query["per_page"]) > 100:
+        return 400, {"error": "Invalid query parameters error."}  # What it has deprecated, it may remove.
     results = [
         {
             "id": "https://openalex.org/W1",
@@ -93,10 +104,28 @@ def arxiv(papers, path, query, body):
         f"<published>{p['year']}-02-01T00:00:00Z</published><summary> Tides leave\n marks.</summary>"
         + "".join(f"<author><name>{name}</name></author>" for name in p["authors"])
         + "</entry>"
-        for p in papers
-        if "id_list" not in query or p["arxiv"] in query["id_list"].split(",")
+        for p in (*papers, ALWAYS_ON_ARXIV)
+        if p["arxiv"] in query.get("id_list", "").split(",")
+        or f'ti:"{" ".join(re.findall(WORD, p["title"]))}"' in query.get("search_query", "").split(" OR ")
     ]
-    return 200, f'<feed xmlns="http://www.w3.org/2005/Atom">{"".join(entries)}</feed>'
+    return 200, FEED.format("".join(entries[: int(query["max_results"])]))
+
+
+def doi(papers, path, query, body):
+    """The resolver, and under agency/ the agency to which it sends a request for a record."""
+    name = path.removeprefix("api/handles/").removeprefix("agency/")
+    p = next((p for p in papers if p["doi"] == name), None)
+    if path.startswith("api/handles/"):
+        return (200, {"responseCode": 1, "values": []}) if p else (404, {"responseCode": 100, "handle": name})
+    if not path.startswith("agency/"):
+        return 302, p.get("landing_page", f"/doi/agency/{name}")
+    return 200, {
+        "DOI": name.upper(),
+        "title": p["title"],
+        "author": [dict(zip(("given", "family"), n.split(" ", 1), strict=True)) for n in p["authors"]],
+        "issued": {"date-parts": [[str(p["year"])]]},
+        "container-title": p["venue"],
+    }
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -109,14 +138,16 @@ class Handler(BaseHTTPRequestHandler):
         if failure == "timeout":
             world.over.wait()
             return
+        if failure == "hang up":
+            return
         if failure:
-            status, reply = (200, PAGE) if failure == "html" else (failure, "Resource not found.")
+            pages = {"html": (200, PAGE), "empty feed": (200, FEED.format(""))}
+            status, reply = pages.get(failure, (failure, "Resource not found."))
         else:
-            reply_of = dict(zip(SERVICES, (semantic_scholar, crossref, openalex, arxiv), strict=True))[
-                service
-            ]
-            status, reply = reply_of(world.papers[service], path, query, body)
+            status, reply = globals()[service](world.papers[service], path, query, body)
         self.send_response(status)
+        if status == 302:
+            self.send_header("Location", reply)
         for name, value in world.headers.items():
             self.send_header(name, value)
         self.end_headers()
@@ -145,7 +176,7 @@ class World:
     def break_down(self, service, failure):
         self.failures[service] = [failure] * 1000
         if failure == "timeout":
-            self._monkeypatch.setenv("HOLDSUP_SERVICE_TIMEOUT", "0.2")
+            self._monkeypatch.setenv("HOLDSUP_SERVICE_TIMEOUT", "0.1")
 
     def keep_only(self, service):
         for other in set(SERVICES) - {service}:

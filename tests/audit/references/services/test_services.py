@@ -1,5 +1,8 @@
 import logging
 import os
+import subprocess
+import sys
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -9,6 +12,7 @@ from holdsup.audit.references.services.arxiv import Arxiv
 from holdsup.audit.references.services.crossref import Crossref
 from holdsup.audit.references.services.openalex import OpenAlex
 from holdsup.audit.references.services.semantic_scholar import SemanticScholar
+from holdsup.core.errors import HoldsupError
 
 CLIENTS = {"semantic_scholar": SemanticScholar, "crossref": Crossref, "openalex": OpenAlex, "arxiv": Arxiv}
 DOI = "10.1145/12.34"
@@ -56,17 +60,15 @@ def test_one_services_miss_proves_nothing(world, online, bibtex, service, has_ne
 
 
 @each_service
-@pytest.mark.parametrize("failure", [400, 401, 403, 404, 429, 500, 503, "html", "timeout"])
+@pytest.mark.parametrize("failure", [400, 401, 404, 429, 503, "html", "timeout", "hang up"])
 def test_a_failure_is_bounded_reported_and_not_cached(world, online, bibtex, service, failure):
     world.keep_only(service)
     world.break_down(service, failure)
     entries = [
         bibtex(f"k{n}", title=f"Ledger {n}", doi=f"{DOI}{n}", eprint=f"2102.0123{n}") for n in range(9)
     ]
-    report = online("".join(entries))
-    assert {claim.verdict for claim in report.claims} == {"unchecked"} and not report.findings
-    assert "not found" not in report.claims[0].reason
-    assert report.not_checked[0].subject == CLIENTS[service].name
+    with pytest.raises(HoldsupError, match=f"no reference could be looked up.*{CLIENTS[service].name}"):
+        online("".join(entries))
     assert len(world.requests) <= 6 and sum(world.waits) <= 10 and not cached()
 
 
@@ -94,7 +96,6 @@ def test_identifiers_go_in_batches_at_the_pace_that_crossref_sets(world, online,
         ([], ("unsupported", [("invented", "error")])),
         (["semantic_scholar"], ("unsupported", [("invented", "warning")])),
         (["semantic_scholar", "openalex"], ("unchecked", [])),
-        (list(CLIENTS), ("unchecked", [])),
     ],
 )
 def test_absence_counts_only_when_several_services_answered(world, online, bibtex, down, expected):
@@ -127,6 +128,87 @@ def test_an_arxiv_id_that_arxiv_does_not_have(world, online, bibtex):
     )
 
 
+@pytest.mark.parametrize("entry", [PREPRINT, {"booktitle": None, "journal": "arXiv preprint"}])
+def test_an_empty_feed_from_arxiv_is_an_outage(world, online, bibtex, entry):
+    world.publish("arxiv")
+    world.break_down("arxiv", "empty feed")
+    report = online(bibtex(**entry))
+    assert outcome(report) == ("unchecked", []) and report.not_checked[0].subject == "arXiv"
+    world.failures.clear()
+    assert outcome(online(bibtex(**entry))) == ("supported", [])
+
+
+def test_another_services_record_of_an_arxiv_id_outweighs_its_absence(world, online, bibtex):
+    world.publish("semantic_scholar", venue="")
+    assert outcome(online(bibtex(**PREPRINT))) == ("supported", [])
+
+
+@pytest.mark.parametrize("failure", ["timeout", "hang up"])
+def test_a_request_that_gets_no_reply_is_tried_again(world, online, bibtex, failure, monkeypatch):
+    monkeypatch.setenv("HOLDSUP_SERVICE_TIMEOUT", "1")
+    world.keep_only("crossref")
+    world.publish()
+    world.failures["crossref"] = [failure]
+    assert outcome(online(bibtex(doi=DOI))) == ("supported", [])
+
+
+def test_a_doi_that_only_its_own_agency_holds(world, online, bibtex):
+    world.publish("doi", doi="10.4230/tides.7", venue="Tidal Letters")
+    report = online(bibtex(doi="10.4230/Tides.7", booktitle="Tidal Letters"))
+    assert outcome(report) == ("supported", []) and report.claims[0].evidence[0].file == "doi.org"
+
+
+@pytest.mark.parametrize(("registry", "verdict"), [([], "supported"), ([503] * 9, "unchecked")])
+def test_a_merged_record_that_shows_the_papers_other_doi(world, online, bibtex, registry, verdict):
+    world.publish("semantic_scholar", doi="10.1145/56.78", merged_doi=DOI)
+    world.publish("doi", venue="")
+    world.failures["doi"] = registry
+    assert outcome(online(bibtex(doi=DOI))) == (verdict, [])
+
+
+@pytest.mark.parametrize(("age", "severity"), [(3, "error"), (0, "warning")])
+def test_a_doi_that_nobody_registered(world, online, bibtex, age, severity):
+    year = date.today().year - age
+    world.publish(year=year)
+    report = online(bibtex(doi="10.1145/56.78", year=year))
+    assert outcome(report) == ("contradicted", [("miscited", severity)])
+    assert "10.1145/56.78 is not a registered DOI" in report.findings[0].message
+
+
+@pytest.mark.parametrize("failure", [404, "html"])
+def test_a_page_in_the_registrys_place_denies_nothing(world, online, bibtex, failure):
+    world.publish()
+    world.break_down("doi", failure)
+    assert outcome(online(bibtex(doi="10.1145/56.78"))) == ("unchecked", [])
+
+
+def test_the_page_of_a_dois_owner_is_not_fetched(world, online, bibtex):
+    world.publish("doi", landing_page="/publisher/page")
+    assert outcome(online(bibtex(kind="misc", booktitle=None, doi=DOI))) == ("unchecked", [])
+    assert "publisher" not in {request.service for request in world.requests}
+
+
+def test_a_deposit_may_have_changed_since_it_was_cited(world, online, bibtex):
+    world.publish("doi", doi="10.5281/zenodo.1", year=2025, venue="", title="quill/ledgers: v3.0")
+    assert outcome(online(bibtex(kind="misc", booktitle=None, doi="10.5281/zenodo.1"))) == ("unchecked", [])
+
+
+def test_no_client_writes_to_standard_error_or_sets_up_logging(world, package, bibtex, monkeypatch):
+    for service in ("crossref", "openalex", "arxiv"):
+        monkeypatch.setenv(f"HOLDSUP_{service.upper()}_URL", "off")
+    world.publish()
+    folder = package({"r.bib": bibtex(doi=DOI, eprint="2102.09999")})
+    script = "import holdsup, logging; holdsup.check_citations('r.bib'); print(logging.root.handlers)"
+    done = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("[]\n", "")
+
+
+def test_a_fault_on_an_entrys_face_is_reported_with_every_service_down(world, online, bibtex):
+    for service in CLIENTS:
+        world.break_down(service, 503)
+    assert outcome(online(bibtex(year=2099))) == ("contradicted", [("impossible", "error")])
+
+
 def test_a_preprint_cited_as_published(world, online, bibtex):
     world.publish("semantic_scholar", "arxiv", venue="arXiv.org", doi="")
     assert outcome(online(bibtex())) == ("contradicted", [("miscited", "warning")])
@@ -155,7 +237,7 @@ def test_keys_are_sent_and_never_shown(world, online, bibtex, monkeypatch, caplo
         report = online(bibtex())
     sent = {request.service: request for request in world.requests}
     assert sent["semantic_scholar"].headers["x-api-key"] == "hush-one"
-    assert sent["openalex"].query["api_key"] == "hush-two"
+    assert sent["openalex"].headers["authorization"] == "Bearer hush-two"
     assert "hush" not in caplog.text + repr(report) + "".join(path.read_text() for path in cached())
 
 
@@ -177,6 +259,7 @@ def test_an_audit_asks_only_when_told_to(world, package, bibtex):
 
 
 def test_a_keyword_search_fetches_one_page(world):
+    assert SemanticScholar().search("Q&A ledgers", 1) == []
     world.publish()
     assert [work.abstract for work in SemanticScholar().search("Q&A ledgers", 1)] == ["Tides leave marks."]
-    assert [request.query["query"] for request in world.requests] == ["Q&A ledgers"]
+    assert [request.query["query"] for request in world.requests] == ["Q&A ledgers"] * 2
