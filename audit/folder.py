@@ -12,6 +12,7 @@ from typing import TypeVar, cast
 from holdsup.audit.report import Location
 from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.files import read_text
+from holdsup.core.paths import relative
 
 T = TypeVar("T")
 
@@ -110,7 +111,7 @@ class Folder:
             return False
 
     def name_of(self, path: Path) -> str:
-        return Path(os.path.relpath(path, self.root)).as_posix()
+        return relative(path, self.root)
 
     def read(self, path: Path) -> Source:
         name = self.name_of(path)

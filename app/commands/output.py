@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from holdsup.core.errors import HoldsupError
+from holdsup.core.paths import relative
 
 if TYPE_CHECKING:
     from holdsup.audit.report import Report
@@ -70,7 +71,7 @@ def deliver(report: "Report", options: argparse.Namespace, root: Path = Path()) 
     from holdsup.reports.view import View
 
     pages = {name: (rule.__doc__ or "").strip() for name, rule in MANUAL.items()}
-    folder = Path(os.path.relpath(root.parent if root.is_file() else root))
+    folder = Path(relative(root.parent if root.is_file() else root))
 
     audited = {(folder / name).resolve() for name in (*report.papers, *report.result_files)}
     for _, file in destinations(options):

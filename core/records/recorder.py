@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
+from holdsup.core.paths import relative
 from holdsup.core.records.contents import LARGEST_TEXT, content_of, files_under, is_source
 from holdsup.core.records.disclosure import public_command, public_environment, seed_of
 from holdsup.core.records.process import Relay
@@ -90,7 +91,7 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
 def _sources(listing: Listing, command: Sequence[str], root: Path) -> list[str]:
     """Code, configuration, and any small file that the command names."""
     words = (word.rpartition("=")[2] for word in command)
-    named = {Path(os.path.relpath(word, root)).as_posix() for word in words if word}
+    named = {relative(word, root) for word in words if word}
     return [n for n in listing if (is_source(n) or n in named) and listing[n].st_size <= LARGEST_TEXT]
 
 

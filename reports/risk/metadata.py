@@ -68,7 +68,8 @@ def groups_by_folder(paths: Sequence[str], level: int | None) -> dict[str, str]:
     parts = {path: _parts(Path(path)) for path in paths}
     if level is None:
         return {path: own[-2] if len(own) > 1 else UNGROUPED for path, own in parts.items()}
-    depth = len(Path(os.path.commonpath([Path(*own).parent for own in parts.values()])).parts) + level - 1
+    # It is given lists of folders here; `commonpath` would raise for two Windows drives.
+    depth = len(os.path.commonprefix([own[:-1] for own in parts.values()])) + level - 1  # noqa: RUF071
     return {path: own[depth] if depth < len(own) else UNGROUPED for path, own in parts.items()}
 
 
