@@ -26,10 +26,10 @@ from holdsup.audit.paper.instructions import find_instructions
 from holdsup.audit.report import NotChecked, Verdict
 from holdsup.core.errors import HoldsupError
 from holdsup.core.model import DEFAULT_MODEL, BudgetError, Claude, ModelError, ReplyError
-from holdsup.core.model.service import KEY_VARIABLE
 from holdsup.core.storage import cache_folder
 
 CLAIMS_PER_TASK, MOST_TURNS = 40, 25
+KEY_VARIABLE = "ANTHROPIC_API_KEY"
 SUBJECT = "the model's review"
 
 

@@ -8,7 +8,7 @@ class ModelError(HoldsupError):
 
 
 class ReplyError(HoldsupError):
-    """A reply came and is of no use: cut short, refused, or against the schema. Asking again may help."""
+    """The replies were of no use: cut short, refused, or against the schema. A resumed run asks again."""
 
 
 class BudgetError(HoldsupError):

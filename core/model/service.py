@@ -1,63 +1,59 @@
-"""The Messages API, through Anthropic's SDK, which retries twice and honours `retry-after`."""
+"""What every way of reaching a model has in common."""
 
+import ipaddress
 import os
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
+from urllib.parse import urlsplit
 
 from holdsup.core.model.content import Json
 from holdsup.core.model.errors import ModelError
 
-if TYPE_CHECKING:
-    from anthropic import Anthropic
-
-KEY_VARIABLE = "ANTHROPIC_API_KEY"
-_TIMEOUT_SECONDS = 900.0
+TIMEOUT_SECONDS = 1800.0
+_CREDENTIALS = (
+    "ANTHROPIC_API_KEY",
+    "ANTHROPIC_AUTH_TOKEN",
+    "AWS_BEARER_TOKEN_BEDROCK",
+    "AWS_SESSION_TOKEN",
+    "CLOUDSDK_AUTH_ACCESS_TOKEN",
+    "OPENAI_API_KEY",
+)
 _STATUSES = {
-    401: f"the key in {KEY_VARIABLE} was not accepted",
+    401: "the key or token was not accepted",
     429: "the rate limit is reached; try again later",
     529: "the service is overloaded; try again later",
 }
 
 
-class Service:
-    def __init__(self, base_url: str | None) -> None:
-        self._base_url = base_url
+class Service(Protocol):
+    """Requests and replies have the shape of Anthropic's Messages API, whoever answers."""
 
-    @cached_property
-    def _client(self) -> "Anthropic":
-        if not (key := os.environ.get(KEY_VARIABLE, "").strip()):
-            raise ModelError(f"asking Claude needs a key in {KEY_VARIABLE}")
-        from anthropic import Anthropic
+    #: Whether it may be asked when holdsup is to open no socket to another machine.
+    is_local: bool
 
-        return Anthropic(api_key=key, base_url=self._base_url, timeout=_TIMEOUT_SECONDS)
-
-    def send(self, request: Json) -> Json:
-        client = self._client
-        import anthropic
-
-        if "output_config" in request:
-            schema = anthropic.transform_schema(request["output_config"]["format"]["schema"])
-            request = {**request, "output_config": {"format": {"type": "json_schema", "schema": schema}}}
-        try:
-            reply = client.messages.with_raw_response.create(**request).http_response.json()
-        except anthropic.APIStatusError as error:
-            # A gateway may quote the request's headers back.
-            said = " ".join(error.message.replace(str(client.api_key), "[key]").split())[:300]
-            cause = _STATUSES.get(error.status_code, said)
-            raise ModelError(f"Claude answered {error.status_code}: {cause}") from None
-        except anthropic.APIConnectionError:
-            raise ModelError(f"cannot reach Claude at {client.base_url.host}") from None
-        except ValueError:
-            reply = {}
-        if not _is_message(reply):
-            raise ModelError(f"the answer from {client.base_url.host} is not a message in JSON")
-        return {name: reply.get(name) for name in ("model", "content", "stop_reason", "usage")}
+    def send(self, request: Json) -> Json: ...
 
 
-def _is_message(reply: object) -> bool:
-    return (
-        isinstance(reply, dict)
-        and isinstance(reply.get("usage"), dict)
-        and isinstance(reply.get("content"), list)
-        and all(isinstance(block, dict) and "type" in block for block in reply["content"])
-    )
+def variable(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+def is_loopback(url: str | None) -> bool:
+    try:
+        host = urlsplit(url or "").hostname or ""
+        return host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+def transport(url: str | None) -> Any:
+    """A proxy in the environment must not carry a request for this machine off it."""
+    import httpx2
+
+    return httpx2.Client(trust_env=False) if is_loopback(url) else None
+
+
+def refusal(host: str, status: int, said: str) -> ModelError:
+    # A gateway may quote the request's headers back.
+    for secret in filter(None, map(variable, _CREDENTIALS)):
+        said = said.replace(secret, "[key]")
+    return ModelError(f"{host} answered {status}: {_STATUSES.get(status, ' '.join(said.split())[:300])}")

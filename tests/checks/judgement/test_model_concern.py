@@ -110,7 +110,7 @@ def test_a_figure_is_shown_to_the_model(judged, claude_server):
         claude_server.calls("view_figure", path="curve.png"),
         concern(file="curve.png", quote=""),
     )
-    audited = judged(*replies, more="\n\n![Curve](curve.png)", files={"curve.png": b"\x89PNG"})
+    audited = judged(*replies, more="\n\n![Curve](curve.png)", files={"curve.png": b"P1 1 1 0"})
     assert claude_server.requests[-1]["messages"][2]["content"][0]["content"][0]["type"] == "image"
     assert audited.findings("model-concern")[0].related[0].location.file == "curve.png"
 

@@ -96,7 +96,8 @@ def test_a_cell_cannot_close_the_data(ask, claude_server, field):
 
 def test_useless_replies_cost_an_iteration_each(ask, claude_server):
     says, fails = claude_server.says, claude_server.fails
-    useless = says('{"hypo', "max_tokens"), says("", "refusal"), "not JSON", {"hypotheses": [{}]}
+    cut, misfit = says('{"hypo', "max_tokens"), {"hypotheses": [{}]}
+    useless = cut, cut, says("", "refusal"), "not JSON", "not JSON", misfit, misfit
     run = ask(*useless, fails(429), fails(529), proposes(idea("rain", "crop")), iterations=5)
     assert (len(run.discoveries), len(run.warnings)) == (1, 4)
 
