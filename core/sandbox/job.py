@@ -11,6 +11,8 @@ from pathlib import Path
 SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64"),
     *("/etc/alternatives", "/etc/ld.so.cache", "/etc/fonts", "/sys/devices/system/cpu"),
+    # Under Landlock a library can see that these exist, and then fails on opening them.
+    *("/etc/mime.types", "/etc/localtime", "/etc/os-release", "/etc/ssl/certs", "/etc/ssl/openssl.cnf"),
 )
 MOST_LINKS = 16
 
@@ -36,6 +38,8 @@ class Job:
     writable: tuple[Path, ...] = ()
     #: Devices that it may use, such as a GPU's.
     devices: tuple[Path, ...] = ()
+    #: For pools of workers. bubblewrap always gives a job its own /dev/shm; Landlock must lend the machine's.
+    shares_memory: bool = False
     #: Once this is set, from any thread, the job is ended.
     cancelled: threading.Event | None = None
 
@@ -50,6 +54,7 @@ class Job:
             "PATH": f"{self.python.parent}:/usr/local/bin:/usr/bin:/bin",
             "HOME": str(scratch),
             "TMPDIR": str(scratch),
+            "USER": "holdsup",  # There is no /etc/passwd to look a name up in.
             "LANG": "C.UTF-8",
             **self.environment,
         }

@@ -18,23 +18,26 @@ OLDEST_LANDLOCK = 3
 #: The version from which Landlock itself guards named Unix sockets.
 GUARDS_UNIX_SOCKETS = 9
 DEVICES = ("/dev/null", "/dev/zero", "/dev/random", "/dev/urandom")
-HARDWARE = ("/proc/cpuinfo", "/proc/meminfo")
+#: Libraries look up their own process and its limits here. A rule for /proc/self would not reach the job's
+#: children, and Landlock itself keeps the environment, memory and files of outside processes closed.
+SELF_KNOWLEDGE = ("/proc", "/sys/fs/cgroup")
+SHARED_MEMORY = "/dev/shm"
 COULD_NOT_START = 127
 
 
 def limit(memory: int) -> None:
+    limits = {resource.RLIMIT_FSIZE: memory, resource.RLIMIT_CORE: 0}
     # The data limit, unlike the address space limit, spares libraries that reserve more than they use.
-    for kind, wanted in (
-        (resource.RLIMIT_DATA, memory),
-        (resource.RLIMIT_FSIZE, memory),
-        (resource.RLIMIT_CORE, 0),
-    ):
+    # macOS refuses one that is below what the process has mapped, so there the parent watches instead.
+    if sys.platform == "linux":
+        limits[resource.RLIMIT_DATA] = memory
+    for kind, wanted in limits.items():
         ceiling = resource.getrlimit(kind)[1]
         allowed = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
         resource.setrlimit(kind, (allowed, allowed))
 
 
-def lock_in(readable: list[str], writable: list[str], devices: list[str]) -> None:
+def lock_in(readable: list[str], writable: list[str], devices: list[str], shares_memory: bool) -> None:
     import pyseccomp
     from landlockpy import AccessFS, Ruleset, Scope
 
@@ -43,7 +46,7 @@ def lock_in(readable: list[str], writable: list[str], devices: list[str]) -> Non
         version = rules.abi_version
         if version < OLDEST_LANDLOCK:
             raise OSError(f"this kernel's Landlock is version {version}; {OLDEST_LANDLOCK} is needed")
-        for path in map(Path, (*readable, *HARDWARE)):
+        for path in map(Path, (*readable, *SELF_KNOWLEDGE)):
             if path.exists():
                 rules.allow_path(path, read | AccessFS.READ_DIR if path.is_dir() else read)
         for device in DEVICES:
@@ -54,6 +57,9 @@ def lock_in(readable: list[str], writable: list[str], devices: list[str]) -> Non
             )
         for folder in writable:
             rules.allow_path(folder, rules.handled_fs & ~(AccessFS.MAKE_CHAR | AccessFS.MAKE_BLOCK))
+        if shares_memory and Path(SHARED_MEMORY).is_dir():  # Its names cannot be listed.
+            changing = AccessFS.WRITE_FILE | AccessFS.TRUNCATE | AccessFS.MAKE_REG | AccessFS.REMOVE_FILE
+            rules.allow_path(SHARED_MEMORY, AccessFS.READ_FILE | changing)
         rules.restrict()
     _drop_capabilities()
     # Landlock knows only some protocols. A process that left its group would outlive the time limit.
@@ -77,7 +83,7 @@ def _drop_capabilities() -> None:
 def launch(orders: str, command: list[str]) -> None:
     told = json.loads(orders)
     if "writable" in told:
-        lock_in(told["readable"], told["writable"], told["devices"])
+        lock_in(told["readable"], told["writable"], told["devices"], told["shares_memory"])
     limit(told["memory"])
     for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(ignored_by_python, signal.SIG_DFL)

@@ -39,9 +39,6 @@ class Sandbox:
     def run(self, job: Job) -> Finished:
         """Run the job to its end or its time limit, with nothing on its standard input."""
         with tempfile.TemporaryFile() as output, self._started(job, subprocess.DEVNULL, output) as child:
-            while job.cancelled and child.is_running_after(0.2):
-                if job.cancelled.is_set():
-                    child.stop()
             return child.wait(output)
 
     @contextmanager
@@ -67,7 +64,7 @@ class Sandbox:
                 start_new_session=True,
             ) as process,
         ):
-            child = Child(process, errors, job.seconds)
+            child = Child(process, errors, job)
             try:
                 yield child
             finally:
@@ -83,6 +80,7 @@ class Sandbox:
             orders["readable"] = list(map(str, job.visible))
             orders["writable"] = [str(job.folder.resolve()), str(scratch), *map(str, job.writable)]
             orders["devices"] = list(map(str, job.devices))
+            orders["shares_memory"] = job.shares_memory
         return [sys.executable, "-I", str(_LAUNCHER), json.dumps(orders), *command]
 
 

@@ -1,3 +1,5 @@
+import os
+import resource
 import socket
 import sys
 import threading
@@ -12,6 +14,7 @@ from holdsup.core.sandbox import (
     NoSandboxError,
     Sandbox,
     find_sandbox,
+    launcher,
     mechanisms,
     python_folders,
 )
@@ -97,6 +100,40 @@ def test_the_environment_is_not_inherited(sandbox, job, monkeypatch):
 def test_time_and_memory_are_limited(sandbox, job):
     assert sandbox.run(job("while True: pass", seconds=0.2)).failure == "it ran out of time"
     assert "MemoryError" in sandbox.run(job("bytearray(2**30)", memory=2**28)).failure
+
+
+def test_memory_is_watched_where_the_system_has_no_limit_to_rely_on(job, monkeypatch):
+    """As on macOS. The memory is a shared mapping, which Linux's limit does not count either."""
+    monkeypatch.setattr(sys, "platform", "darwin")
+    code = "import mmap, time; m = mmap.mmap(-1, 2**27); m[::4096] = b'x' * 2**15; time.sleep(600)"
+    assert Sandbox(Mechanism.UNCONFINED).run(job(code, memory=2**26)).failure == "it ran out of memory"
+
+
+def test_a_job_starts_where_the_system_refuses_a_data_limit(monkeypatch):
+    limits = []
+    monkeypatch.setattr(sys, "platform", "darwin")
+    monkeypatch.setattr(resource, "setrlimit", lambda kind, _: limits.append(kind))
+    launcher.limit(2**30)
+    assert limits == [resource.RLIMIT_FSIZE, resource.RLIMIT_CORE]
+
+
+def test_ordinary_libraries_run_in_a_child_of_the_job(sandbox, tmp_path):
+    (tmp_path / "fit.py").write_text(
+        "import getpass, mimetypes, multiprocessing, numpy\n"
+        "from sklearn import cluster, mixture, neighbors\n"
+        "x = numpy.random.default_rng(0).normal(size=(40, 30))\n"
+        "neighbors.KNeighborsClassifier().fit(x, x[:, 0] > 0).predict(x)\n"
+        "cluster.KMeans(2).fit(x), mixture.GaussianMixture(2).fit(x), getpass.getuser(), mimetypes.init()\n"
+        "with multiprocessing.get_context('fork').Pool(2) as pool: print(pool.map(abs, [-1]))\n"
+    )
+    finished = sandbox.run(Job(("sh", "-c", "python fit.py; exit $?"), tmp_path, shares_memory=True))
+    assert finished.output == "[1]\n", finished.errors
+
+
+def test_the_caller_s_variables_and_files_cannot_be_reached_through_proc(sandbox, job, canary):
+    with canary.open() as held:
+        for name in ("environ", "mem", f"fd/{held.fileno()}", f"root{canary}"):
+            assert not sandbox.run(job(f"open('/proc/{os.getpid()}/{name}', 'rb')")).succeeded
 
 
 def test_a_missing_program_is_a_failure_with_its_name(sandbox, tmp_path):
