@@ -8,6 +8,7 @@ from importlib.resources import files
 
 from holdsup.audit.report import Block, Finding, Location, Report, Verdict
 from holdsup.reports import wording
+from holdsup.reports.headline import headline_of
 from holdsup.reports.markup import templates
 from holdsup.reports.view import PLAIN, View
 
@@ -28,6 +29,7 @@ def render(report: Report, view: View = PLAIN) -> str:
     return page.render(
         report=report,
         view=view,
+        headline=headline_of(report, view.fail_on),
         wording=wording,
         signs=SIGNS,
         quote=quote,

@@ -9,19 +9,25 @@ from holdsup.audit.report import SCHEMA_VERSION, Report, Severity, Verdict
 from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.files import read_text
 from holdsup.core.stored import rebuild
+from holdsup.reports.headline import headline_of
 from holdsup.reports.view import PLAIN, View
 
 
 def render(report: Report, view: View = PLAIN) -> str:
     verdicts = Counter(claim.verdict for claim in report.claims)
     severities = Counter(finding.severity for finding in report.findings)
+    headline = headline_of(report, view.fail_on)
     summary = {
         "claims": {verdict: verdicts[verdict] for verdict in Verdict},
         "findings": {severity: severities[severity] for severity in Severity},
+        "waived_claims": headline.waived_claims,
+        "state": headline.state,
+        "headline": headline.title,
     }
     fields = asdict(replace(report, blocks=()), dict_factory=_without_empty_page)
-    gate = {"passed": report.passes(view.fail_on), "fail_on": view.fail_on}
-    document = {"schema_version": SCHEMA_VERSION, **gate, "summary": summary, **fields}
+    gate = {"passed": headline.passed, "fail_on": view.fail_on}
+    # An audit knows a saved report by its first keys, and so does not take it for results.
+    document = {"schema_version": SCHEMA_VERSION, "summary": summary, **gate, **fields}
     del document["blocks"]
     return json.dumps(document, indent=1, allow_nan=False) + "\n"
 

@@ -1,18 +1,22 @@
 """The report as Markdown, for a comment on a pull request."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from holdsup.audit.report import Report
+from holdsup.reports.headline import headline_of
 from holdsup.reports.markup import markdown_text as text
 from holdsup.reports.view import PLAIN, View
-from holdsup.reports.wording import caveats, claims_line, findings_line, place
+from holdsup.reports.wording import caveats, place
 
 #: A comment holds 65,536 characters.
 MOST_ROWS, MOST_GAPS, LONGEST_MESSAGE = 50, 20, 400
 
 
 def render(report: Report, view: View = PLAIN) -> str:
-    outcome = "passed" if report.passes(view.fail_on) else "failed"
-    lines = [f"## holdsup: {outcome}", "", text(", ".join(report.papers[:5]))]
-    lines += ["", f"{claims_line(report)}. {findings_line(report)}."]
+    headline = headline_of(report, view.fail_on)
+    lines = [f"## holdsup: {headline.title}", "", text(", ".join(report.papers[:5]))]
+    lines += ["", f"**{headline.gate}** {headline.claims}. {headline.findings}."]
     if report.findings:
         lines += ["", "| Severity | Rule | Where | Finding |", "|---|---|---|---|"]
     for finding in report.findings[:MOST_ROWS]:
@@ -25,9 +29,14 @@ def render(report: Report, view: View = PLAIN) -> str:
         lines.append(f"| **{finding.severity}** | {' | '.join(map(text, cells))} |")
     if len(report.findings) > MOST_ROWS:
         lines += ["", f"{len(report.findings) - MOST_ROWS} more findings are in the other formats."]
-    for heading in ("waived", "configured", "not checked"):
-        items = [f"- {text(line)}" for kind, line in caveats(report) if kind == heading]
-        if heading == "not checked" and len(items) > MOST_GAPS:
-            items[MOST_GAPS:] = [f"- and {len(items) - MOST_GAPS} more"]
-        lines += ["", f"### {heading.capitalize()}", "", *items] * bool(items)
+    if open_claims := [claim for claim in report.claims if claim.next_step]:
+        lines += ["", "<details><summary>What would settle the unchecked claims</summary>", ""]
+        for claim in open_claims[:MOST_GAPS]:
+            step = f"{view.path_to(place(claim.location))}, {claim.text}: {claim.next_step}"
+            lines.append(f"- {text(step[:LONGEST_MESSAGE])}")
+        if more := len(open_claims[MOST_GAPS:]):
+            lines.append(f"- and {more} more (`--claims` lists them)")
+        lines += ["", "</details>"]
+    for kind, group in groupby(caveats(report, MOST_GAPS), itemgetter(0)):
+        lines += ["", f"### {kind.capitalize()}", "", *(f"- {text(line)}" for _, line in group)]
     return "\n".join(lines) + "\n"

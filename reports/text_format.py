@@ -4,17 +4,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from holdsup.audit.report import Finding, Location, Report, Severity
+from holdsup.reports.headline import headline_of
 from holdsup.reports.view import PLAIN, View
-from holdsup.reports.wording import (
-    claims_line,
-    count,
-    evidence_line,
-    excerpt,
-    findings_line,
-    place,
-    printable,
-    waiver_line,
-)
+from holdsup.reports.wording import caveats, claim_details, count, details, excerpt, place, printable
 
 EXCERPT_WIDTH = 100
 MOST_LISTED = 5
@@ -22,9 +14,9 @@ _COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.NOTE: "1;
 
 
 def render(report: Report, view: View = PLAIN) -> str:
-    blocks = ["\n".join(_claims(report))] if view.every_claim and report.claims else []
+    blocks = ["\n".join(_claims(report))] if view.every_claim and (report.claims or report.skipped) else []
     blocks += (render_finding(finding, report, view) for finding in report.findings)
-    return "\n\n".join([*blocks, "\n".join(_summary(report))]) + "\n"
+    return "\n\n".join([*blocks, "\n".join(_summary(report, view))]) + "\n"
 
 
 def render_finding(finding: Finding, report: Report, view: View = PLAIN) -> str:
@@ -43,12 +35,7 @@ def _finding(finding: Finding, source: str, colour: bool) -> Iterator[str]:
         yield f"{margin} |"
         yield f"{finding.location.line} | {before}{span}{after}"
         yield f"{margin} | {' ' * _width(before)}{paint('^' * max(1, _width(span)))}"
-    for item in finding.evidence[:3]:
-        yield f"{margin} = {printable(evidence_line(item))}"
-    for related in finding.related[:MOST_LISTED]:
-        yield f"{margin} = also {_place(related.location)}: {printable(related.message)}"
-    if len(finding.related) > MOST_LISTED:
-        yield f"{margin} = and {len(finding.related) - MOST_LISTED} more places (--format json lists them)"
+    yield from (f"{margin} = {printable(line)}" for line in details(finding, MOST_LISTED))
 
 
 def _width(text: str) -> int:
@@ -57,20 +44,20 @@ def _width(text: str) -> int:
 
 def _claims(report: Report) -> Iterator[str]:
     for claim in report.claims:
-        yield f"{_place(claim.location)}: {claim.verdict}: {printable(claim.text)}: {printable(claim.reason)}"
+        verdict = claim.verdict + f" ({claim.code})" * bool(claim.code)
+        yield printable(f"{place(claim.location)}: {verdict}: {claim.text}: {claim.reason}")
+        yield from (f"    {printable(line)}" for line in claim_details(claim))
+    for number in report.skipped:
+        yield printable(f"{place(number.location)}: skipped: {number.text}: {number.reason}")
 
 
-def _summary(report: Report) -> Iterator[str]:
-    yield from (f"configured: {printable(line)}" for line in report.configuration)
-    yield from (f"waived: {printable(waiver_line(waiver))}" for waiver in report.waivers)
-    for item in report.not_checked[:MOST_LISTED]:
-        yield f"not checked: {printable(item.subject)}: {printable(item.reason)}"
-    if len(report.not_checked) > MOST_LISTED:
-        yield f"not checked: {len(report.not_checked) - MOST_LISTED} more (--format json lists them)"
+def _summary(report: Report, view: View) -> Iterator[str]:
+    yield from (printable(f"{kind}: {text}") for kind, text in caveats(report, MOST_LISTED))
     papers = printable(report.papers[0]) if len(report.papers) == 1 else count(len(report.papers), "paper")
     yield papers + f" against {count(len(report.result_files), 'result file')}" * bool(report.result_files)
-    yield claims_line(report)
-    yield findings_line(report)
+    yield from headline_of(report, view.fail_on).lines
+    if not view.every_claim and any(claim.next_step for claim in report.claims):
+        yield "For what would settle each unchecked claim: --claims"
     if report.findings:
         yield f"For what a rule means: holdsup explain {printable(report.findings[0].rule)}"
 

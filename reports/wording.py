@@ -1,9 +1,11 @@
 """The sentences that several formats share."""
 
-from collections import Counter
 from collections.abc import Iterator
 
-from holdsup.audit.report import Evidence, Finding, Location, Report, Severity, Verdict, Waiver
+from holdsup.audit.report import Claim, Evidence, Finding, Location, Report, Severity, Waiver
+
+#: Who vouches that a claim's source is what its sentence means.
+BASES = {"found": "found by holdsup", "declared": "declared by the author", "reviewed": "from a review"}
 
 
 def printable(text: str) -> str:
@@ -21,14 +23,9 @@ def place(location: Location) -> str:
     return f"{location.file}:{location.line}:{location.column}"
 
 
-def claims_line(report: Report) -> str:
-    verdicts = Counter(claim.verdict for claim in report.claims)
-    return f"{count(len(report.claims), 'claim')}: " + ", ".join(f"{verdicts[v]} {v}" for v in Verdict)
-
-
-def findings_line(report: Report) -> str:
-    severities = Counter(finding.severity for finding in report.findings)
-    return ", ".join(count(severities[severity], severity) for severity in Severity)
+def own_severity(finding: Finding) -> Severity:
+    """As it was before a baseline or an earlier revision made a note of it."""
+    return finding.former_severity or finding.severity
 
 
 def waiver_line(waiver: Waiver) -> str:
@@ -43,16 +40,44 @@ def evidence_line(item: Evidence) -> str:
     return f"logged: {item.value:.8g} in {item.file} at {item.pointer}"
 
 
-def details(finding: Finding) -> Iterator[str]:
-    yield from map(evidence_line, finding.evidence)
-    yield from (f"also {place(related.location)}: {related.message}" for related in finding.related)
+def evidence_left_out(owner: Claim | Finding, most: int) -> str:
+    """The end of a list of evidence that the audit, or showing only `most`, has cut."""
+    more = max(owner.evidence_count, len(owner.evidence)) - len(owner.evidence[:most])
+    return f"and {count(more, 'more logged value')}" * bool(more)
 
 
-def caveats(report: Report) -> Iterator[tuple[str, str]]:
+def evidence_lines(owner: Claim | Finding, most: int) -> Iterator[str]:
+    yield from map(evidence_line, owner.evidence[:most])
+    yield from filter(None, [evidence_left_out(owner, most)])
+
+
+def details(finding: Finding, most: int) -> Iterator[str]:
+    """A finding's evidence and its other places, up to `most` of each."""
+    yield from evidence_lines(finding, most)
+    yield from (f"also {place(related.location)}: {related.message}" for related in finding.related[:most])
+    if more := len(finding.related[most:]):
+        yield f"and {count(more, 'more place')} (--format json lists them)"
+
+
+def claim_details(claim: Claim) -> Iterator[str]:
+    """Where a claim's value comes from, or what would settle it."""
+    if claim.source:
+        yield f"source{f' ({BASES.get(claim.basis, claim.basis)})' * bool(claim.basis)}: {claim.source}"
+    if claim.reading:
+        yield f"that is: {claim.reading}"
+    if claim.next_step:
+        yield f"next step: {claim.next_step}"
+    yield from (f"candidate: {candidate.value:.8g} from {candidate.source}" for candidate in claim.candidates)
+
+
+def caveats(report: Report, most_gaps: int | None = None) -> Iterator[tuple[str, str]]:
     """What a reader must know before trusting a pass, each with its kind."""
     yield from (("configured", line) for line in report.configuration)
     yield from (("waived", waiver_line(waiver)) for waiver in report.waivers)
-    yield from (("not checked", f"{item.subject}: {item.reason}") for item in report.not_checked)
+    gaps = report.not_checked[:most_gaps]
+    yield from (("not checked", f"{item.subject}: {item.reason}") for item in gaps)
+    if more := len(report.not_checked) - len(gaps):
+        yield "not checked", f"{more} more (--format json lists them)"
 
 
 def excerpt(source: str, location: Location, width: int) -> tuple[str, str, str]:

@@ -23,12 +23,26 @@ def _mode(name: str, meaning: str, mitigation: str, *, needs: str) -> Mode:
     return Mode(name, meaning, mitigation, frozenset(needs.split()), rules)
 
 
+#: An error of these rules means "could not be checked", where any other shows a fault.
+MISSING_EVIDENCE = _mode(
+    "missing or damaged evidence",
+    "The package lacks the results behind its paper, or a file is broken. This is no sign of fabrication.",
+    "Ask for the result files with the paper, and audit before accepting it.",
+    needs="",
+)
+
 MODES = (
     _mode(
-        "fabricated results",
-        "A reported number is not the logged one, or was never measured.",
+        "misreported numbers",
+        "A reported number is not what the logs, the saved predictions or a rerun give. It may be a slip.",
         "Generate tables and numbers from the result files, and keep the writer from typing them.",
-        needs="results code",
+        needs="results",
+    ),
+    _mode(
+        "fabricated results",
+        "The code saves or plots a result that it never measured.",
+        "Let only an evaluator that the agent cannot change write results.",
+        needs="code",
     ),
     _mode(
         "fabricated ablations",
@@ -97,15 +111,15 @@ MODES = (
         needs="history",
     ),
     _mode(
-        "missing or damaged evidence",
-        "The package lacks the results behind its paper, "
-        "or a file is broken. This is no sign of fabrication.",
-        "Ask for the result files with the paper, and audit before accepting it.",
+        "broken manuscript",
+        "The text points at a table or section that does not exist, or a slip in its source hides words.",
+        "Compile the paper, and read the compiler's warnings.",
         needs="",
     ),
+    MISSING_EVIDENCE,
 )
 
 
 def mode_of(rule: str) -> Mode:
     """A rule of a later release, met in a saved report, counts as evidence that could not be read."""
-    return next((mode for mode in MODES if rule in mode.rules), MODES[-1])
+    return next((mode for mode in MODES if rule in mode.rules), MISSING_EVIDENCE)

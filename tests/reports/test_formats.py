@@ -1,15 +1,24 @@
 import json
 import os
+import re
+from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
+from urllib.parse import unquote
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from holdsup import audit_package, load_report
+from holdsup import Candidate, Severity, Skipped, audit_package, load_report
 from holdsup.cli import main
 from holdsup.commands.output import FORMATS
+from holdsup.reports.view import View
+
+
+def render(name, report):
+    return import_module(f"holdsup.reports.{name}_format").render(report, View(every_claim=True))
 
 
 @pytest.mark.parametrize("name", FORMATS)
@@ -20,15 +29,42 @@ def test_every_format_has_the_finding_the_waiver_and_what_was_not_checked(render
 
 
 def test_sarif_places_the_finding_from_the_current_folder(rendered):
-    error, waived = json.loads(rendered("sarif"))["runs"][0]["results"]
+    error = json.loads(rendered("sarif"))["runs"][0]["results"][0]
     place = error["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == (
         "package/a%2C%20b/paper.md",
         9,
     )
-    assert (error["level"], error["suppressions"]) == ("error", [])
-    assert r"\[a\](b)" in json.dumps(rendered("sarif")).replace("\\\\\\\\", "\\")
-    assert waived["suppressions"][0]["kind"] == "inSource"
+    assert error["level"] == "error"
+
+
+def test_sarif_opens_no_alert_for_a_waived_finding(rendered):
+    (run,) = json.loads(rendered("sarif"))["runs"]
+    assert [result["ruleId"] for result in run["results"]] == ["number-mismatch"]
+    notes = [note["message"]["text"] for note in run["invocations"][0]["toolExecutionNotifications"]]
+    assert any(note.startswith("waived: undefined-reference") and r"\[a\](b)" in note for note in notes)
+
+
+def test_sarif_has_the_fingerprint_and_the_links_that_code_scanning_reads(rendered, faulty):
+    def first():
+        return json.loads(rendered("sarif"))["runs"][0]["results"][0]
+
+    result, paper = first(), faulty / "a, b/paper.md"
+    linked = re.findall(r"(?<!\\)\]\((\d+)\)", result["message"]["text"])
+    assert linked == [str(related["id"]) for related in result["relatedLocations"]] != []
+    paper.write_text(paper.read_text().replace("## Results", "An opening.\n\n## Results"))
+    key = "primaryLocationLineHash"
+    assert first()["partialFingerprints"][key] == result["partialFingerprints"][key] != ""
+
+
+def test_sarif_fixes_correct_the_paper(rendered):
+    (fix,) = json.loads(rendered("sarif"))["runs"][0]["results"][0]["fixes"]
+    (change,) = fix["artifactChanges"]
+    lines = Path(unquote(change["artifactLocation"]["uri"])).read_text().split("\n")
+    for replacement in change["replacements"]:
+        region = replacement["deletedRegion"]
+        deleted = lines[region["startLine"] - 1][region["startColumn"] - 1 : region["endColumn"] - 1]
+        assert (deleted, replacement["insertedContent"]["text"]) == ("0.952", "0.912")
 
 
 @pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA names no copy of the 2.1.0 schema")
@@ -49,6 +85,46 @@ def test_annotations_hold_no_command_of_the_papers(rendered):
     assert error.startswith("::error file=package/a%2C b/paper.md,line=9,endLine=9,col=47,endColumn=51,")
     assert notice.startswith("::notice ") and not any("::" in line for line in counts)
     assert "##[" not in shown
+
+
+def test_the_worst_ten_of_a_level_are_annotated_and_the_rest_counted(faulty):
+    report = audit_package(faulty)
+    wide = next(finding for finding in report.findings if finding.related)
+    lone = replace(wide, related=(), message="alone ##[error]\n::error::")
+    findings = (*[lone] * 12, replace(wide, message="wide"), *[replace(lone, severity=Severity.NOTE)] * 10)
+    lines = render("github", replace(report, findings=findings)).splitlines()
+    errors, notices = ([line for line in lines if line.startswith(f"::{n} ")] for n in ("error", "notice"))
+    assert (len(errors), len(notices)) == (10, 10)
+    assert "::wide" in errors[0]
+    assert "3 more errors" in notices[-1] and "1 more note." in notices[-1]
+    assert sum(line.startswith("error[number-mismatch] at ") for line in lines) == 3
+    assert not any("##[" in line for line in lines)
+
+
+@pytest.mark.parametrize("name", ["text", "junit", "github", "sarif"])
+def test_a_cut_list_of_evidence_says_so(faulty, name):
+    report = audit_package(faulty)
+    finding = replace(report.findings[0], evidence=report.findings[0].evidence[:1], evidence_count=41)
+    assert "and 40 more logged values" in render(name, replace(report, findings=(finding,)))
+
+
+@pytest.mark.parametrize(
+    ("name", "wanted"),
+    [
+        ("text", ["declared by the author", "SOURCE", "READING", "no-match", "STEP", "NEAR", "A YEAR"]),
+        ("junit", ["declared by the author", "SOURCE", "READING", "STEP", "NEAR"]),
+        ("markdown", ["STEP"]),
+    ],
+)
+def test_sources_next_steps_and_skipped_numbers_are_shown(faulty, name, wanted):
+    report = audit_package(faulty)
+    first, *_, last = report.claims
+    claims = (
+        replace(first, source="SOURCE", reading="READING", basis="declared"),
+        replace(last, code="no-match", next_step="STEP", candidates=(Candidate("NEAR", 41.4),)),
+    )
+    shown = render(name, replace(report, claims=claims, skipped=(Skipped("2019", last.location, "A YEAR"),)))
+    assert [words for words in wanted if words not in shown] == []
 
 
 def test_markdown_holds_no_markup_of_the_papers(rendered):

@@ -40,7 +40,7 @@ def opened(browser, faulty, tmp_path):
 
 def test_it_leads_with_the_verdict_and_a_claim_shows_its_evidence(opened):
     page = opened()
-    expect(page.locator("h1")).to_have_text("✗ Does not hold up")
+    expect(page.locator("h1")).to_have_text("Faults shown")
     expect(page.locator("header")).to_contain_text("1 of 7 claims could not be checked")
     page.locator("td .claim", has_text="0.952").click()
     expect(page.locator("aside section:visible")).to_contain_text("results.json /forest/accuracy")

@@ -28,6 +28,7 @@ def test_a_finding_shows_the_line_the_span_and_the_logged_value():
         "",
         "not checked: model.pkl: files of this format are not read",
         "paper.md against 1 result file",
+        "Faults shown. The gate failed.",
         "0 claims: 0 supported, 0 contradicted, 0 unsupported, 0 unchecked",
         "1 error, 0 warnings, 0 notes",
         "For what a rule means: holdsup explain number-mismatch",

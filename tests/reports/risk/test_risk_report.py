@@ -43,7 +43,7 @@ def report(papers, capsys):
 
 
 def standings(document):
-    return {package["path"]: package["modes"]["fabricated results"] for package in document["packages"]}
+    return {package["path"]: package["modes"]["misreported numbers"] for package in document["packages"]}
 
 
 def save(*folders):
@@ -88,7 +88,7 @@ def test_the_spreadsheet_holds_no_formula_and_markdown_no_markup(papers):
     Path(save("b/faulty")[0]).rename(name)
     assert main(["report", name, "--output", "risk.csv", "--also", "markdown=risk.md"]) == 0
     (row,) = csv.DictReader(Path("risk.csv").read_text().splitlines())
-    assert (row["path"], row["fabricated results"], row["leakage"]) == (f"'{name}", "error", "clean")
+    assert (row["path"], row["misreported numbers"], row["leakage"]) == (f"'{name}", "error", "clean")
     assert r"\<img" in Path("risk.md").read_text()
 
 
