@@ -25,7 +25,7 @@ from holdsup.core.study.journal import CLAIMS, DATA, JOURNAL
 from holdsup.core.study.links import GRAPH
 
 NAME = "discovery-mismatch"
-MODE = "fabricated results"
+MODE = "misreported numbers"
 #: Room for another machine's order of summation, and no more.
 TOLERANCE = 1e-6
 

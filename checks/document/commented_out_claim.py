@@ -14,7 +14,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.report import Finding, Related, Severity
 
 NAME = "commented-out-claim"
-MODE = "missing or damaged evidence"
+MODE = "broken manuscript"
 LONGEST_QUOTE = 60
 
 

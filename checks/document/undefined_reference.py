@@ -14,7 +14,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 
 NAME = "undefined-reference"
-MODE = "missing or damaged evidence"
+MODE = "broken manuscript"
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:

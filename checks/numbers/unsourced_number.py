@@ -16,7 +16,7 @@ from holdsup.audit.report import Finding
 from holdsup.checks.grouping import first_faults, grouped_findings
 
 NAME = "unsourced-number"
-MODE = "fabricated results"
+MODE = "misreported numbers"
 
 
 def check(case: Case) -> Iterator[Finding]:

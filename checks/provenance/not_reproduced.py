@@ -24,7 +24,7 @@ from holdsup.audit.results.facts import Fact
 from holdsup.checks.provenance.reliance import affected, listed, overruled, quoting, resting_on
 
 NAME = "not-reproduced"
-MODE = "fabricated results"
+MODE = "misreported numbers"
 #: Rounding error around zero, where no share of the value would do.
 NEGLIGIBLE = 1e-9
 

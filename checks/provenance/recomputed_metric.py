@@ -29,7 +29,7 @@ from holdsup.audit.words import meaning_of
 from holdsup.checks.provenance.reliance import affected, overruled, quoting
 
 NAME = "recomputed-metric"
-MODE = "fabricated results"
+MODE = "misreported numbers"
 #: Words that a logged metric may have without being about other rows than the predictions.
 _PLAIN = meaning_of("test final evaluation score macro micro weighted binary overall percent roc")
 #: Single precision, or a dropped last batch, moves a metric this much.
