@@ -7,12 +7,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
+from holdsup.audit.assembly import joined
 from holdsup.audit.discoveries.engine import audit_run
 from holdsup.audit.discoveries.rederiving import is_discovery_run
 from holdsup.audit.engine import run_audit
+from holdsup.audit.folder import Folder
 from holdsup.audit.gate.config import load_config
 from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Judge, Lookup, Options, Progress, Rerun, no_progress
+from holdsup.audit.paper.search import find_papers
 from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import NotChecked, Report
 from holdsup.checks import GATE_RULES, INSPECTIONS, RULES, RUN_RULES
@@ -27,6 +30,7 @@ def audit_package(
     papers: StrPath | Sequence[StrPath] = (),
     results: StrPath | Sequence[StrPath] = (),
     config: StrPath | None = None,
+    trust_author: bool = False,
     baseline: StrPath | Report | None = None,
     strict: bool = False,
     with_text: bool = False,
@@ -54,7 +58,8 @@ def audit_package(
 
     Given the folder of a discovery run, it derives each of the run's claims again from the data.
 
-    `config` replaces all that the package says about its own audit: its holdsup.toml, waivers and lock.
+    The package's own holdsup.toml, waivers and lock may add to what is checked, but clear no finding unless
+    `trust_author`. `config` replaces its holdsup.toml, and is obeyed in full.
     `strict` makes an error of any check that could not run. `with_text` fills the report's `blocks`.
 
     Findings that the report `baseline`, or the git revision `since`, already had become notes.
@@ -68,7 +73,7 @@ def audit_package(
 
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
-    lock: Literal["ignore", "use"] = "ignore" if ignore_lock or config else "use"
+    lock: Literal["ignore", "use"] = "ignore" if ignore_lock or (config and not trust_author) else "use"
     python = Path(rerun_python) if rerun_python else None
     replay = Rerun(
         rerun_tolerance, rerun_seconds, rerun_gibibytes, python, _paths(rerun_data), allow_unconfined
@@ -76,7 +81,7 @@ def audit_package(
     options = Options(
         _paths(papers),
         _paths(results),
-        Lookup(online, Path(index) if index else None, lock, progress),
+        Lookup(online, Path(index) if index else None, lock, progress, trusts_lock=trust_author),
         rerun=replay if rerun else None,
         since=since,
         baseline=baseline if baseline is None or isinstance(baseline, Report) else load_report(baseline),
@@ -84,13 +89,22 @@ def audit_package(
         with_text=with_text,
         relevance_model=relevance_model,
         judge=judge,
+        trust_author=trust_author,
     )
     with _opened(Path(path)) as (package, left_out):
         root, names = package.parent if package.is_file() else package, [rule.NAME for rule in RULES]
         options = replace(options, config=load_config(root, Path(config) if config else None, names))
         is_run = not options.papers and is_discovery_run(package)
-        report = audit_run(package, RUN_RULES) if is_run else run_audit(package, RULES, options)
+        report = _audit_discovery(package, options) if is_run else run_audit(package, RULES, options)
     return gated(replace(report, not_checked=(*report.not_checked, *left_out)), GATE_RULES, options)
+
+
+def _audit_discovery(root: Path, options: Options) -> Report:
+    """A run does not excuse a paper that lies beside it."""
+    run = audit_run(root, RUN_RULES)
+    if not options.config.papers and not find_papers(Folder(root)).finished:
+        return run
+    return joined(run_audit(root, RULES, options), run)
 
 
 def load_report(file: StrPath) -> Report:
@@ -105,13 +119,15 @@ def check_citations(
     index: StrPath | None = None,
     lock: bool = False,
     ignore_lock: bool = False,
+    trust_author: bool = False,
     progress: Progress = no_progress,
 ) -> Report:
     """Check that the works cited in a .bib, .bbl, .tex or .md file exist and are cited rightly.
 
     Each entry is a claim of the kind "reference". If `online`, titles and identifiers are sent to the
     services. `index` is a local index, or records to make one from. `lock` writes holdsup.lock beside the
-    bibliography, and `ignore_lock` disbelieves any that is there. `progress` is called with short messages.
+    bibliography, and `ignore_lock` disbelieves any that is there. Locked entries are still looked up unless
+    `trust_author`. `progress` is called with short messages.
 
     Raises `HoldsupError` when the file cannot be read or has no references.
     """
@@ -120,6 +136,7 @@ def check_citations(
         Path(index) if index else None,
         "ignore" if ignore_lock else "renew" if lock else "use",
         progress,
+        trusts_lock=trust_author,
     )
     return run_cite(Path(file), INSPECTIONS, lookup, write_lock=lock)
 

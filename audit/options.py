@@ -24,6 +24,8 @@ class Lookup:
     #: To renew a lock is to verify everything again, and to believe it only where no source answers.
     lock: Literal["use", "renew", "ignore"] = "use"
     progress: Progress = no_progress
+    #: Whether a lock spares its entries their lookup, and satisfies a strict audit.
+    trusts_lock: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,3 +120,9 @@ class Options:
     #: A sentence model for comparing citations with their sentences: a name on the hub, or a folder.
     relevance_model: str | None = None
     judge: Judge | None = None
+    #: Whether the package's waivers, configuration and lock may open the gate.
+    trust_author: bool = False
+
+    @property
+    def trusts_config(self) -> bool:
+        return self.trust_author or self.config.is_imposed

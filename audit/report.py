@@ -9,6 +9,9 @@ SCHEMA_VERSION = 1
 #: The kinds of claim that report a result.
 RESULT_KINDS = frozenset({"number", "derived", "spread"})
 
+#: The rules whose errors say that the paper could not be checked, and not that it is wrong.
+GAP_RULES = frozenset({"nothing-checked", "no-claims", "too-little-checked", "incomplete-audit"})
+
 FailOn = Literal["error", "warning", "never"]
 
 
@@ -44,6 +47,9 @@ class Location:
             self.end_line,
             self.end_column,
         )
+
+    def overlaps(self, other: "Location") -> bool:
+        return self == other or self.contains(other) or other.contains(self)
 
     def text_in(self, first_line: str) -> str:
         """The part of the span that is on its first line."""
@@ -87,6 +93,10 @@ class Claim:
     candidates: tuple[Candidate, ...] = ()
     #: The full length of `evidence`, where that was cut.
     evidence_count: int = 0
+
+    @property
+    def is_faulted(self) -> bool:
+        return self.verdict in (Verdict.CONTRADICTED, Verdict.UNSUPPORTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +144,11 @@ class Finding:
     def places(self) -> tuple[Location, ...]:
         return self.location, *(related.location for related in self.related)
 
+    @property
+    def is_gap(self) -> bool:
+        """Whether it says that something could not be checked, and shows no fault."""
+        return self.rule in GAP_RULES
+
     def stops(self, fail_on: FailOn) -> bool:
         stopping = {"error": (Severity.ERROR,), "warning": (Severity.ERROR, Severity.WARNING), "never": ()}
         return self.severity in stopping[fail_on]
@@ -153,6 +168,16 @@ class Waiver:
     #: Where the waiver itself is written.
     location: Location
     findings: tuple[Finding, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    """Something that the package says about its own audit, and that was not obeyed."""
+
+    file: str
+    entry: str
+    #: What the caller can do to have it obeyed.
+    remedy: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,6 +235,13 @@ class Report:
     #: The papers as a reader sees them, if that was asked for. It is not part of the JSON.
     blocks: tuple[Block, ...] = field(default=(), repr=False)
     skipped: tuple[Skipped, ...] = ()
+    set_aside: tuple[SetAside, ...] = ()
+
+    @property
+    def could_not_be_checked(self) -> bool:
+        """Whether there are errors, and none of them shows a fault."""
+        errors = [finding for finding in self.findings if finding.stops("error")]
+        return bool(errors) and all(finding.is_gap for finding in errors)
 
     @property
     def passed(self) -> bool:

@@ -44,15 +44,18 @@ class Audited:
 
     @property
     def alarms(self):
-        """The rule and severity of each error and warning."""
-        return [(f.rule, f.severity) for f in self.report.findings if f.severity != "note"]
+        """The rule and severity of each error and warning. Many tests' papers need make no claim."""
+        findings = (finding for finding in self.report.findings if finding.rule != "no-claims")
+        return [(f.rule, f.severity) for f in findings if f.severity != "note"]
 
     def claim(self, text):
         """The first claim with this text, or None."""
         return next((claim for claim in self.report.claims if claim.text == text), None)
 
     def verdicts(self, *texts):
-        return [claim.verdict if (claim := self.claim(text)) else None for text in texts]
+        """A claim that is unchecked because its rule only warns of a contradiction is "doubtful"."""
+        claims = map(self.claim, texts)
+        return [claim and (claim.code if claim.code == "doubtful" else claim.verdict) for claim in claims]
 
 
 @pytest.fixture

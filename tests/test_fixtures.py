@@ -41,7 +41,7 @@ def test_a_sound_package_has_no_warning_and_is_nearly_all_supported(study):
 def test_a_faulty_package_is_stopped_at_its_faults(study, faults):
     report = audit_package(FIXTURES / f"{study}_faulty")
     assert not report.passes()
-    assert faults <= {c.text for c in report.claims if c.verdict in ("contradicted", "unsupported")}
+    assert faults <= {c.text for c in report.claims if c.is_faulted or c.code == "doubtful"}
 
 
 def test_the_readme_shows_real_output():

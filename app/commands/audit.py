@@ -49,11 +49,16 @@ def add_package_flags(command: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="use this configuration, and ignore the package's own, its waivers and lock",
     )
+    command.add_argument(
+        "--trust-author",
+        action="store_true",
+        help="let the package's own configuration, waivers and lock open the gate",
+    )
 
 
 def package_arguments(options: argparse.Namespace) -> dict[str, Any]:
     """What the flags for the package and for lookups say, as `audit_package` takes it."""
-    alike = ("results", "config", "online", "index", "ignore_lock")
+    alike = ("results", "config", "trust_author", "online", "index", "ignore_lock")
     return {"papers": options.paper, **{name: getattr(options, name) for name in alike}}
 
 

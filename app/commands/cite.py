@@ -22,6 +22,7 @@ def register(commands: Commands) -> None:
         action="store_true",
         help="record the verified entries in holdsup.lock, beside the bibliography",
     )
+    cite.add_argument("--trust-author", action="store_true", help="do not look up what holdsup.lock holds")
     add_report_flags(cite)
 
 
@@ -35,6 +36,7 @@ def _run(options: argparse.Namespace) -> int:
             index=options.index,
             lock=options.lock,
             ignore_lock=options.ignore_lock,
+            trust_author=options.trust_author,
             progress=progress,
         )
     return deliver(report, options, options.file)

@@ -3,10 +3,12 @@
 import glob
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.paper.document import Paper
+from holdsup.audit.report import NotChecked
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
 #: A source that scores this much is the paper, and no rendered file is opened to compare it with.
@@ -48,15 +50,36 @@ def named_papers(root: Path, patterns: Sequence[str | Path]) -> list[Path]:
     return list(papers.values())
 
 
-def find_paper(folder: Folder) -> tuple[Path, list[Path]]:
-    """The file most like a finished paper, and any others that could have been meant."""
+@dataclass(frozen=True, slots=True)
+class Search:
+    root: Path
+    #: The documents that present themselves as the paper or the final report.
+    finished: list[Path]
+    #: What stands in for them, such as a README.
+    stand_ins: list[Path]
+    passed_over: list[NotChecked]
+
+    def papers(self) -> list[Path]:
+        if not self.finished and not self.stand_ins:
+            raise HoldsupError(f"no paper ({_FORMATS}) in {self.root}; name one with --paper")
+        return [*self.finished, *self.stand_ins]
+
+
+def find_papers(folder: Folder, also: Sequence[Path] = ()) -> Search:
     scored = _scored(folder, _LATEX + _MARKDOWN + _QUARTO)
     if not any(score >= CONVINCING for score, _ in scored):
         scored += _scored(folder, _RENDERED)
-    if not scored:
-        raise HoldsupError(f"no paper ({_FORMATS}) in {folder.root}; name one with --paper")
-    scored.sort(key=lambda entry: -entry[0])
-    return scored[0][1], [path for score, path in scored[1:] if score > scored[0][0] - 1]
+    ranked = [path for _, path in sorted(scored, key=lambda entry: -entry[0])]
+    own = folder.root / "report.md" if (folder.root / "claims.json").is_file() else None
+    finished = [path for score, path in scored if score >= CONVINCING and path != own]
+    stand_ins = [] if finished else ranked[:1]
+    found = {path.resolve() for path in (*finished, *stand_ins)}
+    return Search(folder.root, [*finished, *(p for p in also if p.resolve() not in found)], stand_ins, [])
+
+
+def find_paper(folder: Folder) -> tuple[Path, list[Path]]:
+    first, *others = find_papers(folder).papers()
+    return first, others
 
 
 def _scored(folder: Folder, suffixes: tuple[str, ...]) -> list[tuple[float, Path]]:

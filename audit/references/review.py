@@ -48,7 +48,8 @@ def review_references(folder: Folder, path: Path, lookup: Lookup) -> Review:
     if lookup.online:
         from holdsup.audit.references.services.inquiry import ask_services
 
-        open_entries = [e for e in entries if not (e.damage or (lookup.lock == "use" and locks.record_of(e)))]
+        believes_lock = lookup.lock == "use" and lookup.trusts_lock
+        open_entries = [e for e in entries if not (e.damage or (believes_lock and locks.record_of(e)))]
         learned, outages = ask_services({e: answers[e] for e in open_entries}, today, lookup.progress)
         answers |= learned
     judgements = tuple(_or_locked(judge(entry, answers[entry], today), locks) for entry in entries)

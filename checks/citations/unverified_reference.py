@@ -63,12 +63,13 @@ def _gaps(review: Review) -> Iterator[NotChecked]:
             yield NotChecked(
                 subject, f"{unchecked} of {total} were not looked up; that takes --online or --index"
             )
+    trusted = review.lookup.trusts_lock
     for lock, count in Counter(judgement.lock for judgement in review.judgements if judgement.lock).items():
         yield NotChecked(
             subject,
             f"{count} of {total} rest on {lock}, which the paper's author could have written; "
-            "--ignore-lock sets it aside",
-            is_remark=True,
+            + ("--ignore-lock sets it aside" if trusted else "--trust-author accepts it"),
+            is_remark=trusted,
         )
     if uncited := [entry.key for entry in review.bibliography.uncited]:
         yield NotChecked(

@@ -31,7 +31,7 @@ def rendered(faulty, capsys, monkeypatch):
     monkeypatch.chdir(faulty.parent)
 
     def render(name):
-        assert main(["audit", faulty.name, "--offline", "--format", name]) == 1
+        assert main(["audit", faulty.name, "--offline", "--trust-author", "--format", name]) == 1
         return capsys.readouterr().out
 
     return render

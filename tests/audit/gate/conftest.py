@@ -15,9 +15,9 @@ PAPER = """# Scores
 
 @pytest.fixture
 def gate(audit):
-    """Audit a small package under a configuration, after replacing some of its paper."""
+    """Audit a trusted author's small package under a configuration, after replacing some of its paper."""
 
-    def run(config=None, edits=(), more="", files=(), config_file=None, **options):
+    def run(config=None, edits=(), more="", files=(), config_file=None, trust_author=True, **options):
         paper = PAPER
         for old, new in dict(edits).items():
             paper = paper.replace(old, new)
@@ -25,6 +25,7 @@ def gate(audit):
         return audit(
             {"paper.md": f"{paper}\n{more}\n", **RESULTS, **configured, **dict(files)},
             config=config_file,
+            trust_author=trust_author,
             **options,
         )
 

@@ -41,7 +41,7 @@ def test_settings_in_pyproject(gate):
         edits=WRONG, files={"pyproject.toml": '[tool.holdsup.severity]\nnumber-mismatch = "warning"'}
     )
     assert audited.alarms == [("number-mismatch", "warning")]
-    assert audited.report.configuration == ("pyproject.toml sets number-mismatch to warning",)
+    assert audited.report.configuration[-1] == "pyproject.toml sets number-mismatch to warning"
 
 
 def test_the_paper_is_the_configured_one(gate):
@@ -74,7 +74,7 @@ def test_an_unbound_claim_shows_the_line_that_settles_it(audit):
     assert audit({"holdsup.toml": '[names]\n"Ours" = "a7"'}).verdicts("12.35") == ["contradicted"]
 
 
-@pytest.mark.parametrize(("way", "verdict"), [("higher", "supported"), ("lower", "contradicted")])
+@pytest.mark.parametrize(("way", "verdict"), [("higher", "supported"), ("lower", "doubtful")])
 def test_a_direction_settles_a_comparison(gate, way, verdict):
     claim = "Our method outperforms the baseline in score on Tides."
     assert '"score" = "higher" or "lower"' in gate(more=claim).claim("outperforms").reason

@@ -20,7 +20,7 @@ def test_a_latex_comment(audit):
         "\\begin{document}\nThe forest's loss is 0.35. % holdsup: waive number-mismatch: "
         "older run\n\\end{document}"
     )
-    report = audit({"paper.tex": paper, "r.json": {"forest": {"loss": 0.31}}}).report
+    report = audit({"paper.tex": paper, "r.json": {"forest": {"loss": 0.31}}}, trust_author=True).report
     assert (report.findings, report.waivers[0].reason) == ((), "older run")
 
 
@@ -44,9 +44,9 @@ def test_a_configured_waiver_and_a_stale_one(gate, narrowing, alarms):
 def test_a_configuration_from_outside_ignores_the_packages_own(gate, tmp_path):
     (tmp_path / "gate.toml").write_text("version = 1")
     own = '[severity]\nnumber-mismatch = "off"'
-    audited = gate(own, more=f"{SENTENCE} {WAIVER}", config_file=tmp_path / "gate.toml")
+    audited = gate(own, more=f"{SENTENCE} {WAIVER}", config_file=tmp_path / "gate.toml", trust_author=False)
     assert audited.alarms == [("number-mismatch", "error")]
-    assert "waivers (1) are ignored" in audited.report.configuration[0]
+    assert [item.entry for item in audited.report.set_aside] == ["the waiver of number-mismatch on line 8"]
 
 
 def test_a_baseline_accepts_old_findings_that_moved_and_stops_new_ones(gate, tmp_path):

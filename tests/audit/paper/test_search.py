@@ -22,10 +22,8 @@ def test_the_file_most_like_a_finished_paper_is_chosen(package, paper, others):
     assert ([folder.name_of(found)], passed_over) == (list(paper), [])
 
 
-def test_a_second_likely_paper_is_listed_as_not_checked(audit):
-    report = audit({"report_a.md": TABLE, "report_b.md": TABLE}).report
-    assert report.papers == ("report_a.md",)
-    assert report.not_checked[0].subject == "report_b.md"
+def test_a_second_paper_is_audited_too(audit):
+    assert audit({"report_a.md": TABLE, "report_b.md": TABLE}).report.papers == ("report_a.md", "report_b.md")
 
 
 def test_the_hidden_folder_of_a_named_paper_is_read(package, audit):

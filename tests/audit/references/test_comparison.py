@@ -60,7 +60,8 @@ def test_what_honest_authors_do_is_verified(judged, changes):
     ids=str,
 )
 def test_a_real_work_cited_wrongly_gives_one_finding(judged, changes, severity):
-    assert judged(changes) == ("contradicted", [("miscited", severity)])
+    verdict = "contradicted" if severity == "error" else "unchecked"
+    assert judged(changes) == (verdict, [("miscited", severity)])
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,7 @@ def cited(audit):
 def test_an_entry_that_cannot_be_right(cited, changes, severity):
     result = cited(entry(**changes))
     assert [(f.rule, f.severity) for f in result.report.findings] == [("impossible-reference", severity)]
-    assert result.verdicts("a") == ["contradicted"]
+    assert result.verdicts("a") == ["contradicted" if severity == "error" else "doubtful"]
 
 
 @pytest.mark.parametrize(

@@ -55,7 +55,7 @@ def test_a_true_binding_settles_an_unchecked_number(study, judged):
 
 def test_a_true_binding_that_disagrees_is_a_warning(judged):
     audited = judged(binding(), kept="36.54%")
-    assert (audited.verdicts("36.54"), audited.alarms) == (["contradicted"], [("model-concern", "warning")])
+    assert (audited.verdicts("36.54"), audited.alarms) == (["doubtful"], [("model-concern", "warning")])
 
 
 def test_it_is_an_error_where_the_claim_names_the_value_itself(judged):

@@ -40,8 +40,8 @@ def test_a_claim_needs_evidence_of_its_kind(study, sentence, files, rules):
     ("values", "trend", "verdict"),
     [
         ((0.712, 0.768, 0.803, 0.841), "rises steadily with depth", "supported"),
-        ((0.712, 0.868, 0.703, 0.841), "rises steadily with depth", "contradicted"),
-        ((0.712, 0.768, 0.803, 0.841), "falls steadily with depth", "contradicted"),
+        ((0.712, 0.868, 0.703, 0.841), "rises steadily with depth", "doubtful"),
+        ((0.712, 0.768, 0.803, 0.841), "falls steadily with depth", "doubtful"),
         ((0.712, 0.768, 0.803, 0.841), "falls steadily as depth decreases", "supported"),
     ],
 )
@@ -74,7 +74,7 @@ def test_a_figure_that_no_script_makes(study, second, alarms):
     ("log", "verdicts", "alarms"),
     [
         ("device: Tesla V100-SXM2\ntorch 1.9.0", ["supported"] * 2, 0),
-        ("device: NVIDIA A100\ntorch==2.3.0", ["contradicted"] * 2, 2),
+        ("device: NVIDIA A100\ntorch==2.3.0", ["doubtful"] * 2, 2),
         ("done", ["unsupported"] * 2, 0),
     ],
 )

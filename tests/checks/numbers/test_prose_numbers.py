@@ -126,11 +126,11 @@ def test_a_dash_before_a_number_in_a_cell_is_its_sign(audit):
 
 
 @pytest.mark.parametrize(
-    ("values", "verdicts"), [(("84.4", "91.2"), {"supported"}), (("91.2", "84.4"), {"contradicted"})]
+    ("values", "verdicts"), [(("84.4", "91.2"), {"supported"}), (("91.2", "84.4"), {"doubtful"})]
 )
 def test_respectively_pairs_names_and_values_in_order(study, values, verdicts):
     audited = study(f"Forest and Gated score {values[0]} and {values[1]} on Tides, respectively.")
-    assert {c.verdict for c in audited.report.claims if c.location.line > 12} == verdicts
+    assert {c.code or c.verdict for c in audited.report.claims if c.location.line > 12} == verdicts
 
 
 RECALL = "group,recall\n" + "".join(

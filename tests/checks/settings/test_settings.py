@@ -13,7 +13,7 @@ SOURCES = {
 @pytest.mark.parametrize("files", SOURCES.values(), ids=SOURCES)
 def test_stated_settings_against_where_they_are_set(study, files):
     audited = study("We train with a learning rate of 0.01 and a batch size of 64.", files=files)
-    assert audited.verdicts("0.01", "64") == ["contradicted", "supported"]
+    assert audited.verdicts("0.01", "64") == ["doubtful", "supported"]
     assert audited.alarms == [("setting-mismatch", "warning")]
 
 
@@ -28,7 +28,7 @@ def test_a_setting_that_the_package_does_not_record_is_not_accused(study):
     assert audited.alarms == []
 
 
-@pytest.mark.parametrize(("stated", "verdict"), [("AdamW", "supported"), ("Adam", "contradicted")])
+@pytest.mark.parametrize(("stated", "verdict"), [("AdamW", "supported"), ("Adam", "doubtful")])
 def test_the_optimiser(study, stated, verdict):
     files = {"train.py": "import torch\nopt = torch.optim.AdamW(model.parameters())\n"}
     assert study(f"We train with the {stated} optimizer.", files=files).verdicts(stated) == [verdict]
@@ -43,7 +43,7 @@ def test_labels_in_a_plotting_script_name_the_runs(audit):
 
 def test_code_that_the_paper_prints(study):
     audited = study("```python\nopt = AdamW(lr=1e-2)\nbatch_size = 64\n```", files=SOURCES["a snapshot"])
-    assert audited.verdicts("1e-2", "64") == ["contradicted", "supported"]
+    assert audited.verdicts("1e-2", "64") == ["doubtful", "supported"]
 
 
 def test_the_setting_of_another_stage_does_not_refute(study):
@@ -80,7 +80,7 @@ def test_seeds_in_the_code_do_not_outweigh_the_logs(study):
 
 @pytest.mark.parametrize(
     ("calls", "verdict"),
-    [("fit(lr=0.003)", "contradicted"), ("fit(lr=0.003)\nfit()", "supported"), ("fit(**given)", "supported")],
+    [("fit(lr=0.003)", "doubtful"), ("fit(lr=0.003)\nfit()", "supported"), ("fit(**given)", "supported")],
 )
 def test_a_default_counts_only_if_some_call_leaves_it(study, calls, verdict):
     files = {"train.py": f"def fit(lr=0.01): pass\n{calls}"}

@@ -110,7 +110,7 @@ def test_an_outage_turns_a_likely_fault_into_a_doubt(world, online, bibtex):
     world.break_down("semantic_scholar", 503)
     assert outcome(online(bibtex())) == ("unchecked", [])
     world.failures.clear()
-    assert outcome(online(bibtex())) == ("contradicted", [("miscited", "warning")])
+    assert outcome(online(bibtex())) == ("unchecked", [("miscited", "warning")])
 
 
 def test_software_is_not_called_invented(online, bibtex):
@@ -211,7 +211,7 @@ def test_a_fault_on_an_entrys_face_is_reported_with_every_service_down(world, on
 
 def test_a_preprint_cited_as_published(world, online, bibtex):
     world.publish("semantic_scholar", "arxiv", venue="arXiv.org", doi="")
-    assert outcome(online(bibtex())) == ("contradicted", [("miscited", "warning")])
+    assert outcome(online(bibtex())) == ("unchecked", [("miscited", "warning")])
 
 
 def test_sources_that_disagree_verify_with_a_note(world, online, bibtex):
@@ -241,14 +241,14 @@ def test_keys_are_sent_and_never_shown(world, online, bibtex, monkeypatch, caplo
     assert "hush" not in caplog.text + repr(report) + "".join(path.read_text() for path in cached())
 
 
-def test_a_locked_entry_is_not_sent(world, online, bibtex):
+def test_a_locked_entry_is_not_sent_if_the_author_is_trusted(world, online, bibtex):
     world.publish()
     online(bibtex(), lock=True)
     for path in cached():
         path.write_text("damaged")
     world.requests.clear()
-    assert outcome(online(bibtex())) == ("supported", []) and not world.requests
-    assert outcome(online(bibtex(), ignore_lock=True)) == ("supported", []) and world.requests
+    assert outcome(online(bibtex(), trust_author=True)) == ("supported", []) and not world.requests
+    assert outcome(online(bibtex())) == ("supported", []) and world.requests
 
 
 def test_an_audit_asks_only_when_told_to(world, package, bibtex):
