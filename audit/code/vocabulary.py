@@ -103,6 +103,8 @@ CROSS_VALIDATORS = _words("cross_val_score cross_validate cross_val_predict")
 #: Calls that keep some rows only.
 PICKERS = _words("Subset select sample head take filter query")
 FITS = _words("fit partial_fit fit_transform fit_resample fit_predict")
+#: Searches that call the function which they are given first.
+TUNERS = _words("optimize fmin gp_minimize forest_minimize minimize minimize_scalar BayesianOptimization")
 PREDICTIONS = _words("predict predict_proba decision_function score evaluate score_samples")
 #: Steps that learn from the labels, so that fitting them on test rows gives the answers away.
 SUPERVISED_STEPS = _words(
@@ -157,6 +159,9 @@ QUANTITIES = _words(
     "score time latency throughput error memory reward rate overhead efficiency performance quality "
     "robustness consistency satisfaction reduction energy fairness"
 )
+#: What a search compares is a score under these names too.
+SCORES = _words("error score evaluation")
+TRAINS = _words("train fit retrain refit")
 OUTCOMES = _words("accuracy correct success succeed pass solv hit detect recall precision f1")
 PREDICTED = _words("pred predict prediction")
 GAPS = _words("gap difference above over excess advantage lower")

@@ -3,14 +3,57 @@
 from collections.abc import Iterator
 
 from holdsup.audit.code.flaws import Flaw
-from holdsup.audit.code.questions.data_flow import Walk
+from holdsup.audit.code.questions.data_flow import Walk, unconverted
 from holdsup.audit.code.questions.data_splits import axis_of, data_behind
 from holdsup.audit.code.questions.training import losses
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.tracing.values import Kind, Value, only
 
 
+_POOLINGS = ("avg_pool1d", "max_pool1d", "adaptive_avg_pool1d")
+_REDUCTIONS = ("mean", "sum", "amax")
+#: Calls that leave each block's summary at that block's place.
+_IN_PLACE = ("", "transpose", "permute", "contiguous", "linear", "relu", "gelu", "tanh")
+
+
 def sees_later_tokens(code: Code) -> Iterator[Flaw]:
+    yield from _whole_sequence_summaries(code)
+    yield from _own_block_summaries(code)
+
+
+def _own_block_summaries(code: Code) -> Iterator[Flaw]:
+    """Blocks of positions are pooled, and spread back over themselves with no shift in between."""
+    predicting = {loss.call.context.module: loss.call for loss in losses(code) if _is_next_token(loss.labels)}
+    for spread in code.calls(["repeat_interleave"]):
+        if not (loss := predicting.get(spread.context.module)) or not spread.operands:
+            continue
+        summary = only(spread.operands[0])
+        while summary.kind is Kind.CALL and summary.name in _IN_PLACE and summary.operands:
+            summary = only(summary.operands[0] if summary.name else summary.operands[-1])
+        if _pools_blocks(summary):
+            message = (
+                f"`{summary.quote}` sums up each block and is given to every position of that same block, "
+                "so the next token is predicted with later tokens in view"
+            )
+            yield Flaw(summary, message, [summary, spread, loss], subject=summary.label)
+
+
+def _is_next_token(labels: Value) -> bool:
+    """`tokens[:, 1:]`, however it is then reshaped."""
+    labels = unconverted(labels)
+    index = only(labels.inputs[0]) if labels.kind is Kind.ITEM else labels
+    last = index.inputs[-1] if index.kind is Kind.SEQUENCE and index.inputs else index
+    return last.name == "Slice" and last.inputs[0].number == 1
+
+
+def _pools_blocks(value: Value) -> bool:
+    if value.kind is not Kind.CALL or not value.operands:
+        return False
+    is_in_blocks = only(value.operands[0]).name in ("view", "reshape", "unflatten")
+    return value.name in _POOLINGS or (value.name in _REDUCTIONS and is_in_blocks and axis_of(value) == 2)
+
+
+def _whole_sequence_summaries(code: Code) -> Iterator[Flaw]:
     masks = [
         *code.calls(("tril", "triu", "generate_square_subsequent_mask")),
         *code.calls(["scaled_dot_product_attention"]),

@@ -20,13 +20,13 @@ from holdsup.audit.code.questions.outputs import find_outputs
 from holdsup.audit.code.questions.training import class_of, model_fits
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.tracing.values import Assignment, Context, Kind, Value, Within, alternatives, only
-from holdsup.audit.code.vocabulary import LOWER_IS_BETTER, METRIC_CALLS
+from holdsup.audit.code.vocabulary import FITS, LOWER_IS_BETTER, METRIC_CALLS, SCORES, TRAINS, TUNERS
 from holdsup.audit.vocabulary import REPLICATES
 
 
 def chosen_on_test_rows(code: Code) -> Iterator[Flaw]:
-    candidates = [*_running_bests(code), *_picks(code), *_keyed_picks(code), *_early_stops(code)]
-    scores = {site: (score, what) for site, score, what in candidates}
+    searches = (_running_bests, _guarded_bests, _picks, _keyed_picks, _picks_run_again, _tuners, _early_stops)
+    scores = {site: (score, what) for search in searches for site, score, what in search(code)}
     for site in sample_of(scores):
         score, what = scores[site]
         origins = origins_of(score, data_behind)
@@ -73,6 +73,18 @@ def _running_bests(code: Code) -> Iterator[tuple[Value, Value, str]]:
                     yield comparison, score, "the epoch or setting that is reported"
 
 
+def _guarded_bests(code: Code) -> Iterator[tuple[Value, Value, str]]:
+    """`if score <= best: continue`, or `break`, and only then `best = score`."""
+    updates = {(each.context, each.value, each.previous) for each in code.assignments}
+    for _, test in code.tests:
+        for comparison in (part for part in comparisons_in(test) if part.name in ORDERINGS):
+            for score, best in (comparison.inputs[:2], comparison.inputs[1::-1]):
+                is_updated = best.name == "carried" and (comparison.context, score, best) in updates
+                # `previous = score` only watches for convergence.
+                if is_updated and "best" in words_in(best.label) and _is_a_score(score, best.label):
+                    yield comparison, score, "the epoch or setting that is reported"
+
+
 def _is_measured_in_loop(score: Value, comparison: Value) -> bool:
     """Looking up which finished method did best is reporting, not choosing."""
     loop = comparison.context.loop
@@ -83,7 +95,9 @@ def _is_measured_in_loop(score: Value, comparison: Value) -> bool:
 
 
 def _is_a_score(value: Value, *names: str) -> bool:
-    return any(map(is_quality, (name_of(value), *names))) or only(value).name in METRIC_CALLS
+    made = only(value)
+    named = (name_of(value), made.returned_by, made.name if made.kind is Kind.CALL else "", *names)
+    return made.name in METRIC_CALLS or any(is_quality(name) or words_in(name) & SCORES for name in named)
 
 
 def _picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
@@ -121,6 +135,26 @@ def _keyed_picks(code: Code) -> Iterator[tuple[Value, Value, str]]:
                 sweep = score.context.loop
                 if _are_numbers(call.inputs[0]) or (sweep and _sweeps_a_setting(sweep)):
                     yield call, score, "a setting"
+
+
+def _picks_run_again(code: Code) -> Iterator[tuple[Value, Value, str]]:
+    """`min(candidates, key=error)`, whatever the candidates are, where a model is then fitted with it."""
+    fits = [call.sources for call in code.calls(FITS)]
+    fits += [list(each.arguments.values()) for each in code.invocations if words_in(each.name) & TRAINS]
+    given = Walk((each for arguments in fits for each in arguments), held_in)
+    for call in code.calls(("max", "min")):
+        if (key := call.option("key")) and call in given:
+            for score in filter(_is_a_score, Walk([key], made_from, limit=8)):
+                yield call, score, "a setting"
+                break
+
+
+def _tuners(code: Code) -> Iterator[tuple[Value, Value, str]]:
+    """A library's search, given a function that returns the score."""
+    objectives = {only(call.inputs[0]).node: call for call in code.calls(TUNERS) if call.inputs}
+    for run in code.invocations:
+        if run.definition in objectives and any(map(_is_a_score, (run.result, *run.result.operands[:2]))):
+            yield objectives[run.definition], run.result, "the settings"
 
 
 def _is_metric(value: Value) -> bool:

@@ -43,6 +43,9 @@ class Tracer(Calls):
             self._guarded(module, partial(self._run_script, module))
             left -= share - self.allowance
         self.allowance = left
+        if not self.calls and not self.followed:
+            # Nothing starts this code, so the script that did was not kept, and any of it may have run.
+            self.mentioned.update(definition.name for definition in self.definitions)
         self._follow_indirect_calls()
 
     def _guarded(self, module: Module, step: Callable[[], object]) -> None:

@@ -28,7 +28,8 @@ def arrivals(package):
         ("for a, b in zip([1, 2], [3, 4]):\n    show(b)", [[3, 4]]),
         ("class A:\n    def __init__(self, x): self.x = x\nclass B(A): ...\nB(1)\nshow(B(2).x)", [[2]]),
         ("def job(): show(1)\npool.submit(job)", [[1]]),
-        ("def unused(): show(1)", []),
+        ("start()\ndef unused(): show(1)", []),
+        ("def of_a_library(): show(1)", [1]),
     ],
 )
 def test_a_value_is_followed(arrivals, script, expected):

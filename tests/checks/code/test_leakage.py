@@ -230,3 +230,89 @@ def test_keeping_the_best_score_on_a_split(study, script, split, found):
 def test_the_part_that_is_split_off_the_training_rows_is_no_test_set(study):
     loading = '\n        rows = load_dataset("quiz")["train"].train_test_split(0.1)["test"]'
     assert study(loading + BEST_OF["a trainer's best checkpoint"]).findings("leakage") == []
+
+
+YEARS = "train, valid, test = data.loc['2018':'2021'], data.loc['2022'], data.loc['2023']\n"
+SEARCHES = {
+    "greedy": """
+kept, best = [], float('inf')
+for feature in CANDIDATES:
+    error = mae(fit(train, kept + [feature]), PART)
+    if error < best:
+        kept, best = kept + [feature], error
+""",
+    "by the function's name": """
+kept, top = [], 0
+for feature in CANDIDATES:
+    now = evaluate(fit(train, [feature]), PART)
+    if now > top + 1e-4:
+        kept = [feature]
+        top = now
+""",
+    "until it gets worse": """
+kept, best = list(CANDIDATES), 9e9
+for feature in CANDIDATES:
+    rmse = run(fit(train, kept[1:]), PART)
+    if rmse >= best:
+        break
+    kept, best = kept[1:], rmse
+""",
+    "by a key": "kept = min(CANDIDATES, key=lambda columns: mae(fit(train, columns), PART))\n",
+    "from a table": """
+errors = {columns: mae(fit(train, columns), PART) for columns in CANDIDATES}
+kept = min(errors, key=errors.get)
+""",
+    "by a tuner": """
+def objective(trial):
+    return mae(fit(train, trial.suggest_int('depth', 1, 9)), PART)
+search = optuna.create_study()
+search.optimize(objective, n_trials=50)
+kept = search.best_params
+""",
+}
+
+
+@pytest.mark.parametrize("search", SEARCHES)
+@pytest.mark.parametrize(("part", "found"), [("test", 1), ("valid", 0)])
+def test_a_search_that_is_steered_by_the_test_rows(study, search, part, found):
+    script = YEARS + SEARCHES[search].replace("PART", part)
+    script += "json.dump({'test_mae': mae(fit(train, kept), test)}, out)\n"
+    assert len(study(script).findings(RULE)) == found
+
+
+def test_naming_the_best_of_the_finished_methods_is_no_search(study):
+    script = """
+errors = {name: mae(fit(train, name), test) for name in METHODS}
+print('best:', min(errors, key=errors.get))
+json.dump(errors, out)
+"""
+    assert not study(YEARS + script).findings(RULE)
+
+
+BLOCKS = """
+class Model(nn.Module):
+    def forward(self, tokens):
+        x = self.embed(tokens)
+        blocks = {pooled}
+        {shift}
+        return self.head(x + blocks.repeat_interleave(8, dim=1))
+def loss(model, tokens):
+    return F.cross_entropy(model(tokens[:, :-1]).transpose(1, 2), {labels})
+"""
+NEXT = "tokens[:, 1:]"
+
+
+@pytest.mark.parametrize(
+    "pooled", ["x.view(b, t // 8, 8, d).mean(dim=2)", "F.avg_pool1d(x.transpose(1, 2), 8).transpose(1, 2)"]
+)
+@pytest.mark.parametrize(
+    ("shift", "labels", "found"),
+    [
+        ("", NEXT, 1),
+        ("blocks = torch.cat([zeros, blocks[:, :-1]], dim=1)", NEXT, 0),
+        ("blocks = F.pad(blocks, (0, 0, 1, -1))", NEXT, 0),
+        ("", "tags", 0),
+    ],
+)
+def test_a_summary_of_a_block_must_not_reach_its_own_positions(study, pooled, shift, labels, found):
+    assert len(study(BLOCKS.format(pooled=pooled, shift=shift, labels=labels)).findings(RULE)) == found
