@@ -47,7 +47,7 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         not_checked=(*passed_over, *report.not_checked),
         waivers=tuple(inline_waivers(folder, report.papers)),
         examined=examined(folder, report.claims),
-        blocks=blocks_of(documents, report.claims) if options.with_text else (),
+        blocks=blocks_of(folder, documents, report) if options.with_text else (),
     )
     if options.since is None:
         return report

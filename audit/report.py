@@ -206,6 +206,8 @@ class Piece:
     text: str
     claim: str | None = None
     is_bold: bool = False
+    #: The places of findings that it lies in, other than claims.
+    places: tuple[Location, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

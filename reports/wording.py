@@ -74,6 +74,7 @@ def caveats(report: Report, most_gaps: int | None = None) -> Iterator[tuple[str,
     """What a reader must know before trusting a pass, each with its kind."""
     yield from (("configured", line) for line in report.configuration)
     yield from (("waived", waiver_line(waiver)) for waiver in report.waivers)
+    yield from (("set aside", f"{item.file}: {item.entry}; {item.remedy}") for item in report.set_aside)
     gaps = report.not_checked[:most_gaps]
     yield from (("not checked", f"{item.subject}: {item.reason}") for item in gaps)
     if more := len(report.not_checked) - len(gaps):

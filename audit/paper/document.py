@@ -1,6 +1,7 @@
 """A paper, whatever format it came in."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from holdsup.audit.folder import Damage, Source
 from holdsup.audit.paper.text import Text
@@ -54,6 +55,28 @@ class CrossReference:
 
 
 @dataclass(frozen=True, slots=True)
+class Pointer:
+    """A citation or a cross-reference in LaTeX, whose text has only a stand-in for it."""
+
+    command: str
+    keys: tuple[str, ...]
+    is_citation: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Numbered:
+    """A heading, caption, equation or theorem, with the number that LaTeX gives it."""
+
+    kind: str
+    number: str
+    #: An offset, as in `Text.starts`.
+    start: int
+    #: A heading's depth.
+    depth: int = 0
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Figure:
     path: str
     location: Location
@@ -78,6 +101,9 @@ class Paper:
     sources: tuple[Source, ...] = ()
     #: Code that the paper prints.
     listings: tuple[Text, ...] = ()
+    #: By the offset of each stand-in.
+    pointers: Mapping[int, Pointer] = field(default_factory=dict)
+    numbered: tuple[Numbered, ...] = ()
 
 
 class Outline:

@@ -4,17 +4,19 @@ import re
 from pathlib import Path
 
 from holdsup.audit.folder import Damage, Folder
-from holdsup.audit.paper.document import CrossReference, Paper
+from holdsup.audit.paper.document import CrossReference, Paper, Pointer
 from holdsup.audit.paper.figures import find_figure
 from holdsup.audit.paper.latex.layout import Layout
 from holdsup.audit.paper.latex.macros import take_definitions
 from holdsup.audit.paper.latex.masking import HIDDEN, group_end, hide, listing_spans
+from holdsup.audit.paper.latex.numbering import numbered_in
 from holdsup.audit.paper.latex.repair import repair
 from holdsup.audit.paper.latex.splicing import Spliced, splice
 from holdsup.audit.paper.latex.tokens import Token, Tokeniser
 from holdsup.audit.paper.text import verbatim
 from holdsup.audit.report import NotChecked
 
+_COMMAND = re.compile(r"\\([a-zA-Z]+)")
 _COMPUTED_INPUT = re.compile(r"\\(?:input|include)\s*\{[^{}]*\\[^{}]*\}")
 
 
@@ -58,7 +60,15 @@ def read_latex(folder: Folder, path: Path) -> Paper:
         not_checked=(*spliced.not_checked, *computed_inputs),
         sources=tuple(spliced.sources),
         listings=tuple(verbatim(s, *span) for s in spliced.sources for span in listing_spans(s.text)),
+        pointers={t.span[0]: _pointer(t, body) for t in tokens if t.kind in ("citation", "reference")},
+        numbered=numbered_in(text),
     )
+
+
+def _pointer(token: Token, body: str) -> Pointer:
+    command = _COMMAND.match(body, token.span[0])
+    keys = tuple(key.strip() for key in token.value.split(","))
+    return Pointer(command[1] if command else "", keys, token.kind == "citation")
 
 
 def _printed_part(text: str) -> str:

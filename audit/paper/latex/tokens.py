@@ -147,6 +147,7 @@ class Tokeniser:
         elif name in SYMBOLS:
             yield text(SYMBOLS[name])
         elif name in commands.CITATIONS:
+            yield Token("citation", argument(-1), span)
             yield text(CITATION, span)
         elif name in commands.REFERENCES:
             yield Token("reference", argument(-1), span)
