@@ -29,7 +29,7 @@ def arrivals(package):
         ("class A:\n    def __init__(self, x): self.x = x\nclass B(A): ...\nB(1)\nshow(B(2).x)", [[2]]),
         ("def job(): show(1)\npool.submit(job)", [[1]]),
         ("start()\ndef unused(): show(1)", []),
-        ("def of_a_library(): show(1)", [1]),
+        ("def of_a_library(): show(1)", [[1]]),
     ],
 )
 def test_a_value_is_followed(arrivals, script, expected):
