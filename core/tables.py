@@ -16,7 +16,7 @@ Value = float | str | None
 _Rows = list[tuple[int, list[str]]]
 
 _DELIMITERS = "\t;,|"
-_MISSING = frozenset({"", "-", "--", "—", "–", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"})
+MISSING = frozenset({"", "-", "--", "—", "–", "?", ".", "na", "n/a", "#n/a", "nan", "null", "none", "<na>"})
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _SHORT_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]*)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?")
@@ -59,7 +59,7 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
     return value if math.isfinite(value := float(bare)) else None
 
 
-def read_table(text: str) -> DataTable:
+def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
     """Find the delimiter, the header (below any title) and the decimal mark, then type each cell."""
     delimiter = _delimiter(text)
     rows = _rows(text, delimiter)
@@ -81,7 +81,7 @@ def read_table(text: str) -> DataTable:
     decimal_comma = _uses_decimal_comma([cell for _, cells in body[:2000] for cell in cells], delimiter)
     left_out = set(ragged)
     # Labels repeat, and then share one string.
-    value = lru_cache(maxsize=4096)(partial(_value, decimal_comma=decimal_comma))
+    value = lru_cache(maxsize=4096)(partial(_value, decimal_comma=decimal_comma, missing=missing))
     records = tuple(
         Record(line, tuple(map(value, (cells + [""] * width)[:width])))
         for line, cells in body
@@ -94,7 +94,7 @@ def _with_lower_headers(header: list[str], body: _Rows) -> tuple[list[str], _Row
     """Join to the header a row of units, or the further rows that pandas writes for grouped columns."""
     if len(body) < 2 or not _is_lower_header(body[0][1], body[-1][1]):
         return header, body
-    lower = ["" if cell.lower() in _MISSING else cell for cell in body[0][1]]
+    lower = ["" if cell.lower() in MISSING else cell for cell in body[0][1]]
     joined = [
         " ".join(filter(None, pair)) for pair in zip_longest(header, lower[: len(header)], fillvalue="")
     ]
@@ -161,8 +161,8 @@ def _uses_decimal_comma(cells: list[str], delimiter: str) -> bool:
     return bool(with_comma) and delimiter == ";" and not has_point
 
 
-def _value(cell: str, decimal_comma: bool) -> Value:
-    if cell.lower() in _MISSING:
+def _value(cell: str, decimal_comma: bool, missing: frozenset[str]) -> Value:
+    if cell.lower() in missing:
         # "None" often names a variant, as in "augmentation: none", so it stays a word.
         return cell if cell.lower() == "none" else None
     number = parse_number(cell, decimal_comma=decimal_comma)
