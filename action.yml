@@ -7,6 +7,9 @@ inputs:
   config:
     description: A configuration that replaces the package's own, and its waivers.
     default: ""
+  trust-author:
+    description: If true, the package's own configuration, waivers and lock may open the gate.
+    default: "false"
   baseline:
     description: An earlier JSON report. Only findings that it lacks fail the job.
     default: ""
@@ -24,25 +27,31 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
-    - name: Install holdsup
+    - id: install
+      name: Install holdsup
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       # -I keeps the audited checkout off the import path.
       run: |
         "$PYTHON" -I -m venv "$RUNNER_TEMP/holdsup"
-        "$RUNNER_TEMP/holdsup/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
+        python="$RUNNER_TEMP/holdsup/bin/python"
+        [ "$RUNNER_OS" != Windows ] || python="$RUNNER_TEMP/holdsup/Scripts/python.exe"
+        "$python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        echo "python=$python" >>"$GITHUB_OUTPUT"
     - id: audit
       name: Audit
       shell: bash
       # Inputs pass through the environment, so that no text of theirs is run as shell code.
       env:
+        PYTHON: ${{ steps.install.outputs.python }}
         PACKAGE: ${{ inputs.path }}
         CONFIG: ${{ inputs.config }}
+        TRUST_AUTHOR: ${{ inputs.trust-author }}
         BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
         ARGS: ${{ inputs.args }}
@@ -52,9 +61,14 @@ runs:
         flags=(--format github --fail-on "$FAIL_ON" --also "markdown=$reports/holdsup.md")
         for format in json sarif html; do flags+=(--also "$format=$reports/holdsup.$format"); done
         [ -z "$CONFIG" ] || flags+=(--config "$CONFIG")
+        case "$TRUST_AUTHOR" in
+          true | True | TRUE) flags+=(--trust-author) ;;
+          false | False | FALSE | "") ;;
+          *) echo "holdsup: trust-author is true or false" >&2; exit 2 ;;
+        esac
         [ -z "$BASELINE" ] || flags+=(--baseline "$BASELINE")
         while IFS= read -r argument; do [ -z "$argument" ] || flags+=("$argument"); done <<<"$ARGS"
         status=0
-        "$RUNNER_TEMP/holdsup/bin/holdsup" audit "${flags[@]}" -- "$PACKAGE" || status=$?
+        "$PYTHON" -I -X utf8 -m holdsup audit "${flags[@]}" -- "$PACKAGE" || status=$?
         [ ! -f "$reports/holdsup.md" ] || cat "$reports/holdsup.md" >>"$GITHUB_STEP_SUMMARY"
         exit "$status"

@@ -17,6 +17,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         "--holdsup-fail-on", choices=("error", "warning"), default="error", help="(default: error)"
     )
     group.addoption("--holdsup-config", metavar="FILE", help="as `holdsup audit --config`")
+    group.addoption("--holdsup-trust-author", action="store_true", help="as `holdsup audit --trust-author`")
     parser.addini("holdsup", "packages to audit", type="paths")
 
 
@@ -33,11 +34,16 @@ def pytest_collection_modifyitems(
 
 def _outcomes(path: Path, config: pytest.Config) -> Iterator[tuple[str, str | None]]:
     from holdsup import HoldsupError, audit_package
+    from holdsup.reports.headline import headline_of
     from holdsup.reports.text_format import render_finding
     from holdsup.reports.wording import caveats, place, printable
 
     try:
-        report = audit_package(path, config=config.getoption("holdsup_config"))
+        report = audit_package(
+            path,
+            config=config.getoption("holdsup_config"),
+            trust_author=config.getoption("holdsup_trust_author"),
+        )
     except HoldsupError as error:
         yield "audit", printable(f"could not run: {error}")
         return
@@ -46,9 +52,9 @@ def _outcomes(path: Path, config: pytest.Config) -> Iterator[tuple[str, str | No
         if finding.stops(config.getoption("holdsup_fail_on")):
             yield printable(f"{finding.rule}[{place(finding.location)}]"), render_finding(finding, report)
     noted = caveats(replace(report, not_checked=tuple(n for n in report.not_checked if not n.is_remark)))
-    config.stash.setdefault(_NOTES, []).extend(
-        printable(f"{path.name}: {kind}: {line}") for kind, line in noted
-    )
+    headline = headline_of(report, config.getoption("holdsup_fail_on"))
+    lines = (*(f"{kind}: {line}" for kind, line in noted), *headline.lines)
+    config.stash.setdefault(_NOTES, []).extend(printable(f"{path.name}: {line}") for line in lines)
 
 
 _NOTES = pytest.StashKey[list[str]]()

@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,46 @@ def test_each_finding_is_a_failure_in_pytest(tmp_path):
     assert "could not run: no such folder" in done.stdout
 
 
+WAIVED = {
+    "paper.md": "The forest's loss is 0.35. <!-- holdsup: waive number-mismatch: an older run -->",
+    "r.json": {"forest": {"loss": 0.31}},
+}
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "shown"),
+    [([], 1, "set aside: paper.md"), (["--holdsup-trust-author"], 0, "and waived")],
+)
+def test_pytest_obeys_a_waiver_only_if_told_to_trust_the_author(package, flags, status, shown):
+    command = [sys.executable, "-m", "pytest", "--holdsup=.", *flags]
+    done = subprocess.run(command, cwd=package(WAIVED), capture_output=True, text=True)
+    assert (done.returncode, shown in done.stdout) == (status, True)
+
+
+def run_step(number, folder, **variables):
+    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][number]["run"]
+    files = {"GITHUB_OUTPUT": folder / "output", "GITHUB_STEP_SUMMARY": folder / "summary"}
+    usual = {"RUNNER_TEMP": folder, "PYTHON": sys.executable, "FAIL_ON": "error"}
+    environment = {**os.environ, **files, **usual, **variables}
+    return subprocess.run(
+        ["bash", "-e", "-c", script], cwd=ROOT, env=environment, capture_output=True, text=True
+    )
+
+
+@pytest.mark.parametrize(("trust", "status"), [("false", 1), ("true", 0), ("yes", 2)])
+def test_the_action_obeys_a_waiver_only_if_told_to_trust_the_author(package, tmp_path, trust, status):
+    assert run_step(-1, tmp_path, PACKAGE=package(WAIVED), TRUST_AUTHOR=trust).returncode == status
+
+
+@pytest.mark.parametrize(("system", "place"), [("Linux", "bin/python"), ("Windows", "Scripts/python.exe")])
+def test_the_action_finds_its_interpreter_where_each_system_puts_it(tmp_path, system, place):
+    python = tmp_path / "holdsup" / place
+    python.parent.mkdir(parents=True)
+    python.symlink_to(shutil.which("true"))
+    assert run_step(1, tmp_path, PYTHON="true", RUNNER_OS=system).returncode == 0
+    assert (tmp_path / "output").read_text() == f"python={python}\n"
+
+
 def test_the_action_is_valid():
     command = [TOOLS / "check-jsonschema", "--builtin-schema", "vendor.github-actions", ROOT / "action.yml"]
     assert subprocess.run(command).returncode == 0
@@ -28,19 +69,12 @@ def test_the_action_is_valid():
 
 @pytest.mark.parametrize(("name", "status"), [("clinic_sound", 0), ("clinic_faulty", 1)])
 def test_the_actions_script_audits_and_writes_its_reports(tmp_path, name, status):
-    script = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"][-1]["run"]
-    (tmp_path / "holdsup").symlink_to(TOOLS.parent)
-    files = {"GITHUB_OUTPUT": tmp_path / "output", "GITHUB_STEP_SUMMARY": tmp_path / "summary"}
-    inputs = {"PACKAGE": f"fixtures/{name}", "FAIL_ON": "error", "ARGS": "--paper\nreport.md\n--offline"}
-    environment = {**os.environ, **files, **inputs, "RUNNER_TEMP": tmp_path}
-    done = subprocess.run(
-        ["bash", "-e", "-c", script], cwd=ROOT, env=environment, capture_output=True, text=True
-    )
+    done = run_step(-1, tmp_path, PACKAGE=f"fixtures/{name}", ARGS="--paper\nreport.md\n--offline")
     assert done.returncode == status
     assert (f"::error file=fixtures/{name}/report.md" in done.stdout) == bool(status)
-    assert files["GITHUB_STEP_SUMMARY"].read_text().startswith("## holdsup")
+    assert (tmp_path / "summary").read_text().startswith("## holdsup")
     assert (
-        Path(files["GITHUB_OUTPUT"].read_text().strip().removeprefix("reports=")) / "holdsup.sarif"
+        Path((tmp_path / "output").read_text().strip().removeprefix("reports=")) / "holdsup.sarif"
     ).is_file()
 
 
