@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
 
+from holdsup.commands.overwriting import refuse_overwriting
 from holdsup.core.errors import HoldsupError, wants_traceback
 
 COULD_NOT_RUN, INTERRUPTED = 2, 130
@@ -48,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if not getattr(options, "keeps_environment", False):
             # Nothing here multiplies matrices, and starting numpy's threads costs more than a small audit.
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        refuse_overwriting(options)
         status: int = options.run(options)
     except HoldsupError as error:
         return _could_not_run(str(error))
@@ -57,14 +59,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python's own exit status for a crash is 1, which a CI job would read as a failed gate.
         if wants_traceback():
             raise
+        if isinstance(error, OSError) and error.strerror:  # Such as a full disk, which is no fault of ours.
+            return _could_not_run(f"cannot use {error.filename or 'a file'}: {error.strerror}")
         return _could_not_run(f"internal error: {error!r} (set HOLDSUP_TRACEBACK=1 to see where)")
     return status
 
 
 def _could_not_run(cause: str) -> int:
+    from holdsup.commands.output import abandon
     from holdsup.reports.wording import printable
 
-    print(f"holdsup: {printable(cause)}", file=sys.stderr)
+    try:
+        print(f"holdsup: {printable(cause)}", file=sys.stderr)
+    except OSError:
+        abandon(sys.stderr)
     return COULD_NOT_RUN
 
 
@@ -86,5 +94,7 @@ class _Version(argparse.Action):
     def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> NoReturn:
         from importlib.metadata import version
 
-        print(f"holdsup {version('holdsup')}")
+        from holdsup.commands.output import show
+
+        show(f"holdsup {version('holdsup')}\n")
         parser.exit()

@@ -49,6 +49,12 @@ def write_text(path: Path, text: str) -> None:
     write_bytes(path, text.encode("utf-8", "replace"))
 
 
+def refuse_read_only(path: Path) -> None:
+    """Replacing a file needs leave only from its folder, and root needs none, so the mode is asked too."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise HoldsupError(f"cannot write {path}: it is read-only")
+
+
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace the file in one step, so that a failure leaves the earlier file whole."""
     target = Path(os.path.realpath(path))
@@ -57,6 +63,7 @@ def write_bytes(path: Path, data: bytes) -> None:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             path.write_bytes(data)
             return
+        refuse_read_only(path)
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             draft.write_bytes(data)

@@ -25,7 +25,7 @@ def _run(options: argparse.Namespace) -> int:
     from holdsup.api import audit_package
     from holdsup.audit.archives import is_archive
     from holdsup.audit.gate.fixing import edits
-    from holdsup.core.files import write_bytes
+    from holdsup.core.files import refuse_read_only, write_bytes
     from holdsup.reports.diff_format import unified
     from holdsup.reports.wording import count
 
@@ -36,6 +36,8 @@ def _run(options: argparse.Namespace) -> int:
     root = options.path.parent if options.path.is_file() else options.path
     fixes = {fix for finding in report.findings for fix in finding.fixes}
     changes = list(edits(root, fixes))
+    for edit in changes if options.apply else ():  # Before any is written, so that none is half corrected.
+        refuse_read_only(root / edit.file)
     for edit in changes:
         show(unified(edit.file, edit.before, edit.after, for_terminal=sys.stdout.isatty()))
         if options.apply:

@@ -6,8 +6,9 @@ import sys
 from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TextIO, TypeAlias
 
+from holdsup.commands.overwriting import refuse_overwriting
 from holdsup.core.errors import HoldsupError
 from holdsup.core.paths import relative
 
@@ -72,11 +73,8 @@ def deliver(report: "Report", options: argparse.Namespace, root: Path = Path()) 
 
     pages = {name: (rule.__doc__ or "").strip() for name, rule in MANUAL.items()}
     folder = Path(relative(root.parent if root.is_file() else root))
-
-    audited = {(folder / name).resolve() for name in (*report.papers, *report.result_files)}
-    for _, file in destinations(options):
-        if file and file.resolve() in audited:
-            raise HoldsupError(f"{file} is one of the audited files; write the report elsewhere")
+    read = {*report.papers, *report.result_files, *(claim.location.file for claim in report.claims)}
+    refuse_overwriting(options, (folder / name for name in read))  # A glob or a configuration may lead afar.
 
     def render(name: str, file: Path | None) -> str:
         colour = not file and sys.stdout.isatty() and not os.environ.get("NO_COLOR")
@@ -92,5 +90,12 @@ def show(text: str) -> None:
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        abandon(sys.stdout)
+        if not isinstance(error, BrokenPipeError):  # The reader, such as `head`, has all that it wants.
+            raise HoldsupError(f"cannot write to standard output: {error.strerror}") from error
+
+
+def abandon(stream: TextIO) -> None:
+    """Python would otherwise try the failed write again on its way out, and change the exit status."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

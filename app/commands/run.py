@@ -39,7 +39,10 @@ def _run(options: argparse.Namespace) -> int:
         raise HoldsupError("name a command, as in: holdsup run -- python train.py")
     root = recording_root(options.root)
     with relaying() as relay:
-        run = record_run(command, root, options.env, relay)
+        try:
+            run = record_run(command, root, options.env, relay)
+        except OSError as error:
+            raise HoldsupError(f"cannot record the run in a temporary folder: {error.strerror}") from error
         try:
             save_run(run, root)
         except HoldsupError as error:  # The experiment's own status matters more to its caller.

@@ -10,9 +10,11 @@ from pathlib import Path
 from holdsup.audit.folder import Folder
 from holdsup.audit.report import Fix
 from holdsup.core.errors import HoldsupError
-from holdsup.core.files import read_text
+from holdsup.core.files import encoding_of, read_text
 
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_MARK = "\ufeff"
+#: Plain "utf-16" would write the machine's byte order, not the file's.
+_KEEPING_MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 #: A correction written into these as text would break them, or would not be what a reader sees.
 _NOT_PLAIN_TEXT = (".pdf", ".docx", ".ipynb")
 
@@ -32,25 +34,26 @@ def edits(root: Path, fixes: Iterable[Fix]) -> Iterator[Edit]:
     for file, own in sorted(by_file.items()):
         if file.lower().endswith(_NOT_PLAIN_TEXT) or not Folder(root).has_file(root / file):
             continue
-        mark, encoding, before = _as_saved(root / file)
+        encoding, saved = _as_saved(root / file)
+        mark, before = _MARK * saved.startswith(_MARK), saved.removeprefix(_MARK)
         after = _corrected(before, own)
         try:
-            yield Edit(file, before, after, mark + after.encode(encoding))
+            yield Edit(file, before, after, (mark + after).encode(encoding))
         except UnicodeEncodeError as error:
             raise HoldsupError(
                 f"a correction to {file} does not fit its encoding; save it as UTF-8"
             ) from error
 
 
-def _as_saved(path: Path) -> tuple[bytes, str, str]:
-    """The byte order mark, the encoding and the text with its own line endings."""
+def _as_saved(path: Path) -> tuple[str, str]:
+    """The encoding, and the text with its own line endings and any byte order mark."""
     data = path.read_bytes()
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    for encoding in [_MARKS[mark]] if mark else ["utf-8", "cp1252"]:
-        text = data[len(mark) :].decode(encoding, "replace")
-        if mark + text.encode(encoding, "replace") == data and re.sub("\r\n?", "\n", text) == read_text(path):
-            return mark, encoding, text
-    raise HoldsupError(f"cannot rewrite {path} without risk to the rest of it; save it as UTF-8")
+    encoding = _KEEPING_MARKS.get(data[:2]) or encoding_of(data).replace("ascii", "utf-8")
+    text = data.decode(encoding, "replace")
+    as_read = re.sub("\r\n?", "\n", text.removeprefix(_MARK))
+    if text.encode(encoding, "replace") != data or as_read != read_text(path):
+        raise HoldsupError(f"cannot rewrite {path} without risk to the rest of it; save it as UTF-8")
+    return encoding, text
 
 
 def _corrected(text: str, fixes: Iterable[Fix]) -> str:

@@ -17,7 +17,7 @@ _LATEX = (".tex", ".ltx")
 _MARKDOWN = (".md", ".markdown")
 _QUARTO = (".qmd", ".rmd")
 _RENDERED = (".ipynb", ".docx", ".pdf")
-_SUFFIXES = _LATEX + _MARKDOWN + _QUARTO + _RENDERED
+SUFFIXES = _LATEX + _MARKDOWN + _QUARTO + _RENDERED
 _FORMATS = "LaTeX, Markdown, Quarto, R Markdown, Jupyter, DOCX or PDF"
 #: Folders of figures and of other people's papers, and Word's lock files.
 _NOT_OURS = re.compile(
@@ -43,7 +43,7 @@ def named_papers(root: Path, patterns: Sequence[str | Path]) -> list[Path]:
                 break
         else:
             raise HoldsupError(f"no such paper: {pattern}")
-        readable = [path for path in found if path.suffix.lower() in _SUFFIXES]
+        readable = [path for path in found if path.suffix.lower() in SUFFIXES]
         if not readable:
             raise HoldsupError(f"cannot read {pattern}: a paper must be {_FORMATS}")
         papers |= {path.resolve(): path for path in readable}
@@ -91,7 +91,7 @@ def _scored(folder: Folder, suffixes: tuple[str, ...]) -> list[tuple[float, Path
 def _has_a_better_twin(folder: Folder, path: Path) -> bool:
     """paper.pdf beside paper.docx is the same paper."""
     suffix = path.suffix.lower()
-    better = () if suffix in _LATEX + _MARKDOWN else _SUFFIXES[: _SUFFIXES.index(suffix)]
+    better = () if suffix in _LATEX + _MARKDOWN else SUFFIXES[: SUFFIXES.index(suffix)]
     return any(folder.has_file(path.with_suffix(other.replace("rmd", "Rmd"))) for other in better)
 
 

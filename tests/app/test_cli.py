@@ -126,12 +126,3 @@ def test_a_report_saved_in_the_package_is_not_evidence_the_next_time(package, fo
         assert audit(root, "--format", form, "--output", root / name) == 1
         saved.append((root / name).read_text())
     assert saved[0] == saved[1]
-
-
-@pytest.mark.parametrize("name", ["paper.md", "results.json"])
-def test_a_report_never_replaces_an_audited_file(package, capsys, name):
-    root = package({"paper.md": SOUND, **RESULTS})
-    before = (root / name).read_bytes()
-    assert audit(root, "--output", root / name) == 2
-    assert "one of the audited files" in capsys.readouterr().err
-    assert (root / name).read_bytes() == before

@@ -1,0 +1,23 @@
+"""Know a report that holdsup saved: it is neither a paper nor evidence, and a newer one may replace it."""
+
+import re
+
+_OPENINGS = re.compile(
+    r"""\{\s*"schema_version":\ \d+,\s*(?:"summary":\ \{\s*"claims"|"shown_wrong")
+    |\{\s*"\$schema":[^\n]*sarif.*?"name":\ "holdsup"
+    |<\?xml.*?<testsuite\ name="holdsup:
+    |<!doctype\ html>.*?<title>holdsup:
+    |\#\#\ holdsup:\ |\#\ Risk\ report\n.*?\baudit|path,group,score,failure,""",
+    re.VERBOSE | re.DOTALL,
+)
+#: Text and annotations have no fixed opening.
+_CLOSING = re.compile(
+    r"^[\d,]+ claims?: [\d,]+ supported, [\d,]+ contradicted.*\n(?:.+\n?){1,2}\Z", re.MULTILINE
+)
+_REACH = 1000
+
+
+def is_own_output(text: str) -> bool:
+    opening = text[:_REACH].lstrip()
+    may_be_quoting = opening.startswith(("#", "---", "\\", "%"))
+    return bool(_OPENINGS.match(opening) or (not may_be_quoting and _CLOSING.search(text[-_REACH:])))
