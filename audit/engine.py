@@ -19,7 +19,7 @@ from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.search import find_papers, named_papers, read_paper
 from holdsup.audit.provenance.since import gating_only_new
-from holdsup.audit.report import Claim, Finding, Location, NotChecked, Report
+from holdsup.audit.report import Claim, Coverage, Finding, Location, NotChecked, Report
 from holdsup.audit.results.collection import read_results
 from holdsup.core.errors import HoldsupError, surviving
 from holdsup.core.memory import collector_paused
@@ -30,7 +30,7 @@ class Rule(Protocol):
 
     NAME: str
 
-    def check(self, case: Case) -> Iterable[Claim | Finding | NotChecked]:
+    def check(self, case: Case) -> Iterable[Claim | Finding | NotChecked | Coverage]:
         """Findings, claims, and what it could not check. A claim replaces an earlier one at its place."""
 
 
@@ -86,7 +86,7 @@ def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], op
     catalogue = Catalogue(logged.facts)
     claims: dict[Location, Claim] = {}
     findings: dict[Finding, None] = {}
-    skipped = dict.fromkeys(logged.not_checked)
+    skipped, reviewed = dict.fromkeys(logged.not_checked), Coverage()
     for paper in documents:
         case = build_case(folder, options, paper, logged, catalogue)
         skipped |= dict.fromkeys((*paper.not_checked, *case.not_checked))
@@ -96,19 +96,22 @@ def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], op
                 case.claims[item.location] = item
             elif isinstance(item, NotChecked):
                 skipped[item] = None
+            elif isinstance(item, Coverage):
+                reviewed += item
             else:
                 findings[item] = None
         claims |= case.claims
     names = tuple(paper.file for paper in documents)
-    return assemble_report(folder, names, logged.files, claims, findings, tuple(skipped))
+    report = assemble_report(folder, names, logged.files, claims, findings, tuple(skipped))
+    return replace(report, review=reviewed)
 
 
-def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked]:
+def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked | Coverage]:
     """A fault in one rule must not cost the others."""
     config = case.options.config
     if case.options.trusts_config and config.severities.get(rule.NAME, "on") is None:
         return [NotChecked(rule.NAME, f"{config.file} switches this rule off")]
-    items: list[Claim | Finding | NotChecked] = []
+    items: list[Claim | Finding | NotChecked | Coverage] = []
     with surviving(
         lambda cause: items.append(NotChecked(case.paper.file, f"{rule.NAME} stopped on {cause}"))
     ):

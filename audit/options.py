@@ -53,7 +53,7 @@ class Rerun:
 
 @dataclass(frozen=True, slots=True)
 class Judge:
-    """How Claude reviews what the rules leave open. Files of the package are sent to Anthropic."""
+    """Who reviews a package. Its files are sent to that model."""
 
     #: In US dollars, for the package.
     max_cost: float = 5.0
@@ -63,6 +63,11 @@ class Judge:
     journal: Path | None = None
     #: Use only the journal's replies. No key is needed, and nothing is sent.
     replay: bool = False
+    #: A shell command that starts a coding agent, in the model's place.
+    agent: str | None = None
+    effort: str | None = None
+    #: Ask only the journal, an agent, or a model on loopback.
+    offline: bool = False
 
     def __post_init__(self) -> None:
         if not self.max_cost >= 0:
@@ -120,6 +125,8 @@ class Options:
     #: A sentence model for comparing citations with their sentences: a name on the hub, or a folder.
     relevance_model: str | None = None
     judge: Judge | None = None
+    #: A review that the caller vouches for.
+    review: Path | None = None
     #: Whether the package's waivers, configuration and lock may open the gate.
     trust_author: bool = False
 

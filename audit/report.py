@@ -58,11 +58,15 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Evidence:
-    """A logged value. `pointer` is a JSON Pointer, or `/LINE/NAME` in a table or a log."""
+    """A logged value. `pointer` is a JSON Pointer, or `/LINE/NAME` in a table or a log.
+
+    What a reviewer read is a `quote` at `/LINE`, and has no value.
+    """
 
     file: str
     pointer: str
-    value: float
+    value: float | None
+    quote: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,6 +143,8 @@ class Finding:
     former_severity: Severity | None = None
     #: The full length of `evidence`, where that was cut.
     evidence_count: int = 0
+    #: The failure mode, where a reviewer gave it and the rule does not tell.
+    mode: str = ""
 
     @property
     def places(self) -> tuple[Location, ...]:
@@ -191,6 +197,38 @@ class NotChecked:
 
 
 @dataclass(frozen=True, slots=True)
+class ReviewTask:
+    """A part of the paper that a review has to examine."""
+
+    kind: str
+    location: Location
+    #: "holds", "concern", "no claim", "cannot tell" or "not reviewed".
+    outcome: str
+    note: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """How far a review got. Where none was passed, it has no reviewer and no tasks."""
+
+    reviewer: str = ""
+    tasks: tuple[ReviewTask, ...] = ()
+    #: Concerns that await a second reader, or another look because their quotes have changed.
+    awaiting: int = 0
+
+    @property
+    def examined(self) -> int:
+        return sum(task.outcome != "not reviewed" for task in self.tasks)
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.tasks) and self.examined == len(self.tasks) and not self.awaiting
+
+    def __add__(self, other: "Coverage") -> "Coverage":
+        return Coverage(other.reviewer, self.tasks + other.tasks, self.awaiting + other.awaiting)
+
+
+@dataclass(frozen=True, slots=True)
 class SourceLine:
     """A line that a finding points at, so that a report can be shown without the package."""
 
@@ -237,6 +275,8 @@ class Report:
     #: The papers as a reader sees them, if that was asked for. It is not part of the JSON.
     blocks: tuple[Block, ...] = field(default=(), repr=False)
     skipped: tuple[Skipped, ...] = ()
+    #: None where there is no paper to review, as for a bibliography.
+    review: Coverage | None = None
     set_aside: tuple[SetAside, ...] = ()
 
     @property

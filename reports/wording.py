@@ -37,6 +37,8 @@ def waiver_line(waiver: Waiver) -> str:
 
 
 def evidence_line(item: Evidence) -> str:
+    if item.value is None:
+        return f"read: {item.quote or 'the image'} in {item.file} at {item.pointer}"
     return f"logged: {item.value:.8g} in {item.file} at {item.pointer}"
 
 
