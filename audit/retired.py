@@ -1,4 +1,13 @@
 """Rules that an earlier release had. Users' configurations, waivers and saved reports still name them."""
 
 #: Each with its failure mode.
-RETIRED: dict[str, str] = {}
+RETIRED: dict[str, str] = {
+    "causal-wording": "over-interpretation",
+    "false-trend": "over-interpretation",
+    "miscredited-name": "irrelevant citations",
+    "unbacked-record": "over-interpretation",
+    "unmeasured-quality": "over-interpretation",
+    "unrecorded-equipment": "method differs from code",
+    "unscripted-figure": "experiments never run",
+    "untested-significance": "unsound statistics",
+}

@@ -1,19 +1,10 @@
 """What the rules about wording share."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from holdsup.audit.case import Case
-from holdsup.audit.claims.standing import asserts_a_finding
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
-
-
-def asserted(case: Case, pattern: str) -> list[Text]:
-    """Where the paper's findings have these words."""
-    search = re.compile(rf"\b(?:{pattern})\b", re.IGNORECASE).search
-    matches = ((sentence, search(sentence.text.string)) for sentence in case.sentences)
-    return [sentence.text.cut(*m.span()) for sentence, m in matches if m and asserts_a_finding(sentence)]
 
 
 def unsupported(

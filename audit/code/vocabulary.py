@@ -187,6 +187,8 @@ STUDIES = _words(
 SKETCHES = _words("illustration illustrative schematic concept conceptual example toy synthetic")
 #: A function or variable so named is a control, which is meant to be random.
 CONTROLS = _words("random rand chance control null shuffl shuffle permut permutation permute bootstrap boot")
+#: Words in the path of a script that was only tried out, as they are spelt.
+SCRATCH = _words("dryrun smoke debug scratch pilot deprecated obsolete archive archived")
 #: Words in the name of a file that holds results.
 RESULT_FILES = _words("result metric evaluation summary score report ablation")
 

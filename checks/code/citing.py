@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from holdsup.audit.case import Case
 from holdsup.audit.code.flaws import Flaw
 from holdsup.audit.code.tracing.values import Kind, Value
-from holdsup.audit.code.vocabulary import GAINS
+from holdsup.audit.code.vocabulary import GAINS, SCRATCH
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
 from holdsup.audit.words import meaning_of
@@ -56,6 +56,11 @@ def trail(path: Sequence[Value], start: Location) -> list[Related]:
     return [Related(step.location, f"the data passes through `{step.quote}`") for step in steps]
 
 
+def is_scratch(file: str) -> bool:
+    """A paper seldom rests on such a script. The author chooses its name, so that softens no error."""
+    return not SCRATCH.isdisjoint(re.split(r"[\W\d_]+", file.lower()))
+
+
 def code_finding(
     rule: str,
     severity: Severity,
@@ -66,6 +71,8 @@ def code_finding(
     path: Sequence[Value] = (),
     others: Iterable[Related] = (),
 ) -> Finding:
+    if severity is Severity.WARNING and is_scratch(location.file):
+        severity = Severity.NOTE
     claims = (Related(text.location, f'this undermines "{text}"') for text in undermines[:MOST_CLAIMS])
     return Finding(rule, severity, message, location, (*claims, *trail(path, location), *others))
 

@@ -15,6 +15,7 @@ NEGATION = re.compile(
     r"\b(?:no|not|nor|never|without|w/o|omit\w*|disabl\w+|remov\w+|unlike|instead|rather|future)\b",
     re.IGNORECASE,
 )
+_ANOTHERS = re.compile(r"\bet al\b|^(?:They|Their)\b")
 
 
 def descriptions(
@@ -28,6 +29,7 @@ def descriptions(
         if (
             wanted <= set(map(_stem, tokens_of(string)))
             and sentence.reports_own_work
+            and (sentence.is_ours or not _ANOTHERS.search(string))
             and not NEGATION.search(string)
         ):
             spans = _spans(split_words(string), wanted, nouns)

@@ -11,6 +11,7 @@ from holdsup.audit.paper.text import Text
 from holdsup.audit.settings.reported import run_settings
 from holdsup.audit.settings.sources import read_scripts
 from holdsup.audit.words import tokens_of
+from holdsup.checks.code.citing import is_scratch
 
 
 def reported_scripts(case: Case) -> set[str]:
@@ -39,9 +40,15 @@ def distinct(case: Case, code: Code, flaws: Iterable[Flaw]) -> list[Flaw]:
     reported = reported_scripts(case) if flaws else set()
     stale = unreported_snapshots(code, reported)
     by_line: dict[str, Flaw] = {}
-    for flaw in sorted(
-        flaws, key=lambda flaw: (flaw.site.location.file not in reported, not flaw.is_certain)
-    ):
+
+    def remoteness(flaw: Flaw) -> tuple[bool, bool, bool]:
+        return (
+            flaw.site.location.file not in reported,
+            not flaw.is_certain,
+            is_scratch(flaw.site.location.file),
+        )
+
+    for flaw in sorted(flaws, key=remoteness):
         if flaw.site.location.file not in stale:
             by_line.setdefault(flaw.site.quote, flaw)
     return list(by_line.values())

@@ -8,14 +8,17 @@ plus noise; a real result that is jittered, given a bonus, scaled to stand for a
 it misses a target; and made-up scores or data that stand in when something fails. Under a name that is no
 known measure, a value counts if no computation uses it and it goes to a file of results or a labelled axis.
 
-It is an error when a measure of quality comes from a random draw or is overwritten, unless the paper says
-that its results are simulated. Typed values may have been copied from a real run, and a fallback may never
-have been taken, so those are warnings. Settings, random baselines, the inputs of a simulation, values quoted
-from other work and plotted copies of logged values are left alone.
+It is an error when a saved or plotted measure of quality comes from a random draw or is overwritten, unless
+the paper says that its results are simulated. Typed values may have been copied from a real run, and a
+fallback may never have been taken, so those are warnings. Two kinds are mostly honest, and are notes: a plot
+of typed values that the paper does not print, and draws behind a section headed as a simulation's results.
+Settings, random baselines, the inputs of a simulation, values quoted from other work and plotted copies of
+logged values are left alone.
 
 Remedy: measure it, and let a failed run fail.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -39,6 +42,7 @@ _CERTAIN = (Origin.DRAWN, Origin.RANDOM_OUTCOME, Origin.IMITATED, Origin.JITTERE
 _ADMITS_MADE_UP_RESULTS = (
     r"\b(?:simulated|synthetic|mock|illustrative|placeholder) (?:\w+ )?(?:results|numbers|scores)"
 )
+_SIMULATION_HEADING = r"\bsimulat\w+ results|\bresults of (?:the )?simulation"
 _ADMITS_MADE_UP_DATA = (
     r"\b(?:synthetic|simulated|random(?:ly generated)?) (?:\w+ )?data|\bfall(?:s|ing)? ?back"
 )
@@ -78,7 +82,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 else:
                     yield item
     if plots:  # Typing values into plots is one habit, however many scripts show it.
-        first, *others = plots
+        first, *others = sorted(plots, key=lambda finding: finding.rank)
         yield replace(first, related=(*first.related, *(Related(f.location, f.message) for f in others)))
     if not case.says(_ADMITS_MADE_UP_DATA):
         yield from _stand_ins(case, code)
@@ -135,17 +139,31 @@ def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
     ]
 
 
+def _severity(case: Case, fault: Fabrication, *, is_in_the_paper: bool) -> Severity:
+    output = fault.output
+    if fault.origin is Origin.TYPED:
+        return Severity.NOTE if output.is_plotted and not is_in_the_paper else Severity.WARNING
+    headings = {heading for sentence in case.sentences for heading in sentence.passage.headings}
+    is_modelled = fault.origin in (Origin.DRAWN, Origin.RANDOM_OUTCOME)
+    if is_modelled and any(re.search(_SIMULATION_HEADING, each, re.IGNORECASE) for each in headings):
+        return Severity.NOTE
+    # What is only printed may never have reached the paper.
+    is_kept = is_in_the_paper or not output.is_printed
+    is_shown = _is_certain(fault) and is_kept and not case.says(_ADMITS_MADE_UP_RESULTS)
+    return Severity.ERROR if is_shown else Severity.WARNING
+
+
 def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding]) -> Iterator[Claim | Finding]:
     first = faults[0]
     output = first.output
-    is_shown = _is_certain(first) and not case.says(_ADMITS_MADE_UP_RESULTS)
     spoiled = list(dict.fromkeys([*_spoiled(case, faults), *typed]))
+    severity = _severity(case, first, is_in_the_paper=bool(spoiled))
     use = "plotted" if output.is_plotted else "printed" if output.is_printed else "saved"
     lines = {each.value.location.line: each for each in reversed(faults)}
     del lines[first.value.location.line]
     finding = code_finding(
         NAME,
-        Severity.ERROR if is_shown else Severity.WARNING,
+        severity,
         f"{_subject(first)} {first.origin.value} (`{_quote(first)}`), and is {use} as a result",
         first.value.location,
         undermines=[binding.number.text for binding in spoiled]
@@ -157,7 +175,7 @@ def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding])
         ],
     )
     yield finding
-    for binding in spoiled:
+    for binding in spoiled if severity is not Severity.NOTE else ():
         if not binding.is_wrong:
             yield from verdicts(binding.kind, [binding.number.text], Verdict.UNSUPPORTED, finding)
 

@@ -4,6 +4,7 @@ Examples: a JSON file cut short by a crash. A brace or a $ that is never closed.
 
 The rest of the package is still audited: the other lines of a table or of JSON Lines, and the paper around
 the typo. Claims that needed the damaged part may be unchecked.
+Ragged rows in a table that no claim draws on are a note.
 
 Remedy: repair the file at the place shown.
 """
@@ -27,7 +28,12 @@ def check(case: Case) -> Iterator[Finding]:
     alike: dict[tuple[str, str], list[str]] = defaultdict(list)
     for file, (first, *_) in files.items():
         alike[PurePosixPath(file).suffix, first.message].append(file)
+    relied_on = {evidence.file for claim in case.claims.values() for evidence in claim.evidence}
+    ragged = {file for file, (first, *_) in files.items() if "the header's" in first.message}
+    # The rest of a table was read, so it can be seen that the paper draws on other files instead.
+    aside = ragged - relied_on if relied_on else set()
     for file, *more in alike.values():
         first, *others = (place for name in (file, *more) for place in files[name])
         message = f"{file} is damaged: {first.message}" + f"; {len(more)} more like it" * bool(more)
-        yield Finding(NAME, Severity.WARNING, message, first.location, tuple(others))
+        severity = Severity.NOTE if {file, *more} <= aside else Severity.WARNING
+        yield Finding(NAME, severity, message, first.location, tuple(others))

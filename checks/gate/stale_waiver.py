@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from holdsup.audit.options import Options
 from holdsup.audit.report import Finding, Report, Severity
+from holdsup.audit.retired import RETIRED
 
 NAME = "stale-waiver"
 MODE = "missing or damaged evidence"
@@ -18,6 +19,8 @@ MODE = "missing or damaged evidence"
 
 def judge(report: Report, options: Options) -> Iterator[Finding]:
     for waiver in report.waivers:
-        if not waiver.findings:
+        if waiver.rule in RETIRED:
+            yield Finding(NAME, Severity.NOTE, f"{waiver.rule} is no longer a rule", waiver.location)
+        elif not waiver.findings:
             fault = "matches no finding" if waiver.reason else "gives no reason, so it is not applied"
             yield Finding(NAME, Severity.WARNING, f"this waiver of {waiver.rule} {fault}", waiver.location)

@@ -4,8 +4,8 @@ Example: "[3] studied pruning", where [3] is titled "A method for stochastic opt
 
 The sentence is compared with the work's title, and with its abstract where a lookup or the bibliography
 gives one. With --relevance-model a small local model compares their meaning. About one sound citation in
-forty is reported too, mostly for a tool or data set that its title does not name. So without the model, the
-finding is only a note where a few words of the title do occur in the paper.
+forty is reported too, mostly for a tool or data set that its title does not name. Those outnumber the true
+faults, so the finding is a note.
 
 Remedy: cite the work that says it.
 """
@@ -28,10 +28,9 @@ def check(case: Case) -> Iterator[Finding]:
     embed = load_embedder(model, may_download=case.options.lookup.online) if model else None
     if uses := list(find_uses(case.folder, case.sentences, review_of(case))):
         relevance = Relevance(case.sentences, embed)
-        places: dict[bool, list[Related]] = {True: [], False: []}
-        for use in uses:
-            if doubt := relevance.doubt(use):
-                message = f'{use.key} is "{use.work.title}": {doubt.reason}'
-                places[doubt.is_firm].append(Related(use.location, message))
-        yield from one_finding(NAME, Severity.WARNING, places[True])
-        yield from one_finding(NAME, Severity.NOTE, places[False])
+        doubts = [(doubt, use) for use in uses if (doubt := relevance.doubt(use))]
+        places = [
+            Related(use.location, f'{use.key} is "{use.work.title}": {doubt.reason}')
+            for doubt, use in sorted(doubts, key=lambda pair: not pair[0].is_firm)
+        ]
+        yield from one_finding(NAME, Severity.NOTE, places)

@@ -1,5 +1,6 @@
 """Scores that are scaled by their own batch, where each batch holds one class."""
 
+import ast
 from collections.abc import Iterator, Sequence
 
 from holdsup.audit.code.flaws import MOST_SITES, Flaw
@@ -109,7 +110,10 @@ def _looped_classes(labels: Value, scores: Value) -> list[Value]:
     turns = {
         context.node
         for value in Walk([labels], lambda v: v.sources, limit=80)
-        if value.kind is Kind.CHOICE and {each.literal for each in alternatives(value)} == {0, 1}
+        if value.kind is Kind.CHOICE
+        and {each.literal for each in alternatives(value)} == {0, 1}
+        # `1 if is_outlier else 0` labels rows that were scored together.
+        and not isinstance(value.node, ast.If | ast.IfExp)
         for context in value.context.local()
         if context.kind is Within.LOOP
     }

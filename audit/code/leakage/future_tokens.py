@@ -9,7 +9,6 @@ from holdsup.audit.code.questions.training import losses
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.tracing.values import Kind, Value, only
 
-
 _POOLINGS = ("avg_pool1d", "max_pool1d", "adaptive_avg_pool1d")
 _REDUCTIONS = ("mean", "sum", "amax")
 #: Calls that leave each block's summary at that block's place.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 
 from holdsup.audit.code.flaws import Flaw, sample_of
 from holdsup.audit.code.questions.data_flow import Walk, unconverted
@@ -95,10 +96,11 @@ def _slices_overlap(head: Value, tail: Value) -> bool:
 
 def _is_sole_reading(origins: Origins, source: Value) -> bool:
     """A function that serves both phases sees either part, and a flag decides whether it trains."""
-    is_shared = any(
-        each.kind in (Kind.CHOICE, Kind.SLOT) and len(each.inputs) > 1 for each in origins.walk.path(source)
-    )
-    return not (is_shared and Part.TRAINING in origins.parts)
+    path = origins.walk.path(source)
+    is_shared = any(each.kind in (Kind.CHOICE, Kind.SLOT) and len(each.inputs) > 1 for each in path)
+    # Predictions that are filed as one more column of a table add no rows to it.
+    is_a_column = any(table.kind is Kind.CALL and each in table.stored for each, table in pairwise(path))
+    return not is_a_column and not (is_shared and Part.TRAINING in origins.parts)
 
 
 def scored_on_training_rows(code: Code) -> Iterator[Flaw]:

@@ -102,3 +102,15 @@ def test_only_the_twin_with_separate_batches_is_stopped_though_both_match_their_
     assert [finding for finding in sound.findings if finding.severity != "note"] == []
     for report in (faulty, sound):
         assert [claim.verdict for claim in report.claims if claim.kind == "number"] == ["supported"] * 2
+
+
+def test_labels_that_are_given_row_by_row_do_not_part_the_classes(study):
+    script = """
+        scaled = (raw - raw.mean()) / raw.std()
+        labels, scores = [], []
+        for n in range(99):
+            labels.append(1 if truth[n] > 0.1 else 0)
+            scores.append(abs(scaled[n]))
+        print(roc_auc_score(np.array(labels), np.array(scores)))
+    """
+    assert study(script).findings("batch-statistics") == []

@@ -316,3 +316,21 @@ NEXT = "tokens[:, 1:]"
 )
 def test_a_summary_of_a_block_must_not_reach_its_own_positions(study, pooled, shift, labels, found):
     assert len(study(BLOCKS.format(pooled=pooled, shift=shift, labels=labels)).findings(RULE)) == found
+
+
+def test_predictions_filed_as_a_column_are_no_training_rows(study):
+    script = """
+        table = pd.read_csv("rows.csv")
+        X_test = held[columns]
+        table["predicted"] = model(X_test)
+        for epoch in range(9):
+            F.cross_entropy(model(x), table.copy()[target].values).backward()
+            optimiser.step()
+    """
+    assert study(script).findings(RULE) == []
+
+
+@pytest.mark.parametrize(("fault", "severity"), [("scaler", "note"), ("selector", "error")])
+def test_the_name_of_a_trial_script_softens_a_warning_and_no_error(study, fault, severity):
+    (finding,) = study("", files={"smoke_run.py": FAULTY[fault][2]}).findings(RULE)
+    assert finding.severity == severity

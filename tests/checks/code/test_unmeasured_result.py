@@ -245,3 +245,16 @@ def test_constants_under_unknown_names_count_when_the_tables_print_them(audit):
     script = "import json\njson.dump({{'a': 1.37, 'b': 2.15, 'c': {}}}, out)"
     assert audit({"paper.md": paper, "run.py": script.format(1.92)}).verdicts("2.15") == ["unsupported"]
     assert audit({"paper.md": paper, "run.py": script.format(7.77)}).findings(RULE) == []
+
+
+@pytest.mark.parametrize(
+    ("use", "says", "severity"),
+    [
+        ("json.dump({'accuracy': accuracy}, out)", "", "error"),
+        ("print(accuracy)", "", "warning"),
+        ("json.dump({'accuracy': accuracy}, out)", "\n\n## Simulation results\n\nAgents vary.", "note"),
+    ],
+)
+def test_a_drawn_result_is_an_error_where_it_is_kept_and_passed_off_as_measured(study, use, says, severity):
+    (finding,) = study(f"accuracy = 0.8 + random.gauss(0, 0.01)\n{use}", says).findings("unmeasured-result")
+    assert finding.severity == severity

@@ -59,3 +59,14 @@ def test_a_latex_typo_is_placed_and_the_rest_is_audited(audit, typo):
     audited = audit({"paper.tex": paper, "r.json": {"forest": {"accuracy": 0.9121}}})
     assert [finding.location.line for finding in audited.findings("damaged-file")] == [3]
     assert audited.verdicts("0.912") == ["supported"]
+
+
+def test_a_caption_may_serve_two_figures(audit):
+    paper = "![a](a.png)\n\n*Figure 1 (top): Tides. Figure 2 (bottom): Winds.*\n\nSee Figure 2 and Figure 3."
+    (finding,) = audit({"paper.md": paper, "a.png": b"image"}).findings("undefined-reference")
+    assert "Figure 3" in finding.message and not finding.related
+
+
+def test_a_ragged_table_that_no_claim_draws_on_is_a_note(study):
+    diary = "day,entry\n1,began\n2,tired, hungry\n3,done\n4,wrote\n"
+    assert [f.severity for f in study(files={"diary.csv": diary}).findings("damaged-file")] == ["note"]

@@ -37,15 +37,17 @@ def citing(audit):
             ["irrelevant-citation"],
         ),
         (r"For winds we use GustNet \citep{gust}.", []),
-        (r"For tides and winds we use GustNet \citep{tides}.", ["miscredited-name"]),
     ],
 )
 def test_a_citation_against_its_title(citing, text, rules):
-    assert [rule for rule, _ in citing(text).alarms] == rules
+    audited = citing(text)
+    assert [finding.rule for finding in audited.findings("irrelevant-citation")] == rules
+    assert audited.alarms == []
 
 
 def test_an_abstract_can_show_the_relevance(citing):
-    assert citing(r"Gauges give a long record \citep{verse}.", "Poets kept a record of gauges.").alarms == []
+    audited = citing(r"Gauges give a long record \citep{verse}.", "Poets kept a record of gauges.")
+    assert audited.findings("irrelevant-citation") == []
 
 
 def test_numbered_citations_in_markdown(audit):
