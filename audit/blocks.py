@@ -129,7 +129,7 @@ class _Setter:
             return self._pointers.citation(start, text.ends[position])
         if character == REFERENCE:
             return self._pointers.cross_reference(start)
-        return "" if _PADDING.match(text.string, position) else character
+        return "" if _PADDING.match(text.string, position) else character.replace("`", "‘")
 
 
 def _start(part: Passage | Table) -> int:

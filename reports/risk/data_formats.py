@@ -6,11 +6,11 @@ import json
 from dataclasses import asdict
 
 from holdsup.reports.markup import spreadsheet_text
-from holdsup.reports.risk.modes import Mode
+from holdsup.reports.risk.modes import MODES, Mode
 from holdsup.reports.risk.summary import Summary
 from holdsup.reports.risk.tally import Share, Survey, Tally, standing
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 Json = dict[str, object]
 
 
@@ -18,15 +18,15 @@ def render_json(survey: Survey) -> str:
     correlation = survey.correlation
     document = {
         "schema_version": SCHEMA_VERSION,
-        "shown_wrong": _share(survey.shown_wrong()),
-        "groups": {name: {"shown_wrong": _share(survey.shown_wrong(name))} for name in survey.group_names},
+        **_any_fault(survey.tally(None)),
+        "groups": {name: _any_fault(survey.tally(None, name)) for name in survey.group_names},
         "score_correlation": asdict(correlation) if correlation else None,
         "modes": [_mode(survey, mode) for mode in survey.modes],
         "packages": [
             {
                 **_package(survey, paper),
                 "examined": paper.examined,
-                "modes": {mode.name: standing(paper, mode) for mode in survey.modes},
+                "modes": {mode.name: standing(paper, mode) for mode in MODES},
                 "findings": [asdict(example) for example in paper.examples],
             }
             for paper in survey.papers
@@ -37,7 +37,7 @@ def render_json(survey: Survey) -> str:
 
 def render_csv(survey: Survey) -> str:
     rows = [
-        {**_package(survey, paper), **{mode.name: standing(paper, mode) for mode in survey.modes}}
+        {**_package(survey, paper), **{mode.name: standing(paper, mode) for mode in MODES}}
         for paper in survey.papers
     ]
     sheet = io.StringIO()
@@ -69,17 +69,21 @@ def _mode(survey: Survey, mode: Mode) -> Json:
         "needs": sorted(mode.needs),
         **_tally(survey.tally(mode)),
         "groups": {name: _tally(survey.tally(mode, name)) for name in survey.group_names},
-        "mean_score": dict(zip(("found", "clean"), survey.mean_scores(mode), strict=True)),
+        "mean_score": dict(zip(("shown", "clean"), survey.mean_scores(mode), strict=True)),
         "examples": [{"path": paper.path, **asdict(example)} for paper, example in survey.worst(mode)],
     }
 
 
+def _any_fault(tally: Tally) -> Json:
+    return {"shown_wrong": _share(tally.shown), "papers": _papers(tally)}
+
+
 def _tally(tally: Tally) -> Json:
-    return {
-        "papers": {kind.replace(" ", "_"): count for kind, count in tally.standings.items()},
-        "found": _share(tally.found),
-        "found_where_checkable": _share(tally.found_where_checkable),
-    }
+    return {"shown": _share(tally.shown), "papers": _papers(tally)}
+
+
+def _papers(tally: Tally) -> Json:
+    return {kind.replace(" ", "_"): count for kind, count in tally.standings.items()}
 
 
 def _share(share: Share) -> Json:

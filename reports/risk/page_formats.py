@@ -2,11 +2,12 @@
 
 import os
 from collections import Counter
+from importlib.metadata import version
 from pathlib import Path
 
 from holdsup.reports import wording
 from holdsup.reports.markup import markdown_text, templates
-from holdsup.reports.risk.tally import Standing, Survey, modes_found
+from holdsup.reports.risk.tally import Standing, Survey, examples_of, modes_of, standing
 
 EVIDENCE = {
     "results": "result files behind at least half of its numbers",
@@ -15,6 +16,18 @@ EVIDENCE = {
     "references": "references that were looked up",
     "history": "run records or git history",
 }
+STANDINGS = {
+    Standing.ERROR: "shown",
+    Standing.WARNING: "only suspected",
+    Standing.CLEAN: "none found",
+    Standing.NOT_CHECKED: "not checked",
+}
+CAUTION = (
+    "A fault is shown where the audit gave an error, and suspected where it gave only a warning. "
+    "Shares count shown faults among all the papers, with 95% Wilson intervals. "
+    "The checks are automatic: they miss faults and raise false alarms, so the true share may be higher or "
+    "lower. Papers that hand in less evidence show fewer faults. Read a paper's evidence before naming it."
+)
 
 
 def render_html(survey: Survey) -> str:
@@ -36,10 +49,16 @@ def _context(survey: Survey) -> dict[str, object]:
         "groups": survey.group_names,
         "failed": [paper for paper in survey.papers if paper.failure],
         "evidence": EVIDENCE,
-        "standings": list(Standing),
+        "standings": STANDINGS,
+        "Standing": Standing,
+        "caution": CAUTION,
+        "version": version("holdsup"),
+        "numbers": {paper.path: number for number, paper in enumerate(survey.papers, 1)},
         "points": Counter(survey.scored_faults),
         "correlation": survey.correlation,
-        "modes_found": modes_found,
+        "standing": standing,
+        "modes_of": modes_of,
+        "examples_of": examples_of,
         "short": lambda path: path.removeprefix(f"{shared}/") if shared else path,
         "wording": wording,
     }

@@ -4,10 +4,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from holdsup.audit.report import Finding, Location, Report, Severity, Verdict
-from holdsup.reports.wording import evidence_line, excerpt, place
+from holdsup.reports.wording import details, excerpt, own_severity
 
 QUOTE_WIDTH = 160
-MOST_EVIDENCE = 3
+MOST_DETAILS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,32 +52,24 @@ def summarise(path: str, report: Report) -> Summary:
     waived = [finding for waiver in report.waivers for finding in waiver.findings]
     by_rule: dict[str, list[Finding]] = defaultdict(list)
     for finding in (*report.findings, *waived):
-        if _severity(finding) is not Severity.NOTE:
+        if own_severity(finding) is not Severity.NOTE:
             by_rule[finding.rule].append(finding)
     unchecked = sum(claim.verdict is Verdict.UNCHECKED for claim in report.claims)
     examples = tuple(_example(findings, report) for findings in by_rule.values())
     return Summary(path, "", report.examined, len(report.claims), unchecked, len(waived), examples)
 
 
-def _severity(finding: Finding) -> Severity:
-    return finding.former_severity or finding.severity
-
-
 def _example(findings: list[Finding], report: Report) -> Example:
-    worst = max(findings, key=lambda finding: (_severity(finding) is Severity.ERROR, len(finding.related)))
+    worst = max(findings, key=lambda finding: (own_severity(finding) is Severity.ERROR, len(finding.related)))
     source = report.source_of(worst.location)
-    evidence = [
-        *map(evidence_line, worst.evidence),
-        *(f"{place(r.location)}: {r.message}" for r in worst.related),
-    ]
-    errors = sum(_severity(finding) is Severity.ERROR for finding in findings)
+    errors = sum(own_severity(finding) is Severity.ERROR for finding in findings)
     return Example(
         worst.rule,
-        _severity(worst),
+        own_severity(worst),
         worst.message,
         worst.location,
         excerpt(source, worst.location, QUOTE_WIDTH) if source.strip() else (),
-        tuple(evidence[:MOST_EVIDENCE]),
+        tuple(details(worst, MOST_DETAILS)),
         1 + len(worst.related),
         errors,
         len(findings) - errors,

@@ -6,14 +6,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from holdsup.audit.report import Severity
-from holdsup.reports.risk.modes import MODES, Mode, mode_of
+from holdsup.reports.risk.modes import MISSING_EVIDENCE, MODES, Mode, mode_of
 from holdsup.reports.risk.summary import Example, Summary
 
 MOST_EXAMPLES = 3
 FEWEST_FOR_CORRELATION = 5
 Z = statistics.NormalDist().inv_cdf(0.975)
+_FAULTS = tuple(mode for mode in MODES if mode is not MISSING_EVIDENCE)
 
 
 class Standing(StrEnum):
@@ -21,10 +23,6 @@ class Standing(StrEnum):
     WARNING = "warning"
     CLEAN = "clean"
     NOT_CHECKED = "not checked"
-
-    @property
-    def is_found(self) -> bool:
-        return self in (Standing.ERROR, Standing.WARNING)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,26 +48,38 @@ class Share:
 
 @dataclass(frozen=True, slots=True)
 class Tally:
+    """Each paper has one standing, so the counts add up to the one denominator."""
+
     standings: Mapping[Standing, int]
-    #: Of all papers; a lower bound, where some could not be checked.
-    found: Share
-    #: Of the papers that had all the evidence that the mode needs.
-    found_where_checkable: Share
+
+    @property
+    def shown(self) -> Share:
+        return Share(self.standings[Standing.ERROR], sum(self.standings.values()))
+
+    @property
+    def suspected(self) -> int:
+        return self.standings[Standing.WARNING]
 
     @property
     def not_checked(self) -> int:
         return self.standings[Standing.NOT_CHECKED]
 
-    def __str__(self) -> str:
-        if self.not_checked == self.found.total:
+    @property
+    def lead(self) -> str:
+        """An interval around none would vouch for papers that were not checked."""
+        if self.not_checked == self.shown.total:
             return "could not be checked"
-        if self.not_checked and not self.found.count:
-            return (
-                f"none of the {self.found.total - self.not_checked} checked; {self.not_checked} not checked"
-            )
-        return (
-            f"at least {self.found}; {self.not_checked} not checked" if self.not_checked else str(self.found)
-        )
+        return str(self.shown) if self.shown.count or not self.not_checked else f"0 of {self.shown.total}"
+
+    @property
+    def rest(self) -> str:
+        if self.not_checked == self.shown.total:
+            return ""
+        others = {"only suspected": self.suspected, "not checked": self.not_checked}
+        return ", ".join(f"{papers} {words}" for words, papers in others.items() if papers)
+
+    def __str__(self) -> str:
+        return "; ".join(filter(None, (self.lead, self.rest)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +102,15 @@ class Survey:
     groups: Mapping[str, str]
     scores: Mapping[str, float]
 
-    modes = MODES
+    @cached_property
+    def modes(self) -> list[Mode]:
+        """The most often shown first. Missing evidence is no fault, and comes last."""
+
+        def rarity(mode: Mode) -> tuple[bool, int, int, int]:
+            tally = self.tally(mode)
+            return mode is MISSING_EVIDENCE, -tally.shown.count, -tally.suspected, tally.not_checked
+
+        return sorted(MODES, key=rarity)
 
     @property
     def group_names(self) -> list[str]:
@@ -101,41 +119,34 @@ class Survey:
     def members(self, group: str | None) -> list[Summary]:
         return [paper for paper in self.papers if group is None or self.groups.get(paper.path) == group]
 
-    def tally(self, mode: Mode, group: str | None = None) -> Tally:
-        papers = self.members(group)
-        standings = Counter(standing(paper, mode) for paper in papers)
-        checkable = [standing(paper, mode).is_found for paper in papers if _is_checkable(paper, mode)]
-        found = Share(standings[Standing.ERROR] + standings[Standing.WARNING], len(papers))
-        return Tally(
-            {kind: standings[kind] for kind in Standing}, found, Share(sum(checkable), len(checkable))
-        )
+    def tally(self, mode: Mode | None, group: str | None = None) -> Tally:
+        """Without a mode, of any fault."""
+        standings = Counter(standing(paper, mode) for paper in self.members(group))
+        return Tally({kind: standings[kind] for kind in Standing})
 
-    def shown_wrong(self, group: str | None = None) -> Share:
-        """Papers with an error other than missing evidence."""
-        papers = self.members(group)
-        errors = (any(standing(paper, mode) is Standing.ERROR for mode in MODES[:-1]) for paper in papers)
-        return Share(sum(errors), len(papers))
+    def counted(self, mode: Mode, kind: Standing) -> list[Summary]:
+        return [paper for paper in self.papers if standing(paper, mode) is kind]
 
     def having(self, evidence: str, group: str | None = None) -> int:
         return sum(evidence in paper.examined for paper in self.members(group))
 
     def worst(self, mode: Mode) -> list[tuple[Summary, Example]]:
-        """Each from another paper."""
-        found = [(paper, max(own, key=_gravity)) for paper in self.papers if (own := _examples(paper, mode))]
-        return sorted(found, key=lambda pair: _gravity(pair[1]), reverse=True)[:MOST_EXAMPLES]
+        """Errors, each from another paper."""
+        found = [(paper, examples_of(paper, mode)[0]) for paper in self.counted(mode, Standing.ERROR)]
+        return sorted(found, key=lambda pair: -pair[1].places)[:MOST_EXAMPLES]
 
     def mean_scores(self, mode: Mode) -> tuple[float | None, float | None]:
-        """Of the papers in which the mode was found, and of those that are clean of it."""
+        """Of the papers in which the mode was shown, and of those that are clean of it."""
         scored = [(standing(p, mode), self.scores[p.path]) for p in self.papers if p.path in self.scores]
-        found = [score for kind, score in scored if kind.is_found]
+        shown = [score for kind, score in scored if kind is Standing.ERROR]
         clean = [score for kind, score in scored if kind is Standing.CLEAN]
-        return statistics.fmean(found) if found else None, statistics.fmean(clean) if clean else None
+        return statistics.fmean(shown) if shown else None, statistics.fmean(clean) if clean else None
 
     @property
     def scored_faults(self) -> list[tuple[float, int]]:
-        """Each audited paper's score, and the number of failure modes found in it."""
+        """Each audited paper's score, and the number of failure modes shown in it."""
         scored = (paper for paper in self.papers if paper.path in self.scores and not paper.failure)
-        return [(self.scores[paper.path], len(modes_found(paper))) for paper in scored]
+        return [(self.scores[paper.path], len(modes_of(paper, Standing.ERROR))) for paper in scored]
 
     @property
     def correlation(self) -> Correlation | None:
@@ -152,24 +163,19 @@ class Survey:
         return Correlation(rho, math.tanh(centre - half), math.tanh(centre + half), len(pairs))
 
 
-def standing(paper: Summary, mode: Mode) -> Standing:
-    if examples := _examples(paper, mode):
+def standing(paper: Summary, mode: Mode | None) -> Standing:
+    """Without a mode, on any fault: a paper is then clean only if its numbers were checked."""
+    if examples := examples_of(paper, mode):
         return Standing.ERROR if any(example.errors for example in examples) else Standing.WARNING
-    return Standing.CLEAN if _is_checkable(paper, mode) else Standing.NOT_CHECKED
+    needs = mode.needs if mode else {"results"}
+    return Standing.CLEAN if not paper.failure and needs <= set(paper.examined) else Standing.NOT_CHECKED
 
 
-def modes_found(paper: Summary) -> list[Mode]:
-    """Missing evidence aside."""
-    return [mode for mode in MODES[:-1] if standing(paper, mode).is_found]
+def modes_of(paper: Summary, kind: Standing) -> list[Mode]:
+    return [mode for mode in _FAULTS if standing(paper, mode) is kind]
 
 
-def _is_checkable(paper: Summary, mode: Mode) -> bool:
-    return not paper.failure and mode.needs <= set(paper.examined)
-
-
-def _examples(paper: Summary, mode: Mode) -> list[Example]:
-    return [example for example in paper.examples if mode_of(example.rule) is mode]
-
-
-def _gravity(example: Example) -> tuple[bool, int]:
-    return example.severity is Severity.ERROR, example.places
+def examples_of(paper: Summary, mode: Mode | None) -> list[Example]:
+    """The gravest first."""
+    own = (example for example in paper.examples if mode_of(example.rule) in ([mode] if mode else _FAULTS))
+    return sorted(own, key=lambda example: (example.severity is not Severity.ERROR, -example.places))

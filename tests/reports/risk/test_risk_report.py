@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -60,10 +61,42 @@ def test_not_checked_is_never_clean_and_a_package_has_no_say(report):
     document = report(*PATHS, "--by", "1")
     assert list(standings(document).values()) == ["clean", "not checked", "error", "not checked"]
     assert "no paper (LaTeX" in document["packages"][3]["failure"]
-    fabricated = document["modes"][0]
-    assert [fabricated["groups"][name]["found"]["count"] for name in "ab"] == [0, 1]
-    assert fabricated["found_where_checkable"]["total"] == 2
-    assert "0.9123" in fabricated["examples"][0]["evidence"][0]
+    misreported = document["modes"][0]
+    assert [misreported["groups"][name]["shown"]["count"] for name in "ab"] == [0, 1]
+    assert "0.9123" in misreported["examples"][0]["evidence"][0]
+
+
+def varied(name, *findings):
+    """The faulty paper's saved report, with its finding as each rule and severity."""
+    document = json.loads(Path(save("b/faulty")[0]).read_text())
+    first = document["findings"][0]
+    document["findings"] = [first | {"rule": rule, "severity": severity} for rule, severity in findings]
+    Path(name).write_text(json.dumps(document))
+    return name
+
+
+def test_suspicions_are_kept_apart_and_modes_sorted_by_what_is_shown(report):
+    names = [
+        varied("slip.json", ("number-mismatch", "error"), ("leakage", "error")),
+        varied("leak.json", ("leakage", "error"), ("unmeasured-result", "warning")),
+        *(varied(f"doubt{n}.json", ("unmeasured-result", "warning")) for n in range(2)),
+        *save("a/bare"),
+    ]
+    document = report(*names)
+    assert document["shown_wrong"]["count"] == 2
+    assert [(m["name"], m["shown"]["count"], m["papers"]["warning"]) for m in document["modes"][:3]] == [
+        ("leakage", 2, 0),
+        ("misreported numbers", 1, 0),
+        ("fabricated results", 0, 3),
+    ]
+    assert {(m["shown"]["total"], sum(m["papers"].values())) for m in document["modes"]} == {(5, 5)}
+    assert main(["report", *names, "--output", "risk.md", "--also", "html=risk.html"]) == 0
+    for page in (Path("risk.md").read_text(), Path("risk.html").read_text()):
+        assert "A fault is shown in 2 of 5 papers" in page
+        assert not re.search("≥|at least \\d|lower bound", page)
+    markdown = Path("risk.md").read_text()
+    assert set(re.findall(r"\(#paper-(\d)\)", markdown)) == set(re.findall(r"### Paper (\d)", markdown))
+    assert "- Shown in [slip.json](#paper-1), [leak.json](#paper-2)" in markdown
 
 
 def test_the_interval_is_wilsons():
@@ -79,7 +112,7 @@ def test_saved_reports_with_groups_and_scores_from_a_table(report):
     Path("meta.csv").write_text("\n".join(["Path;Agent;Score", *rows]))
     document = report(*names, "--metadata", "meta.csv", "--by", "agent", "--scores", "score")
     assert document["groups"]["f"]["shown_wrong"]["share"] == 1
-    assert document["modes"][0]["mean_score"] == {"found": 2.5, "clean": 7.5}
+    assert document["modes"][0]["mean_score"] == {"shown": 2.5, "clean": 7.5}
     assert document["score_correlation"]["rho"] == pytest.approx(-0.878, abs=1e-3)
 
 
