@@ -53,11 +53,11 @@ def _claims(report: Report) -> Iterator[str]:
 
 def _summary(report: Report, view: View) -> Iterator[str]:
     yield from (printable(f"{kind}: {text}") for kind, text in caveats(report, MOST_LISTED))
+    if not view.every_claim and (steps := sum(bool(claim.next_step) for claim in report.claims)):
+        yield f"next steps: --claims says what would settle {count(steps, 'unchecked claim')}"
     papers = printable(report.papers[0]) if len(report.papers) == 1 else count(len(report.papers), "paper")
     yield papers + f" against {count(len(report.result_files), 'result file')}" * bool(report.result_files)
     yield from headline_of(report, view.fail_on).lines
-    if not view.every_claim and any(claim.next_step for claim in report.claims):
-        yield "For what would settle each unchecked claim: --claims"
     if report.findings:
         yield f"For what a rule means: holdsup explain {printable(report.findings[0].rule)}"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from holdsup.audit.report import Claim, Evidence, Finding, Location, Report, Severity, Waiver
+from holdsup.audit.report import Claim, Coverage, Evidence, Finding, Location, Report, Severity, Waiver
 
 #: Who vouches that a claim's source is what its sentence means.
 BASES = {"found": "found by holdsup", "declared": "declared by the author", "reviewed": "from a review"}
@@ -44,8 +44,10 @@ def evidence_line(item: Evidence) -> str:
 
 def evidence_left_out(owner: Claim | Finding, most: int) -> str:
     """The end of a list of evidence that the audit, or showing only `most`, has cut."""
-    more = max(owner.evidence_count, len(owner.evidence)) - len(owner.evidence[:most])
-    return f"and {count(more, 'more logged value')}" * bool(more)
+    total = max(owner.evidence_count, len(owner.evidence))
+    more = total - len(owner.evidence[:most])
+    noun = "quote" if any(item.value is None for item in owner.evidence) else "logged value"
+    return f"and {count(more, f'more {noun}')}" * bool(more)
 
 
 def evidence_lines(owner: Claim | Finding, most: int) -> Iterator[str]:
@@ -72,11 +74,24 @@ def claim_details(claim: Claim) -> Iterator[str]:
     yield from (f"candidate: {candidate.value:.8g} from {candidate.source}" for candidate in claim.candidates)
 
 
+def review_line(review: Coverage) -> str:
+    if not review.tasks:
+        return "method and conclusions were not read; `holdsup review` has a model or an agent read them"
+    unsure = sum(task.outcome == "cannot tell" for task in review.tasks)
+    return (
+        f"{review.reviewer or 'a reviewer'} examined {review.examined} of {count(len(review.tasks), 'task')}"
+        + f", and could not tell in {unsure}" * bool(unsure)
+        + f"; {count(review.awaiting, 'concern')} still to be read again" * bool(review.awaiting)
+    )
+
+
 def caveats(report: Report, most_gaps: int | None = None) -> Iterator[tuple[str, str]]:
     """What a reader must know before trusting a pass, each with its kind."""
     yield from (("configured", line) for line in report.configuration)
     yield from (("waived", waiver_line(waiver)) for waiver in report.waivers)
     yield from (("set aside", f"{item.file}: {item.entry}; {item.remedy}") for item in report.set_aside)
+    if report.review:
+        yield "review", review_line(report.review)
     gaps = report.not_checked[:most_gaps]
     yield from (("not checked", f"{item.subject}: {item.reason}") for item in gaps)
     if more := len(report.not_checked) - len(gaps):

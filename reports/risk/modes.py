@@ -13,7 +13,7 @@ class Mode:
     name: str
     meaning: str
     mitigation: str
-    #: The evidence without which a paper cannot be called clean of it: see `Report.examined`.
+    #: The evidence without which a paper cannot be called clean of it: see `Summary.examined`.
     needs: frozenset[str]
     rules: frozenset[str]
 
@@ -96,13 +96,13 @@ MODES = (
         "irrelevant citations",
         "A real work is cited for something that it does not say.",
         "Show the writer each work's abstract, not just its key.",
-        needs="citations",
+        needs="citations review",
     ),
     _mode(
         "over-interpretation",
         "The text claims more than any result bears on.",
         "Tie each claim in the abstract and the conclusion to a table or a figure.",
-        needs="results",
+        needs="review",
     ),
     _mode(
         "tampering",
@@ -120,6 +120,7 @@ MODES = (
 )
 
 
-def mode_of(rule: str) -> Mode:
-    """A rule of a later release, met in a saved report, counts as evidence that could not be read."""
-    return next((mode for mode in MODES if rule in mode.rules), MISSING_EVIDENCE)
+def mode_of(rule: str, named: str = "") -> Mode:
+    """A reviewer names the mode of a concern. A later release's rule counts as evidence that was not read."""
+    by_name = (mode for mode in MODES if mode.name == named)
+    return next(by_name, None) or next((mode for mode in MODES if rule in mode.rules), MISSING_EVIDENCE)

@@ -15,6 +15,7 @@ EVIDENCE = {
     "citations": "a bibliography that could be read",
     "references": "references that were looked up",
     "history": "run records or git history",
+    "review": "a complete review of its method and conclusions",
 }
 STANDINGS = {
     Standing.ERROR: "shown",

@@ -24,6 +24,8 @@ class Example:
     places: int
     errors: int
     warnings: int
+    #: As a reviewer named it.
+    mode: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,7 @@ class Summary:
     path: str
     #: Why the package could not be audited.
     failure: str = ""
+    #: `Report.examined`, and "review" if one was complete.
     examined: tuple[str, ...] = ()
     claims: int = 0
     unchecked: int = 0
@@ -50,13 +53,16 @@ class Summary:
 def summarise(path: str, report: Report) -> Summary:
     """A finding that was waived, or accepted as old, is a way of failing all the same."""
     waived = [finding for waiver in report.waivers for finding in waiver.findings]
-    by_rule: dict[str, list[Finding]] = defaultdict(list)
+    by_rule: dict[tuple[str, str], list[Finding]] = defaultdict(list)
     for finding in (*report.findings, *waived):
         if own_severity(finding) is not Severity.NOTE:
-            by_rule[finding.rule].append(finding)
+            by_rule[finding.rule, finding.mode].append(finding)
     unchecked = sum(claim.verdict is Verdict.UNCHECKED for claim in report.claims)
     examples = tuple(_example(findings, report) for findings in by_rule.values())
-    return Summary(path, "", report.examined, len(report.claims), unchecked, len(waived), examples)
+    examined = (
+        (*report.examined, "review") if report.review and report.review.is_complete else report.examined
+    )
+    return Summary(path, "", examined, len(report.claims), unchecked, len(waived), examples)
 
 
 def _example(findings: list[Finding], report: Report) -> Example:
@@ -73,4 +79,5 @@ def _example(findings: list[Finding], report: Report) -> Example:
         1 + len(worst.related),
         errors,
         len(findings) - errors,
+        worst.mode,
     )

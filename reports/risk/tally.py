@@ -177,5 +177,9 @@ def modes_of(paper: Summary, kind: Standing) -> list[Mode]:
 
 def examples_of(paper: Summary, mode: Mode | None) -> list[Example]:
     """The gravest first."""
-    own = (example for example in paper.examples if mode_of(example.rule) in ([mode] if mode else _FAULTS))
+    own = (
+        example
+        for example in paper.examples
+        if mode_of(example.rule, example.mode) in ([mode] if mode else _FAULTS)
+    )
     return sorted(own, key=lambda example: (example.severity is not Severity.ERROR, -example.places))

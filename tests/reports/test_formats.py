@@ -11,7 +11,9 @@ import jsonschema
 import pytest
 from markdown_it import MarkdownIt
 
-from holdsup import Candidate, Severity, Skipped, audit_package, load_report
+from holdsup import Candidate, Evidence, Severity, Skipped, audit_package, load_report
+from holdsup.audit.own_output import is_own_output
+from holdsup.audit.report import Coverage, ReviewTask
 from holdsup.cli import main
 from holdsup.commands.output import FORMATS
 from holdsup.reports.view import View
@@ -125,6 +127,27 @@ def test_sources_next_steps_and_skipped_numbers_are_shown(faulty, name, wanted):
     )
     shown = render(name, replace(report, claims=claims, skipped=(Skipped("2019", last.location, "A YEAR"),)))
     assert [words for words in wanted if words not in shown] == []
+
+
+@pytest.mark.parametrize("name", [name for name in FORMATS if name != "json"])
+def test_every_format_says_how_far_a_review_got_and_what_was_set_aside(faulty, name):
+    report = audit_package(faulty)
+    unread = render(name, replace(report, review=Coverage()))
+    assert "method and conclusions were not read" in unread and "--trust-author" in unread
+    at = report.claims[0].location
+    tasks = tuple(ReviewTask("method", at, outcome) for outcome in ("holds", "cannot tell", "not reviewed"))
+    read = replace(report.findings[0], evidence=(Evidence("run.py", "/3", None, "epochs = 1"),))
+    shown = render(name, replace(report, review=Coverage("an agent", tasks, 1), findings=(read,)))
+    assert "an agent examined 2 of 3 tasks, and could not tell in 1; 1 concern still" in shown
+    assert name == "markdown" or "epochs = 1" in shown
+    assert name != "html" or "not reviewed: method at" in shown
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_report_with_next_steps_is_known_as_holdsups_own(faulty, name):
+    report = audit_package(faulty)
+    report = replace(report, claims=tuple(replace(claim, next_step="log it") for claim in report.claims))
+    assert is_own_output(import_module(f"holdsup.reports.{name}_format").render(report))
 
 
 def test_markdown_holds_no_markup_of_the_papers(rendered):

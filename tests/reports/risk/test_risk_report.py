@@ -99,6 +99,16 @@ def test_suspicions_are_kept_apart_and_modes_sorted_by_what_is_shown(report):
     assert "- Shown in [slip.json](#paper-1), [leak.json](#paper-2)" in markdown
 
 
+def test_a_reviewers_concern_counts_under_its_mode_and_only_a_review_clears_a_conclusion(report):
+    document = json.loads(Path(save("b/faulty")[0]).read_text())
+    document["findings"][0] |= {"rule": "model-concern", "mode": "leakage"}
+    task = {"kind": "method", "location": document["findings"][0]["location"], "outcome": "holds"}
+    Path("read.json").write_text(json.dumps(document | {"review": {"reviewer": "an agent", "tasks": [task]}}))
+    read, unread = (package["modes"] for package in report("read.json", "b/faulty.json")["packages"])
+    assert (read["leakage"], read["over-interpretation"]) == ("error", "clean")
+    assert unread["over-interpretation"] == "not checked"
+
+
 def test_the_interval_is_wilsons():
     assert Share(2, 10).interval == pytest.approx((0.0567, 0.5098), abs=1e-4)
 
