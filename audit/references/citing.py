@@ -26,7 +26,9 @@ def run_cite(path: Path, inspections: Sequence[Inspection], lookup: Lookup, *, w
         if not (bibliography.undefined and bibliography.uncited):
             advice = "; it cites none of its entries, so name the .bib" if bibliography.uncited else ""
             raise HoldsupError(f"no references were found in {path}{advice}")
-    is_settled = any(j.lock or any(fault.is_sure for fault in j.faults) for j in review.judgements)
+    is_settled = any(
+        (j.lock and lookup.trusts_lock) or any(fault.is_sure for fault in j.faults) for j in review.judgements
+    )
     if review.outages and not (review.was_answered or is_settled):
         causes = "; ".join(f"{outage.subject}: {outage.reason}" for outage in review.outages)
         raise HoldsupError(f"no reference could be looked up, so try again or give --index ({causes})")

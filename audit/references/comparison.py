@@ -28,6 +28,10 @@ CLOSE_TITLE = 0.9
 DISTINCTIVE_WORDS = 6
 #: How many years before its publication a preprint may have appeared.
 PREPRINT_LEAD = 3
+#: The share of the authors whose absence is more than a difference between versions.
+MANY_OMITTED = 0.25
+#: These merge a paper's versions into one record, which may have one's title and another's venue and DOI.
+_MERGING_SOURCES = ("Semantic Scholar", "OpenAlex")
 
 #: A difference that an honest entry could have too. It forbids a pass, and accuses no one.
 Doubt = str
@@ -39,6 +43,8 @@ class Comparison:
     record: Work
     answers: Answers
     today: date
+    #: The entry's BibTeX type.
+    kind: str
 
     @cached_property
     def title_likeness(self) -> float:
@@ -63,8 +69,7 @@ class Comparison:
         lacks_subtitle = any(
             title_key(short) == title_key(main_title(long)) for short, long in ((one, other), (other, one))
         )
-        is_contemporary = abs((self.cited.year or 0) - (self.record.year or 0)) <= 1
-        is_corroborated = self.shares_identifier or self.has_same_venue or is_contemporary
+        is_corroborated = self.shares_identifier or self.has_same_venue or self._is_contemporary
         return bool(one) and (
             self.title_likeness == 1 or (lacks_subtitle and is_corroborated and self.shares_authors)
         )
@@ -81,6 +86,18 @@ class Comparison:
     @property
     def _has_same_outlet(self) -> bool:
         return self.has_same_venue and self.cited.year == self.record.year
+
+    @property
+    def _is_merged(self) -> bool:
+        return self.record.source in _MERGING_SOURCES
+
+    @property
+    def _is_the_cited_version(self) -> bool:
+        return self._has_same_outlet and not self._is_merged
+
+    @property
+    def _is_contemporary(self) -> bool:
+        return abs((self.cited.year or 0) - (self.record.year or 0)) <= 1
 
     @property
     def _may_be_other_version(self) -> bool:
@@ -144,7 +161,8 @@ class Comparison:
             yield "its title could not be read"
         elif not self.has_same_title:
             is_pinned = self._has_same_outlet or (self.shares_identifier and not self._venues[1].is_preprint)
-            fault = _differs("title", ours, theirs, is_pinned and self.title_likeness < NEAR_TITLE)
+            is_sure = self._is_the_cited_version or (is_pinned and self.title_likeness < NEAR_TITLE)
+            fault = _differs("title", ours, theirs, is_sure)
             if self._may_be_retitled:
                 yield f"{fault.message}, which may be another version's"
             else:
@@ -165,7 +183,8 @@ class Comparison:
                 yield "the authors could not be compared"
             return
         if not found.is_mostly_right:
-            is_sure = self.shares_identifier or self._has_same_outlet or self.answers.is_covered
+            is_placed = self.shares_identifier or self._has_same_outlet or self.answers.is_covered
+            is_sure = is_placed or (self._is_contemporary and not self._is_merged)
             yield _differs("authors", _listed(self.cited.authors), _listed(self.record.authors), is_sure)
             return
         problems = [
@@ -181,7 +200,11 @@ class Comparison:
             if self._may_be_other_version and len(found.strangers) < 2 and len(found.misnamed) < 2:
                 yield f"{message}, which may be another version's"
             else:
-                is_sure = len(found.strangers) > 1 and self._has_same_outlet
+                # An author more or fewer in a long list, or another order, is most often the preprint's.
+                is_many = len(found.omitted) >= MANY_OMITTED * len(self.record.authors)
+                is_sure = (len(found.strangers) > 1 and self._has_same_outlet) or (
+                    (is_many or len(found.misnamed) > 1) and self._is_the_cited_version
+                )
                 yield Fault(Trouble.MISCITED, "authors", message, is_sure)
 
     def _venue(self) -> Iterator[Fault | Doubt]:
@@ -191,7 +214,9 @@ class Comparison:
         if not theirs.is_published:
             yield from self._unpublished()
             return
-        fault = _differs("venue", self.cited.venue, self.record.venue, self.answers.is_covered)
+        fault = _differs(
+            "venue", self.cited.venue, self.record.venue, self.answers.is_covered or self._is_rival
+        )
         is_workshop_version = (ours.is_side_track and ours.known_as) or theirs.is_side_track
         if (self._may_be_extended or is_workshop_version) and not (
             self.answers.is_covered or self.shares_identifier
@@ -201,6 +226,15 @@ class Comparison:
             yield f"{fault.message}, which may be the same"
         else:
             yield fault
+
+    @property
+    def _is_rival(self) -> bool:
+        """A conference's paper may be in a journal or an earlier workshop, but in no other proceedings."""
+        ours, theirs = self._venues
+        is_proceedings = ours.is_conference or self.kind == "inproceedings"
+        is_forerunner = ours.is_side_track and (self.cited.year or 0) < (self.record.year or 0)
+        is_same_paper = self.has_same_title and self.shares_authors and not self._is_merged
+        return is_proceedings and theirs.is_conference and is_same_paper and not is_forerunner
 
     def _unpublished(self) -> Iterator[Fault | Doubt]:
         if not self._venues[1].is_preprint:
@@ -226,7 +260,7 @@ class Comparison:
         latest = PREPRINT_LEAD if is_preprints_year else 0 if ours.is_conference else 1
         gap = self.cited.year - self.record.year
         if not earliest <= gap <= latest and not (posted and posted[0] == self.cited.year):
-            is_sure = abs(gap) > 1 and self.has_same_venue and ours.is_conference
+            is_sure = (abs(gap) > 1 or self.answers.is_covered) and self.has_same_venue and ours.is_conference
             fault = _differs("year", str(self.cited.year), str(self.record.year), is_sure)
             is_same_edition = ours.is_published or self.shares_identifier
             yield fault if is_same_edition else f"{fault.message}, which may be another edition's"
@@ -239,7 +273,7 @@ class Comparison:
             return
         if any(r.doi == cited.doi and are_alike(r.title, cited.title) for r in self.answers.records):
             return  # A paper with two publishers has two DOIs, and most sources keep one.
-        if record.doi and self.has_same_venue and not self.answers.was_online:
+        if record.doi and self.has_same_venue and not self._is_merged:
             yield _differs("doi", cited.doi, record.doi, is_sure=False)
         elif record.doi or not (self.has_same_venue and self._venues[1].issues(cited.doi)):
             yield f"its DOI, {cited.doi}, could not be confirmed"

@@ -43,7 +43,6 @@ class Answers:
     #: Each identifier that a service answered it does not hold, with the service.
     unknown: tuple[tuple[str, str], ...] = ()
     failed: tuple[str, ...] = ()
-    was_online: bool = False
 
     @property
     def was_searched_widely(self) -> bool:

@@ -25,7 +25,7 @@ def _distance(comparison: Comparison) -> tuple[bool, bool, bool, int, int]:
 
 def against_records(entry: Entry, answers: Answers, today: date) -> Judgement | None:
     """None if the entry means none of the records."""
-    compared = (Comparison(entry.work, record, answers, today) for record in answers.records)
+    compared = (Comparison(entry.work, record, answers, today, entry.kind) for record in answers.records)
     matches = sorted((comparison for comparison in compared if comparison.is_the_work), key=_distance)
     if not matches:
         return None

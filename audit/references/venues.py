@@ -65,14 +65,16 @@ _JOURNALS = {
 }
 #: The DOI prefixes of a venue's publishers. The first group issues no DOIs.
 _DOI_PREFIXES: dict[str, tuple[str, ...]] = {
-    **dict.fromkeys(("aistats", "colm", "corl", "iclr", "jmlr", "mlsys", "tmlr", "uai"), ()),
+    **dict.fromkeys(("aistats", "colm", "corl", "iclr", "mlsys", "tmlr"), ()),
     **dict.fromkeys(("acl", "eacl", "emnlp", "naacl"), ("10.18653/", "10.3115/", "10.48448/")),
     **dict.fromkeys(("cvpr", "icassp", "iccv", "icra", "iros", "tpami", "wacv"), ("10.1109/",)),
     **dict.fromkeys(("eccv", "ijcv", "miccai"), ("10.1007/", "10.1023/")),
     "aaai": ("10.1609/",),
     "icml": ("10.1145/", "10.1016/"),
     "ijcai": ("10.24963/", "10.5591/"),
+    "jmlr": ("10.1162/",),
     "neurips": ("10.52202/", "10.7551/"),
+    "uai": ("10.1016/",),
 }
 _FILLERS = frozenset(
     words("a an and at for in of on the proceedings proc annual advances adv ieee cvf acm st nd rd th")

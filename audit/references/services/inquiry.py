@@ -26,7 +26,7 @@ def ask_services(
     # OpenAlex has a daily budget and arXiv is slow, so they get only what the others leave.
     services: list[Catalogue] = [SemanticScholar(), Crossref(), OpenAlex(), Arxiv()]
     connections = [Connection(service) for service in services if service.address != "off"]
-    answers = {entry: replace(before, was_online=True) for entry, before in known.items()}
+    answers = dict(known)
     for connection in connections:
         _ask_identifiers(connection, {entry: entry.work.identifiers for entry in answers}, answers, progress)
     # No catalogue holds every DOI, so one that they all lack goes to the registry.

@@ -43,18 +43,20 @@ def test_what_honest_authors_do_is_verified(judged, changes):
     ("changes", "severity"),
     [
         ({"author": SWAPPED}, "error"),
-        ({"author": "Ada Quill and Mei-Lin van der Oost"}, "warning"),
+        ({"author": "Ada Quill and Mei-Lin van der Oost"}, "error"),
         ({"author": "Jiri Drabek and Ada Quill and Mei-Lin van der Oost"}, "warning"),
         ({"author": f"Ada Quill and Jiri Drabek and Mei-Lin van der Oost and {SWAPPED}"}, "error"),
-        ({"author": "Bea Quill and Karel Drabek and Mei-Lin van der Oost"}, "warning"),
-        ({"booktitle": "NeurIPS"}, "warning"),
-        ({"booktitle": "International Conference on Machine Learning and Applications"}, "warning"),
+        ({"author": "Bea Quill and Karel Drabek and Mei-Lin van der Oost"}, "error"),
+        ({"booktitle": "NeurIPS"}, "error"),
+        ({"kind": "article", "booktitle": None, "journal": "Tidal Letters"}, "warning"),
+        ({"booktitle": "Workshop on Ledgers", "year": "2020"}, "warning"),
+        ({"booktitle": "International Conference on Machine Learning and Applications"}, "error"),
         (
             {"booktitle": "International Conference on Machine Learning, Optimization, and Data Science"},
-            "warning",
+            "error",
         ),
         ({"year": "2024"}, "error"),
-        ({"title": "Detecting Anomalies in Tidal Ledgers with Sparse Probes"}, "warning"),
+        ({"title": "Detecting Anomalies in Tidal Ledgers with Sparse Probes"}, "error"),
         ({"title": "Detecting Irregularities in Tidal Ledgers with Sparse Probe"}, "note"),
     ],
     ids=str,
@@ -76,6 +78,11 @@ def test_a_real_work_cited_wrongly_gives_one_finding(judged, changes, severity):
 )
 def test_what_may_be_another_version_is_neither_passed_nor_accused(judged, changes):
     assert judged(changes) == ("unchecked", [])
+
+
+def test_one_author_fewer_in_a_long_list_may_be_the_preprints(judged, ledgers):
+    record = {"author": f"{ledgers['author']} and {SWAPPED}"}
+    assert judged({"author": f"{ledgers['author']} and Olu Brandt"}, record)[1] == [("miscited", "warning")]
 
 
 def test_what_cannot_be_compared_is_unchecked(judged):

@@ -76,7 +76,7 @@ def test_an_index_of_version_1_still_opens():
     )
     assert [(claim.text, claim.verdict) for claim in report.claims] == [
         ("exact", "supported"),
-        ("near", "unchecked"),
+        ("near", "contradicted"),
         ("absent", "unsupported"),
         ("borrowed-doi", "contradicted"),
     ]
