@@ -11,11 +11,13 @@ def register(commands: Commands) -> None:
     cite = commands.add_parser(
         "cite",
         description="Check that the cited works exist and are cited rightly. Unless --offline is given, "
-        "their titles and identifiers are sent to Semantic Scholar, Crossref, OpenAlex and arXiv.",
+        "their titles and identifiers are sent to Semantic Scholar, Crossref, OpenAlex, arXiv and doi.org.",
         epilog=EXIT_STATUSES,
     )
     cite.set_defaults(run=_run)
-    cite.add_argument("file", metavar="FILE", type=Path, help="a .bib, .bbl, .tex or .md file")
+    cite.add_argument(
+        "file", metavar="FILE", type=Path, help="a paper (LaTeX, Markdown, DOCX or PDF), or a .bib or .bbl"
+    )
     add_lookup_flags(cite, online=True)
     cite.add_argument(
         "--lock",

@@ -24,6 +24,7 @@ _TEMPLATE_WORDS = frozenset(
 )
 _STOCK_NAMES = frozenset({"john doe", "jane doe"})
 SAME_FAMILY_NAME = 0.85
+PARTICLES = "van|von|del?|de[nr]|d[aiu]|l[ae]"
 
 
 class Resemblance(IntEnum):
@@ -72,8 +73,9 @@ def printed_authors(text: str) -> tuple[tuple[str, ...], bool]:
     pieces = [piece.strip() for piece in re.split(r"[,;&…]|\band\b|\.\s?\.\s?\.", listed)]
     for piece in (piece for piece in pieces if set(words(piece)) - _SUFFIXES):
         family, _, last = piece.rpartition(" ")
-        if names and _INITIALS.fullmatch(piece):
-            names[-1] = f"{_spaced(piece)} {names[-1]}"
+        initials = re.sub(rf"(?: (?:{PARTICLES})){{1,2}}$", "", piece)  # "Oost, M. van der"
+        if names and _INITIALS.fullmatch(initials) and not re.match(r"\w\. ", names[-1]):
+            names[-1] = f"{_spaced(initials)}{piece.removeprefix(initials)} {names[-1]}"
         elif len(names) == 1 and " " not in names[0] and listed.startswith(f"{names[0]},"):
             names[0] = f"{piece} {names[0]}"  # Some styles invert the first name only.
         elif family and _INITIALS.fullmatch(last.rstrip(".")):

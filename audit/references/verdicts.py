@@ -8,6 +8,7 @@ from datetime import date
 from holdsup.audit.references.flaws import flaws
 from holdsup.audit.references.identifiers import DOI_REGISTRY, arxiv_date
 from holdsup.audit.references.judgement import Answers, Fault, Judgement, Trouble
+from holdsup.audit.references.misreading import is_misread
 from holdsup.audit.references.model import Entry, Work
 from holdsup.audit.references.spelling import NEAR_TITLE, likeness, title_key
 from holdsup.audit.references.venues import read_venue
@@ -25,6 +26,9 @@ def judge(entry: Entry, answers: Answers, today: date) -> Judgement:
 
         judgement = against_records(entry, answers, today)
     judgement = judgement or _not_found(entry, answers)
+    if entry.is_guessed and judgement.faults and is_misread(judgement, answers):
+        reason = "it may have been taken apart wrongly: what the record says stands elsewhere in it"
+        judgement = replace(judgement, verdict=Verdict.UNCHECKED, reason=reason, faults=())
     own = list(flaws(entry.work, today))
     if judgement.record and judgement.verdict is Verdict.SUPPORTED:
         # What looks odd is right if the record has it too.

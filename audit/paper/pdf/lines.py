@@ -51,6 +51,7 @@ class Line:
         spelt, script = list[tuple[str, bool]](), ""
         for previous, glyph in pairwise((self.glyphs[0], *self.glyphs)):
             gap = (glyph.left - previous.right) / (self.size or 1)
+            gap += 0.2 * (glyph.follows_space and previous.text == "f")  # In italics it leans over the space.
             is_spaced = glyph is not previous and gap > (0.1 if glyph.follows_space else WORD_GAP)
             earlier, script = script, self._script(glyph)
             mark = " " if is_spaced else script * (script != earlier and glyph.text not in "±*†‡")

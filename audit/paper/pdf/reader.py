@@ -29,21 +29,33 @@ class _Grid:
     after: Block | None
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Typeset:
+    paper: Paper
+    #: Every line outside the tables, in reading order.
+    lines: list[Line]
+    transcript: Transcript
+
+
 @dataclass(frozen=True, slots=True)
 class _Reader:
     """Equal for one file, so that finding the paper and auditing it share one reading."""
 
     path: Path
 
-    def __call__(self, folder: Folder) -> Paper:
+    def __call__(self, folder: Folder) -> Typeset:
         return _read(folder, self.path)
 
 
 def read_pdf(folder: Folder, path: Path) -> Paper:
+    return read_typeset(folder, path).paper
+
+
+def read_typeset(folder: Folder, path: Path) -> Typeset:
     return folder.parsed(_Reader(path))
 
 
-def _read(folder: Folder, path: Path) -> Paper:
+def _read(folder: Folder, path: Path) -> Typeset:
     name, pages = folder.name_of(path), read_pages(path)
     lined = without_furniture([list(lines_of(page.glyphs)) for page in pages])
     every = [line for lines in lined for line in lines]
@@ -51,9 +63,9 @@ def _read(folder: Folder, path: Path) -> Paper:
         raise DamagedFileError("it has no visible text; a scan is not read")
     hyphenated = (word for line in every for word in re.findall(r"\b[a-z]+-[a-z]+", line.text.lower()))
     transcript, body = Transcript(name, frozenset(hyphenated)), measure_body(every)
-    blocks, grids = list[Block](), list[_Grid]()
+    blocks, grids, prose = list[Block](), list[_Grid](), list[Line]()
     for page, lines in zip(pages, lined, strict=True):
-        _read_page(page, lines, body, transcript, blocks, grids)
+        prose += _read_page(page, lines, body, transcript, blocks, grids)
     source = folder.keep(transcript.close())
     passages, tables = _set(with_interrupted_joined(blocks), grids, transcript)
     skipped = [
@@ -68,7 +80,7 @@ def _read(folder: Folder, path: Path) -> Paper:
         if (label := _table_name(block)) and block not in captioned
     ]
     title = max(blocks[:8], key=lambda block: block.lines[0].size, default=None)
-    return Paper(
+    paper = Paper(
         file=name,
         title=str(transcript.text_of(title.lines)) if title else "",
         passages=tuple(passages),
@@ -79,14 +91,17 @@ def _read(folder: Folder, path: Path) -> Paper:
         not_checked=tuple(skipped),
         sources=(source,),
     )
+    return Typeset(paper, prose, transcript)
 
 
 def _read_page(
     page: Page, lines: list[Line], body: Body, transcript: Transcript, blocks: list[Block], grids: list[_Grid]
-) -> None:
+) -> list[Line]:
+    """Add its blocks and grids, and return its lines outside the grids."""
     regions = {region: rows for region in find_regions(lines, page.rules) if (rows := rebuild(region))}
     tabular = {line for region in regions for line in region.lines}
-    own = list(blocks_of([line for line in lines if line not in tabular], body))
+    prose = [line for line in lines if line not in tabular]
+    own = list(blocks_of(prose, body))
     transcript.turn_page()
     for line in (line for block in own for line in block.lines):
         transcript.write_line([line])
@@ -103,6 +118,7 @@ def _read_page(
         transcript.write("".join(page.aside) + "\n")
     if page.hidden:  # As a comment, it makes no claims but is still searched for instructions.
         transcript.write(f"<!-- {''.join(page.hidden).replace('-->', '')} -->\n")
+    return prose
 
 
 def _table_name(block: Block) -> str:

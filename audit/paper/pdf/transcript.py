@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 from holdsup.audit.folder import Source
 from holdsup.audit.paper.pdf.lines import Line
@@ -46,13 +47,25 @@ class Transcript:
     def _locate(self, start: int, end: int) -> Location:
         return self._source.locate(start, end)
 
+    @cached_property
+    def _written(self) -> dict[int, Line]:
+        """By the identity of a character, since two pages may have equal ones."""
+        return {id(glyph): line for line in self._starts for glyph in line.glyphs}
+
+    def place_of(self, parts: Sequence[Line]) -> Location | None:
+        """Of the written lines that hold these parts. For a closed transcript."""
+        lines = [line for part in parts if (line := self._written.get(id(part.glyphs[0])))]
+        if not lines:
+            return None
+        return self._locate(self._starts[lines[0]], self._starts[lines[-1]] + len(lines[-1].text))
+
     def text_of(self, lines: Sequence[Line]) -> Text:
         """Written lines as one text, with broken words mended and citations marked."""
         letters: list[tuple[str, int, int]] = []
         for line, following in zip(lines, (*lines[1:], None), strict=False):
             placed = enumerate(line.characters, self._starts[line])
             letters += [(character, offset, BOLD * is_bold) for offset, (character, is_bold) in placed]
-            if following and self._is_broken(line.text, following.text):
+            if following and self.is_broken(line.text, following.text):
                 letters.pop()
             elif not re.search(r"\S[-–—]$", line.text):
                 letters.append((" ", letters[-1][1] + 1, 0))
@@ -65,7 +78,7 @@ class Transcript:
                 builder.insert(CITATION, letters[match.start()][1], letters[position - 1][1] + 1)
         return builder.take()
 
-    def _is_broken(self, line: str, following: str) -> bool:
+    def is_broken(self, line: str, following: str) -> bool:
         """A hyphen that ends a line is the word's own if the paper spells the word with it elsewhere."""
         head, tail = re.search(r"([^\W\d]+)-$", line[-40:]), re.match(r"[a-z]+", following)
         return bool(head and tail and f"{head[1]}-{tail[0]}".lower() not in self._hyphenated)

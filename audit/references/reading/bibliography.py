@@ -7,7 +7,6 @@ from holdsup.audit.paper.search import prose_of
 from holdsup.audit.references.model import Bibliography
 from holdsup.audit.references.reading.gathering import Gathered
 from holdsup.audit.references.reading.latex import gather_latex, read_printed
-from holdsup.audit.report import NotChecked
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
 
@@ -22,15 +21,16 @@ def read_bibliography(folder: Folder, path: Path) -> Bibliography:
 
                 return gather_markdown(folder, path, prose_of(folder, path)).bibliography()
             case ".pdf":
-                reason = "the references of a PDF are not read; run `holdsup cite` on its .bib"
-                gathered.missing.append(NotChecked(folder.name_of(path), reason))
+                from holdsup.audit.references.reading.pdf import gather_pdf
+
+                gathered = gather_pdf(folder, path)
             case ".bib" | ".bibtex":
                 gathered.add_bibtex(folder.read(path))
             case ".bbl":
                 gathered.printed += read_printed(folder.read(path))
             case _:
                 raise DamagedFileError(
-                    "references are read from .bib, .bbl, .tex, Markdown, .ipynb and .docx files"
+                    "references are read from .bib, .bbl, .tex, Markdown, .ipynb, .docx and .pdf files"
                 )
     except DamagedFileError as error:
         raise HoldsupError(f"cannot read {folder.name_of(path)}: {error}") from error

@@ -8,10 +8,10 @@ from pathlib import Path
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.references.model import Citation, Entry
 from holdsup.audit.references.reading.gathering import Gathered
-from holdsup.audit.references.reading.printed import printed_entry
+from holdsup.audit.references.reading.printed import HEADINGS, printed_entry
 
 _HEADING = re.compile(
-    r"^(?:#+ +|\*\*|(?=.*\n[=-]{3}))[\d. *]*(?:references|bibliography|works cited|literature cited)"
+    rf"^(?:#+ +|\*\*|(?=.*\n[=-]{{3}}))[\d. *]*(?:{HEADINGS})"
     r"[ *:#]*(?:\{.*\})?$(?:\n[=-]{3,})?",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -1,16 +1,11 @@
-import io
 import json
 
-import matplotlib
 import pytest
-from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from typesetting import typeset
 
 from holdsup import HoldsupError
 from holdsup.reports import json_format, text_format
 
-WIDTH, HEIGHT = 612, 792
 LOGGED = {
     "iris": {
         "forest": {"accuracy": 0.9123, "recall": 0.7441},
@@ -27,22 +22,6 @@ OPENING = [
     (72, 664, "the table overleaf. On iris, the forest is the better model, with a test accu-"),
     (72, 652, "racy of 0.912. Earlier work (Example et al., 2020) gave an accuracy of 0.555."),
 ]
-
-
-def typeset(*pages):
-    """Each item is (x, y, text), with a style if it likes, or (left, y, right) for a rule."""
-    with matplotlib.rc_context({"pdf.use14corefonts": True}), PdfPages(file := io.BytesIO()) as document:
-        for items in pages:
-            figure = Figure((WIDTH / 72, HEIGHT / 72))
-            for x, y, what, *style in items:
-                if isinstance(what, str):
-                    figure.text(
-                        x / WIDTH, y / HEIGHT, what, **{"size": 10, "weight": "medium", **dict(*style)}
-                    )
-                else:
-                    figure.add_artist(Line2D([x / WIDTH, what / WIDTH], [y / HEIGHT] * 2, linewidth=0.5))
-            document.savefig(figure)
-    return file.getvalue()
 
 
 def table(rows, *, ruled=True, depth=1):

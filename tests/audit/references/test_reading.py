@@ -74,6 +74,13 @@ PRINTED = [
     f'A. Quill, J. Drábek, and M. van der Oost, "{TITLE}," in Proc. ICML, 2021, pp. 7-9.',
     f"Quill A, Drabek J, van der Oost ML. {TITLE}. ICML. 2021;139:7-9.",
     f"Ada Quill et al. 2021. [{TITLE}](https://example.org/a). In ICML.",
+    f"Quill, A., Drábek, J., van der Oost, M.: {TITLE}. In: ICML. pp. 7-9 (2021)",
+    f"Quill, A., Drábek, J. & Oost, M. van der {TITLE}. ICML 139, 7-9 (2021).",
+    f"Quill, A.; Drábek, J.; van der Oost, M. {TITLE}. In Proceedings of ICML; 2021; pp. 7-9.",
+    f"A. Quill, J. Drábek, M. van der Oost, {TITLE}, in: ICML, 2021, pp. 7-9.",
+    f"A. Quill, Jiří Drábek, and M. van der Oost. {TITLE}, 2021. URL https://example.org. Accessed 2026.",
+    f"Ada Quill, J. Drábek, and M. van der Oost. {TITLE}. In ICML, 2021.",
+    f"Quill, A., Drábek, J., & van der Oost, M., 2021. {TITLE}, ICML, 139, 7.",
     f"Quill et al. {TITLE}. arXiv:2011.01234, 2020.",
 ]
 
@@ -95,6 +102,20 @@ def test_a_guessed_reading_never_gives_an_error(cite, ledgers):
 def test_a_style_that_is_not_understood_is_unchecked(cite, ledgers):
     text = f"# References\n- {TITLE}. Ada Quill and others. ICML, 2021."
     assert verdicts(cite({"paper.md": text}, [ledgers], "ICML,2021")) == [("1", "unchecked")]
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        f"{TITLE}. In ICML, 2021. doi: 10.1145/12.34",
+        f"Ada Quill et al. {TITLE}. In ICML, 2021. Reprinted in 2024.",
+        "A. Quill, J. Drábek, and M. van der Oost, Proc. ICML 139, 345 (2021), doi: 10.1145/12.34",
+    ],
+    ids=["no authors", "two years", "no title"],
+)
+def test_our_own_misreading_accuses_no_one(cite, ledgers, printed):
+    report = cite({"paper.md": f"# References\n1. {printed}"}, [ledgers | {"doi": "10.1145/12.34"}])
+    assert verdicts(report) == [("1", "unchecked")] and not report.findings
 
 
 def test_pandoc_citations(cite, bibtex):
