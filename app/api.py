@@ -1,7 +1,7 @@
 """The public functions."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -46,6 +46,7 @@ def audit_package(
     rerun_data: StrPath | Sequence[StrPath] = (),
     allow_unconfined: bool = False,
     relevance_model: str | None = None,
+    review: StrPath | None = None,
     judge: Judge | None = None,
     progress: Progress = no_progress,
 ) -> Report:
@@ -68,8 +69,10 @@ def audit_package(
     interpreter `rerun_python` and read access to `rerun_data`. Values must agree within the share
     `rerun_tolerance`. Where no sandbox works, it refuses unless `allow_unconfined`.
 
-    `relevance_model` names a local sentence model for comparing citations with their sentences. With a
-    `judge`, Claude reads the package too.
+    `relevance_model` names a local sentence model for comparing citations with their sentences.
+
+    `review` is the file of a review, which is verified again. A `judge` reviews the package first, or does
+    what is open in `review`, which stays as it is.
 
     Raises `HoldsupError` when the audit cannot run, for instance when there is no paper.
     """
@@ -88,12 +91,17 @@ def audit_package(
         is_strict=strict,
         with_text=with_text,
         relevance_model=relevance_model,
-        judge=judge,
+        review=Path(review) if review else None,
         trust_author=trust_author,
     )
-    with _opened(Path(path)) as (package, left_out):
+    with _opened(Path(path)) as (package, left_out), ExitStack() as cleanup:
         root, names = package.parent if package.is_file() else package, [rule.NAME for rule in RULES]
         options = replace(options, config=load_config(root, Path(config) if config else None, names))
+        if judge:
+            from holdsup.reviewing import reviewed
+
+            file, stops = cleanup.enter_context(reviewed(package, options, judge))
+            options, left_out = replace(options, review=file), (*left_out, *stops)
         is_run = not options.papers and is_discovery_run(package)
         report = _audit_discovery(package, options) if is_run else run_audit(package, RULES, options)
     return gated(replace(report, not_checked=(*report.not_checked, *left_out)), GATE_RULES, options)

@@ -17,7 +17,11 @@ COULD_NOT_RUN, INTERRUPTED = 2, 130
 #: Only the module of the command that is run is imported, which keeps start-up short.
 COMMANDS = {
     "audit": "check a paper against its logged results",
-    "init": "write a holdsup.toml to start from",
+    "review": "have a model or a coding agent read the paper against its code",
+    "tool": "the reviewer's tools, for a coding agent",
+    "mcp": "serve those tools over the Model Context Protocol",
+    "hook": "hand the findings back to a coding agent that is about to stop",
+    "init": "write a holdsup.toml to start from, and set up a coding agent",
     "fix": "show the corrections that are certain, as a diff",
     "report": "report the failure modes of many papers",
     "cite": "check that the cited works exist and are cited rightly",

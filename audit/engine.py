@@ -57,7 +57,6 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         results=tuple(place for place in _results_paths(root, options) if not Folder(root).holds(place)),
         config=replace(config, results=()),
         rerun=None,
-        judge=None,
         since=None,
     )
     return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))

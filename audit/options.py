@@ -3,10 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from holdsup.audit.report import Report, Severity, Waiver
 from holdsup.core.errors import HoldsupError
+
+if TYPE_CHECKING:
+    from holdsup.core.model import Model
 
 Progress = Callable[[str], None]
 
@@ -57,8 +60,8 @@ class Judge:
 
     #: In US dollars, for the package.
     max_cost: float = 5.0
-    #: By default, the model that holdsup uses everywhere.
-    model: str | None = None
+    #: As `--model` takes it, or a client whose journal and ceiling are to be shared.
+    model: "str | Model | None" = None
     #: Where requests and replies are kept, so that none is paid for twice. By default, in the user's cache.
     journal: Path | None = None
     #: Use only the journal's replies. No key is needed, and nothing is sent.
@@ -68,6 +71,8 @@ class Judge:
     effort: str | None = None
     #: Ask only the journal, an agent, or a model on loopback.
     offline: bool = False
+    #: Where to keep the review. If there is one already, only what is open in it is done.
+    out: Path | None = None
 
     def __post_init__(self) -> None:
         if not self.max_cost >= 0:
@@ -124,7 +129,6 @@ class Options:
     with_text: bool = False
     #: A sentence model for comparing citations with their sentences: a name on the hub, or a folder.
     relevance_model: str | None = None
-    judge: Judge | None = None
     #: A review that the caller vouches for.
     review: Path | None = None
     #: Whether the package's waivers, configuration and lock may open the gate.

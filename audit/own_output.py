@@ -5,6 +5,7 @@ import re
 _OPENINGS = re.compile(
     r"""\{\s*"schema_version":\ \d+,\s*(?:"summary":\ \{\s*"claims"|"shown_wrong")
     |\{\s*"\$schema":[^\n]*sarif.*?"name":\ "holdsup"
+    |\{\s*"review_version":
     |<\?xml.*?<testsuite\ name="holdsup:
     |<!doctype\ html>.*?<title>holdsup:
     |\#\#\ holdsup:\ |\#\ Risk\ report\n.*?\baudit|path,group,score,failure,""",

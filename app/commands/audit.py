@@ -83,7 +83,8 @@ def _add_model_flags(audit: argparse.ArgumentParser) -> None:
         metavar="MODEL",
         help="compare citations with their sentences by a local model, such as Xenova/all-MiniLM-L6-v2",
     )
-    add("--judge", choices=["claude"], help="let Claude review too; with --offline, replay its journal")
+    add("--review", metavar="FILE", help="verify this review again, and report what it found; needs no key")
+    add("--judge", choices=["claude"], help="review first, in one step; with --offline, replay its journal")
     add("--judge-model", metavar="ID", help="another model than the default")
     add("--judge-journal", metavar="FILE", type=Path, help="keep its replies here (default: in the cache)")
     add("--max-cost", metavar="USD", type=float, default=usual.max_cost, help="(default: %(default)s)")
@@ -92,7 +93,7 @@ def _add_model_flags(audit: argparse.ArgumentParser) -> None:
 def _run(options: argparse.Namespace) -> int:
     from holdsup.api import audit_package
 
-    judge = Judge(options.max_cost, options.judge_model, options.judge_journal, replay=options.offline)
+    judge = Judge(options.max_cost, options.judge_model, options.judge_journal, offline=options.offline)
     with progress_on_stderr() as progress:
         report = audit_package(
             options.path,
@@ -109,6 +110,7 @@ def _run(options: argparse.Namespace) -> int:
             rerun_data=options.rerun_data,
             allow_unconfined=options.allow_unconfined,
             relevance_model=options.relevance_model,
+            review=options.review,
             judge=judge if options.judge else None,
             progress=progress,
         )

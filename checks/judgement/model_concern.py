@@ -1,13 +1,12 @@
-"""A model that read the artefacts has a concern (only with --judge).
+"""A reviewer that read the package has a concern (only with --review or --judge).
 
-Example: the paper says "two linear layers", and the model quotes the three in model.py.
+Example: the paper says "two linear layers", and the reviewer quotes the three in model.py.
 
-Every quote was found in its file, and any arithmetic was redone; what did not verify was dropped. The
-finding is a warning, since the reasoning is the model's. It is an error only where a number differs from a
-logged value that the claim's own words name in full. The model can settle an unchecked number, and can clear
-no finding.
+Every quote is found in its file again, and every source and absence is redone. It is an error where a source
+contradicts a number, or where a second reader failed to refute it and both say that it bears on a reported
+result. It is a note where the second reader refuted it, and otherwise a warning.
 
-Remedy: read the quoted lines, then correct the paper or waive the finding.
+Remedy: read the quoted lines, correct the paper or the code, and have the reopened tasks reviewed.
 """
 
 from collections.abc import Iterator
@@ -15,44 +14,102 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from holdsup.audit.case import Case
-from holdsup.audit.paper.instructions import find_instructions
-from holdsup.audit.report import Claim, Finding, NotChecked, Severity, Verdict
+from holdsup.audit.report import Claim, Coverage, Finding, NotChecked, Related, ReviewTask, Severity, Verdict
 
 if TYPE_CHECKING:
-    from holdsup.audit.judge.verifying import Recomputed
+    from holdsup.audit.review.standing import Raised, Standing
 
 NAME = "model-concern"
 MODE = "over-interpretation"
 RUNS_LAST = True
-LONGEST_EXPLANATION = 500
+SUBJECT = "the review"
+_STATES = {
+    "proved": "proved",
+    "stands": "upheld by a second reader",
+    "awaiting": "no second reader has tried to refute it",
+}
 
 
-def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
-    if not (judge := case.options.judge):
+def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
+    if not case.options.review:
         return
-    from holdsup.audit.judge.reviewing import SUBJECT, review
-    from holdsup.audit.judge.verifying import Concern
+    from holdsup.audit.review.record import load_review
+    from holdsup.audit.review.standing import Standing
 
-    # A model that has been told what to think may still find faults, but its approval is worth nothing.
-    may_approve = not any(any(find_instructions(source)) for source in case.paper.sources)
-    if not may_approve:
-        yield NotChecked(SUBJECT, "the paper addresses its reviewer, so the model may support no claim")
-    for item in review(case, judge):
-        if isinstance(item, NotChecked):
-            yield item
-        elif isinstance(item, Concern):
-            message = f"a model says: {item.explanation[:LONGEST_EXPLANATION]}"
-            yield Finding(NAME, Severity.WARNING, message, item.location, item.evidence)
-        elif may_approve or not item.agrees:
-            yield from _about_a_number(item)
+    standing = Standing(case, list(case.claims.values()), load_review(case.options.review))
+    raised = standing.in_state("proved", "stands", "awaiting", "refuted")
+    proved = {place for each in raised if each.state == "proved" for place in each.places}
+    for place, claim in standing.claims.items():
+        if claim is not (before := standing.found[place]):
+            yield claim
+            if claim.verdict is Verdict.CONTRADICTED is not before.verdict and place not in proved:
+                message = f"the paper gives {claim.text}; by a reviewer's source, {claim.reason}"
+                yield Finding(
+                    NAME, Severity.ERROR, message, place, (), claim.evidence, mode="fabricated results"
+                )
+    yield from _coverage(standing)
+    for each in raised:
+        yield from _concern(each, standing)
 
 
-def _about_a_number(item: "Recomputed") -> Iterator[Claim | Finding]:
-    number, places = item.binding.number, " and ".join(fact.place for fact in item.facts[:3])
-    reason = f"a model ties {number} to {places}, which gives {number.show(item.value)}"
-    evidence = tuple(evidence for fact in item.facts for evidence in fact.evidence)
-    verdict = Verdict.SUPPORTED if item.agrees else Verdict.CONTRADICTED
-    yield replace(item.binding.claim, verdict=verdict, reason=reason, evidence=evidence)
-    if not item.agrees:
-        severity = Severity.ERROR if item.is_confirmed else Severity.WARNING
-        yield Finding(NAME, severity, reason, number.location, (), evidence)
+def _coverage(standing: "Standing") -> Iterator[Claim | NotChecked | Coverage]:
+    tasks = []
+    for task, answer, confirmed in standing.progress():
+        for statement in confirmed:
+            yield from _confirmed(statement, standing)
+        outcome, note = ("not reviewed", answer) if isinstance(answer, str) else (answer.outcome, answer.note)
+        tasks.append(ReviewTask(task.kind, task.location, outcome, note))
+    lapsed = {name: why for name, why in standing.concerns.items() if isinstance(why, str)}
+    awaiting = len(standing.in_state("awaiting"))
+    yield (coverage := Coverage(standing.review.reviewer, tuple(tasks), awaiting + len(lapsed)))
+    if left := len(tasks) - coverage.examined:
+        yield NotChecked(
+            SUBJECT, f"{left} of the {len(tasks)} tasks in {standing.case.paper.file} are not reviewed"
+        )
+    if awaiting:
+        yield NotChecked(SUBJECT, f"{awaiting} of its concerns have had no second reader")
+    yield from (NotChecked(SUBJECT, f"its concern {name} has lapsed: {why}") for name, why in lapsed.items())
+    if not standing.may_approve:
+        yield NotChecked(SUBJECT, "the paper addresses its reviewer, so the review can support no claim")
+
+
+def _confirmed(statement: Claim, standing: "Standing") -> Iterator[Claim]:
+    """It settles the audit's own worded claims inside it; a comparison only if a source was redone."""
+    inside = standing.claims_in(statement.location)
+    if statement.location not in standing.claims:
+        yield statement
+    for claim in filter(_is_open, inside):
+        is_worded = not any(map(str.isdigit, claim.text)) or claim.location == statement.location
+        if is_worded and (statement.source or claim.kind != "comparison"):
+            yield replace(statement, kind=claim.kind, text=claim.text, location=claim.location)
+
+
+def _is_open(claim: Claim | None) -> bool:
+    return not claim or claim.verdict is Verdict.UNCHECKED
+
+
+def _concern(raised: "Raised", standing: "Standing") -> Iterator[Claim | Finding]:
+    concern, second = raised.concern, raised.concern.second_reading
+    main, *restated = raised.places
+    related = (*(Related(place, "said here too") for place in restated), *raised.evidence)
+    if raised.state == "refuted" and second:
+        message = f"a second reader refuted this concern: {concern.explanation} Because: {second.note}"
+        yield Finding(NAME, Severity.NOTE, message, main, related, mode=concern.mode)
+        return
+    is_upheld = raised.state == "stands" and second and second.bears_on_result and concern.bears_on_result
+    is_error = raised.state == "proved" or is_upheld
+    message = f"{concern.explanation} ({'; '.join((*raised.checks, _STATES[raised.state]))})"
+    severity = Severity.ERROR if is_error else Severity.WARNING
+    yield Finding(NAME, severity, message, main, related, raised.values, mode=concern.mode)
+    verdict = (
+        Verdict.CONTRADICTED
+        if is_error
+        else Verdict.UNCHECKED
+        if raised.state == "awaiting"
+        else Verdict.UNSUPPORTED
+    )
+    for place, quote in raised.places.items():
+        before = standing.claims.get(place)
+        if _is_open(before) or (before and before.verdict is Verdict.SUPPORTED):
+            kind, text = (before.kind, before.text) if before else ("statement", quote.text)
+            yield Claim(kind, text, place, verdict, message, basis="reviewed")

@@ -7,10 +7,12 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fnmatch import fnmatch
 from pathlib import Path, PurePath
+from threading import Event
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.model.content import Json, text_of
@@ -47,7 +49,9 @@ def working_copy(root: Path, files: Iterable[Path]) -> Iterator[Path]:
         yield copy
 
 
-def run_agent(command: str, task: str, folder: Path, *, seconds: float = LONGEST_SECONDS) -> str:
+def run_agent(
+    command: str, task: str, folder: Path, *, seconds: float = LONGEST_SECONDS, cancelled: Event | None = None
+) -> str:
     """What the agent printed. It is not confined, and has the caller's environment."""
     # Files, not pipes, which a helper that the agent left running would hold open.
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
@@ -56,10 +60,13 @@ def run_agent(command: str, task: str, folder: Path, *, seconds: float = LONGEST
         agent = subprocess.Popen(
             command, shell=True, cwd=folder, stdin=given, stdout=out, stderr=err, start_new_session=True
         )
+        deadline, cancelled = time.monotonic() + seconds, cancelled or Event()
         try:
-            status = agent.wait(seconds)
-        except subprocess.TimeoutExpired:
-            raise ModelError(f"the agent did not finish within {seconds:g} seconds") from None
+            while (status := agent.poll()) is None:
+                if cancelled.wait(0.05):
+                    raise ModelError("the agent was stopped")
+                if time.monotonic() > deadline:
+                    raise ModelError(f"the agent did not finish within {seconds:g} seconds")
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(agent.pid, signal.SIGKILL) if os.name == "posix" else agent.kill()

@@ -80,7 +80,7 @@ class Model:
         if effort not in (None, *EFFORTS):
             raise HoldsupError(f"the effort is one of {', '.join(EFFORTS)}, not {effort}")
         self.model = "agent" if agent else model or DEFAULT_MODEL
-        self._effort = effort
+        self.agent, self._effort = agent or "", effort
         self._service = AgentService(agent) if agent else _service_for(self.model)
         #: Whether anything but the journal can answer.
         self.is_live = not replay and (self._service.is_local or not offline)

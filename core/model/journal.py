@@ -36,7 +36,9 @@ class Journal:
             return self._replies[key][self._asked[key] - 1]
 
     def add(self, request: Json, reply: Json, dollars: float) -> None:
-        entry = {"request": without_pixels(request), "reply": reply, "dollars": dollars}
+        # A later turn repeats all the earlier ones, which have their own lines.
+        news = request if len(request["messages"]) == 1 else {"messages": request["messages"][-1:]}
+        entry = {"request": without_pixels(news), "reply": reply, "dollars": dollars}
         line = json.dumps({"schema_version": VERSION, "key": _digest(request), **entry})
         try:
             with self._lock:

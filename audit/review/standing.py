@@ -1,0 +1,216 @@
+"""What of a review stands against the package as it is now. The tools and the audit both ask here."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from holdsup.audit.case import Case
+from holdsup.audit.paper.instructions import find_instructions
+from holdsup.audit.report import RESULT_KINDS, Claim, Evidence, Location, Related, Verdict
+from holdsup.audit.review.files import Files
+from holdsup.audit.review.numbers import redone, verified
+from holdsup.audit.review.quotes import locate, spelt
+from holdsup.audit.review.record import Absence, Answer, Concern, Confirmation, Quote, Review
+from holdsup.audit.review.tasks import Task, work_list
+from holdsup.core.model import ToolError
+
+DOUBTED = (Verdict.CONTRADICTED, Verdict.UNSUPPORTED)
+
+
+def overlap(a: Location, b: Location) -> bool:
+    return a.contains(b) or b.contains(a)
+
+
+@dataclass(frozen=True, slots=True)
+class Raised:
+    """A concern whose quotes were found and whose checks were redone."""
+
+    concern: Concern
+    places: dict[Location, Quote]
+    evidence: tuple[Related, ...]
+    #: What was redone, in words, and the logged values that it used.
+    checks: tuple[str, ...]
+    values: tuple[Evidence, ...]
+    #: "proved", "stands", "refuted" or "awaiting".
+    state: str
+
+
+class Standing:
+    def __init__(self, case: Case, claims: Sequence[Claim], review: Review) -> None:
+        self.case, self.review, self.files = case, review, Files(case)
+        self.tasks = {task.id: task for task in work_list(case.paper, case.sentences)}
+        #: A reviewer that has been told what to think may still find faults, but cannot approve.
+        self.may_approve = not any(any(find_instructions(source)) for source in case.paper.sources)
+        self.found = {claim.location: claim for claim in claims if claim.location.file in self.files.paper}
+
+    def renew(self, review: Review) -> None:
+        self.review = review
+        for name in ("claims", "concerns"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def claims(self) -> dict[Location, Claim]:
+        """The audit's own, with the review's sources applied."""
+        claims, by_shape = dict(self.found), {task.shape: task for task in self.tasks.values()}
+        for given in self.review.sources:
+            task = by_shape.get(given.passage) if given.paper == self.case.paper.file else None
+            numbers = task.numbers[given.position : given.position + 1] if task else []
+            for claim in (
+                claim for place in numbers for claim in self.found.values() if overlap(claim.location, place)
+            ):
+                with suppress(ToolError):
+                    claims[claim.location] = self.sourced(claim, given.source)
+        return claims
+
+    def sourced(self, claim: Claim, source: str) -> Claim:
+        result = verified(self.case, claim, source)
+        if result.verdict is Verdict.SUPPORTED and claim.verdict is Verdict.CONTRADICTED:
+            raise ToolError(f"a reviewer cannot clear a contradiction, and {claim.reason}")
+        if result.verdict is Verdict.SUPPORTED and not self.may_approve:
+            raise ToolError("the paper addresses its reviewer, so a review can support nothing in it")
+        return result
+
+    def claims_in(self, place: Location) -> list[Claim]:
+        return [claim for claim in self.claims.values() if overlap(place, claim.location)]
+
+    @cached_property
+    def concerns(self) -> dict[str, Raised | str]:
+        """By its id, each concern as it stands, or why it has lapsed."""
+        concerns: dict[str, Raised | str] = {}
+        for concern in (each for each in self.review.concerns if each.paper == self.case.paper.file):
+            try:
+                concerns[concern.id] = self.raised(concern)
+            except ToolError as error:
+                concerns[concern.id] = str(error)
+        return concerns
+
+    def in_state(self, *states: str) -> list[Raised]:
+        return [each for each in self.concerns.values() if isinstance(each, Raised) and each.state in states]
+
+    def raised(self, concern: Concern) -> Raised:
+        """Raises `ToolError` if any of its evidence is not as it says."""
+        quotes = (quote for quote in concern.says if quote.file in self.files.paper and quote.text)
+        places = {place: quote for quote in quotes if (place := locate(self.files, quote))}
+        if not places:
+            raise ToolError("the paper no longer says it")
+        if not (concern.evidence or concern.source or concern.absent):
+            raise ToolError("a concern needs `evidence`, a `source` or an `absent`")
+        evidence = tuple(
+            Related(self._place(quote), quote.text or "this image") for quote in concern.evidence
+        )
+        checks = [self._absence(concern.absent)] if concern.absent else []
+        state, values = self._second_opinion(concern), tuple[Evidence, ...]()
+        if concern.source:
+            number = self.found.get(next(iter(places)))
+            proof = verified(self.case, number, concern.source) if number else None
+            if proof and proof.verdict is not Verdict.CONTRADICTED:
+                raise ToolError(f"its source agrees with the paper: {proof.reason}")
+            reading, values = (proof.reason, proof.evidence) if proof else redone(self.case, concern.source)
+            checks.append(reading)
+            state = "proved" if proof else state
+        return Raised(concern, places, evidence, tuple(checks), values, state)
+
+    def _second_opinion(self, concern: Concern) -> str:
+        second = concern.second_reading
+        if not second or not all(locate(self.files, quote) for quote in second.evidence):
+            return "awaiting"
+        return (
+            "stands" if second.stands else "refuted" if second.evidence and self.may_approve else "awaiting"
+        )
+
+    def _place(self, quote: Quote) -> Location:
+        if not (place := locate(self.files, quote)):
+            raise ToolError(f'{quote.file} no longer has "{quote.text}"')
+        return place
+
+    def _absence(self, absence: Absence) -> str:
+        names, words = self.files.searchable(absence.glob), [word for word in absence.words if word.strip()]
+        if not (names and words):
+            raise ToolError(f"an absence needs words, and text files that match {absence.glob}")
+        if hit := next(self.files.hits(words, names), None):
+            raise ToolError(f"it is not absent: see {hit[0]}:{hit[1]}")
+        listed = ", ".join(f'"{word}"' for word in words)
+        return f"no file that matches {absence.glob} ({len(names)} searched) has {listed}"
+
+    def confirmed(self, confirmation: Confirmation) -> Claim:
+        """Raises `ToolError`. A reading never vouches for a reported result, nor overrules a doubt."""
+        says, place = confirmation.says, self._place(confirmation.says)
+        for claim in self.claims_in(place):
+            if claim.verdict in DOUBTED or (
+                claim.verdict is Verdict.UNCHECKED and claim.kind in RESULT_KINDS
+            ):
+                raise ToolError(
+                    f'"{says.text}" holds {claim.text} ({spelt(claim.location)}), which is {claim.verdict}; '
+                    "give that number a source, or confirm the words without it"
+                )
+        evidence = tuple(
+            Evidence(quote.file, f"/{self._place(quote).line}", None, quote.text)
+            for quote in confirmation.evidence
+        )
+        reason = "a reviewer read it against " + ", ".join(dict.fromkeys(item.file for item in evidence))
+        if confirmation.source:
+            reason, values = redone(self.case, confirmation.source)
+            evidence = (*values, *evidence)
+        if all(item.file in self.files.paper for item in evidence):
+            raise ToolError(f'"{says.text}" needs evidence from outside the paper, or a source')
+        verdict = Verdict.SUPPORTED
+        return Claim(
+            "statement",
+            says.text,
+            place,
+            verdict,
+            reason,
+            evidence,
+            source=confirmation.source,
+            basis="reviewed",
+        )
+
+    def check(self, task: Task, answer: Answer) -> list[Claim]:
+        """The statements that an answer confirms. Raises `ToolError` if it does not close its task."""
+        if changed := [name for name, digest in answer.files.items() if self.files.digest(name) != digest]:
+            raise ToolError(f"{changed[0]} has changed since it was reviewed")
+        claims, confirms = self.claims_in(task.location), list(map(self.confirmed, answer.confirms))
+        if any(not task.location.contains(claim.location) for claim in confirms):
+            raise ToolError("it confirms words outside its task")
+        results = [claim for claim in claims if claim.kind in RESULT_KINDS and task.kind != "metric"]
+        is_unsettled = any(claim.verdict is Verdict.UNCHECKED for claim in results)
+        needs_a_quote = task.kind in ("method", "table", "metric")
+        has_grounds = answer.files or any(claim.verdict is Verdict.SUPPORTED for claim in claims)
+        if answer.outcome == "holds" and not (confirms or (has_grounds and not needs_a_quote)):
+            raise ToolError(
+                "to hold, it needs `confirms`" + " or the `files` that you read" * (not needs_a_quote)
+            )
+        if not answer.note.strip() and (is_unsettled or answer.outcome == "cannot tell"):
+            raise ToolError("give a `note`" + ", or a source for each of its open numbers" * is_unsettled)
+        is_declared = any(
+            (claim.basis, claim.verdict) == ("declared", Verdict.SUPPORTED) for claim in results
+        )
+        if is_declared and answer.outcome == "holds" and self.may_approve:
+            raise ToolError("a source that the package declares in it has not been reviewed")
+        for concern in self.review.concerns:
+            places = filter(None, (locate(self.files, quote) for quote in concern.says))
+            if isinstance(why := self.concerns.get(concern.id), str) and any(
+                map(task.location.contains, places)
+            ):
+                raise ToolError(f"the concern {concern.id} in it has lapsed: {why}")
+        return confirms
+
+    def progress(self) -> Iterator[tuple[Task, Answer | str, list[Claim]]]:
+        """Each task with its answer and what that confirms, or with why it is open."""
+        answers = {
+            answer.task: answer for answer in self.review.answers if answer.paper == self.case.paper.file
+        }
+        live = [place for each in self.in_state("proved", "stands", "awaiting") for place in each.places]
+        for task in self.tasks.values():
+            if not (answer := answers.get(task.id)):
+                yield task, "", []
+                continue
+            try:
+                confirms = self.check(task, answer) * self.may_approve
+            except ToolError as error:
+                yield task, str(error), []
+                continue
+            if task.kind != "metric" and any(map(task.location.contains, live)):
+                answer = replace(answer, outcome="concern")
+            yield task, answer, [c for c in confirms if not any(overlap(c.location, place) for place in live)]

@@ -1,0 +1,266 @@
+"""Take what a reviewer hands in. Each entry is verified at once: kept, or sent back to be mended."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import TypeVar
+
+from msgspec import Struct
+
+from holdsup.audit.report import Claim, Verdict
+from holdsup.audit.review.files import ALL_CODE
+from holdsup.audit.review.numbers import sources_in
+from holdsup.audit.review.quotes import evidence_quote, locate, paper_quote, spelt
+from holdsup.audit.review.record import (
+    Absence,
+    Answer,
+    Concern,
+    Confirmation,
+    Mode,
+    NumberSource,
+    Outcome,
+    Quote,
+    SecondReading,
+)
+from holdsup.audit.review.standing import Raised, Standing, overlap
+from holdsup.audit.review.tasks import Task
+from holdsup.core.model import ToolError
+
+T = TypeVar("T")
+U = TypeVar("U")
+LONGEST_NOTE = 700
+
+
+class _Entry(Struct, forbid_unknown_fields=True, frozen=True):
+    pass
+
+
+class GivenSource(_Entry, frozen=True):
+    number: str
+    source: str
+    disagrees: bool = False
+
+
+class GivenConcern(_Entry, frozen=True):
+    mode: Mode
+    explanation: str
+    says: list[str]
+    bears_on_result: bool
+    evidence: tuple[str, ...] = ()
+    source: str = ""
+    absent: Absence | None = None
+    replaces: str = ""
+
+
+class GivenConfirmation(_Entry, frozen=True):
+    says: str
+    evidence: tuple[str, ...] = ()
+    source: str = ""
+
+
+class GivenAnswer(_Entry, frozen=True):
+    task: str
+    outcome: Outcome
+    note: str = ""
+    files: tuple[str, ...] = ()
+    confirms: tuple[GivenConfirmation, ...] = ()
+
+
+class GivenReading(_Entry, frozen=True):
+    concern: str
+    stands: bool
+    bears_on_result: bool
+    note: str
+    evidence: tuple[str, ...] = ()
+    sound_places: tuple[str, ...] = ()
+
+
+class Intake:
+    """Adds entries to the review of a `Standing`."""
+
+    def __init__(self, standing: Standing) -> None:
+        self._standing, self._files, self._paper = standing, standing.files, standing.case.paper.file
+        self.accepted = 0
+        self.rejected: list[dict[str, str]] = []
+        self.remarks: list[str] = []
+
+    def take(self, entries: Sequence[T], add: Callable[[T], None], name: Callable[[T], str]) -> None:
+        for entry in entries:
+            try:
+                add(entry)
+                self.accepted += 1
+            except ToolError as error:
+                self.rejected.append({"entry": name(entry), "why": str(error)})
+
+    def withdraw(self, name: str) -> None:
+        review = self._standing.review
+        if name not in self._standing.concerns:
+            raise ToolError("there is no such concern")
+        self._standing.renew(replace(review, concerns=tuple(c for c in review.concerns if c.id != name)))
+
+    def source(self, given: GivenSource) -> None:
+        claim = self._claim(given.number)
+        result = self._standing.sourced(claim, given.source)
+        if result.verdict is Verdict.CONTRADICTED and not given.disagrees:
+            raise ToolError(
+                f"the paper has {claim.text}, and {result.reason}. Mend the source; or, if it is what the "
+                'sentence means and the paper is wrong, send it again with "disagrees": true'
+            )
+        if result.verdict is Verdict.SUPPORTED and given.disagrees:
+            self.remarks.append(f"{given.number} agrees with its source after all")
+        self._keep(claim, given.source)
+
+    def _claim(self, number: str) -> Claim:
+        claims = self._standing.found.values()
+        if listed := [claim for claim in claims if f"{number}:".startswith(f"{spelt(claim.location)}:")]:
+            return listed[0]
+        place = locate(self._files, paper_quote(self._files, number))
+        match [claim for claim in claims if place and overlap(place, claim.location)]:
+            case [claim]:
+                return claim
+            case []:
+                raise ToolError("that is not one of the audit's claims; use `confirms` or a concern for it")
+        raise ToolError("that holds several claims; name one as `tasks` or `claims` lists it")
+
+    def _keep(self, claim: Claim, source: str) -> None:
+        review = self._standing.review
+        for task in (task for task in self._standing.tasks.values() if task.kind != "metric"):
+            for position, place in enumerate(task.numbers):
+                if overlap(place, claim.location):
+                    new = NumberSource(self._paper, task.shape, position, source)
+                    others = (old for old in review.sources if replace(old, source=source) != new)
+                    self._standing.renew(replace(review, sources=(*others, new)))
+                    return
+        raise ToolError("only a number in digits takes a source here; use `confirms` or a concern for it")
+
+    def concern(self, given: GivenConcern) -> None:
+        standing, review = self._standing, self._standing.review
+        if given.replaces and given.replaces not in standing.concerns:
+            raise ToolError(f"there is no concern {given.replaces} to replace")
+        if not given.says or not given.explanation.strip():
+            raise ToolError("a concern needs an `explanation`, and in `says` the words of the paper")
+        taken = (int(each.id[1:]) for each in review.concerns if each.id[1:].isdecimal())
+        concern = Concern(
+            given.replaces or f"k{max(taken, default=0) + 1}",
+            self._paper,
+            given.mode,
+            _short(given.explanation),
+            _all(given.says, lambda quote: paper_quote(self._files, quote)),
+            given.bears_on_result,
+            self._evidence(given.evidence),
+            given.source,
+            given.absent,
+        )
+        raised = standing.raised(concern)
+        for other in standing.in_state("proved", "stands", "awaiting", "refuted"):
+            is_alike = other.concern.mode == concern.mode and other.concern.id != concern.id
+            if is_alike and overlap(next(iter(other.places)), next(iter(raised.places))):
+                raise ToolError(
+                    f"{other.concern.id} ({other.state}) already says this there. One cause is one concern: "
+                    f'send it whole with "replaces": "{other.concern.id}", or lead with another place'
+                )
+        self._store(concern)
+        self.remarks.append(f"{concern.id} is {raised.state}: {'; '.join((given.says[0], *raised.checks))}")
+
+    def _store(self, concern: Concern) -> None:
+        review = self._standing.review
+        concerns = {each.id: each for each in (*review.concerns, concern)}
+        self._standing.renew(replace(review, concerns=tuple(concerns.values())))
+
+    def answer(self, given: GivenAnswer) -> None:
+        standing = self._standing
+        if not (task := standing.tasks.get(given.task)):
+            raise ToolError("there is no such task; `tasks` lists them")
+        confirms = _all(given.confirms, lambda each: self._confirmation(task, each))
+        for claim in standing.claims_in(task.location) if given.outcome == "holds" else ():
+            if (claim.basis, claim.verdict) == ("declared", Verdict.SUPPORTED) and task.kind != "metric":
+                with suppress(ToolError):
+                    self._keep(claim, claim.source)
+        names = [*given.files, *(quote.file for each in confirms for quote in each.evidence)]
+        for name in given.files:
+            if not self._files.is_image(name):
+                self._files.source(name)
+        for raised in standing.in_state("stands", "awaiting", "refuted"):
+            if any(map(task.location.contains, raised.places)):
+                names += [quote.file for quote in raised.concern.evidence]
+        if names or given.outcome != "holds":
+            names += images_of(standing, task) + [ALL_CODE] * (task.kind == "metric")
+        digests = {name: self._files.digest(name) for name in names if name not in self._files.paper}
+        answer = Answer(self._paper, task.id, given.outcome, _short(given.note), confirms, digests)
+        standing.check(task, answer)
+        kept = (
+            old
+            for old in standing.review.answers
+            if old.paper != self._paper or (old.task != task.id and old.task in standing.tasks)
+        )
+        standing.renew(replace(standing.review, answers=(*kept, answer)))
+
+    def _confirmation(self, task: Task, given: GivenConfirmation) -> Confirmation:
+        says = paper_quote(self._files, given.says, within=task.location)
+        confirmation = Confirmation(says, self._evidence(given.evidence), given.source)
+        # A number that stands in the quoted line gets that line as its source.
+        for claim in self._standing.claims_in(locate(self._files, says) or task.location):
+            for source in sources_in(confirmation.evidence) if claim.verdict is not Verdict.SUPPORTED else ():
+                with suppress(ToolError):
+                    if self._standing.sourced(claim, source).verdict is Verdict.SUPPORTED:
+                        self._keep(claim, source)
+                        break
+        self._standing.confirmed(confirmation)
+        return confirmation
+
+    def second_reading(self, given: GivenReading) -> None:
+        raised = self._standing.concerns.get(given.concern)
+        if not isinstance(raised, Raised) or raised.state != "awaiting":
+            raise ToolError("no such concern awaits a second reader; `awaiting` lists those that do")
+        if not given.stands and not given.evidence:
+            raise ToolError("to refute a concern, quote the `evidence` against it")
+        if unknown := set(given.sound_places) - set(map(spelt, raised.places)):
+            raise ToolError(
+                f"{min(unknown)} is not one of its places: {', '.join(map(spelt, raised.places))}"
+            )
+        says = tuple(
+            quote for place, quote in raised.places.items() if spelt(place) not in given.sound_places
+        )
+        if given.stands and not says:
+            raise ToolError("a concern that stands needs a place; refute it instead")
+        reading = SecondReading(
+            given.stands, given.bears_on_result, _short(given.note), self._evidence(given.evidence)
+        )
+        self._store(replace(raised.concern, says=says or raised.concern.says, second_reading=reading))
+
+    def _evidence(self, quotes: Sequence[str]) -> tuple[Quote, ...]:
+        return _all(quotes, lambda quote: evidence_quote(self._files, quote))
+
+
+def images_of(standing: Standing, task: Task) -> list[str]:
+    """Papers are often moved away from their figures, so a file of the same name anywhere counts."""
+    files, found = standing.files, []
+    for path in map(PurePosixPath, task.images):
+        named = [
+            n
+            for n in files.paths
+            if files.is_image(n) and path.name in (PurePosixPath(n).name, PurePosixPath(n).stem)
+        ]
+        beside = str(PurePosixPath(standing.case.paper.file).parent / path)
+        found += [name for name in named if name.startswith(beside)][:1] or named[:1]
+    return found
+
+
+def _all(entries: Sequence[T], read: Callable[[T], U]) -> tuple[U, ...]:
+    """Every fault is named at once, so that one more try is enough."""
+    taken, faults = [], []
+    for entry in entries:
+        try:
+            taken.append(read(entry))
+        except ToolError as error:
+            faults.append(str(error))
+    if faults:
+        raise ToolError(" | ".join(faults))
+    return tuple(taken)
+
+
+def _short(note: str) -> str:
+    if len(note) > LONGEST_NOTE:
+        raise ToolError(f"a note or an explanation may have {LONGEST_NOTE} characters, not {len(note)}")
+    return " ".join(note.split())
