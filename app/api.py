@@ -128,6 +128,7 @@ def check_citations(
     lock: bool = False,
     ignore_lock: bool = False,
     trust_author: bool = False,
+    with_text: bool = False,
     progress: Progress = no_progress,
 ) -> Report:
     """Check that the works cited in a .bib, .bbl, .tex or .md file exist and are cited rightly.
@@ -135,7 +136,7 @@ def check_citations(
     Each entry is a claim of the kind "reference". If `online`, titles and identifiers are sent to the
     services. `index` is a local index, or records to make one from. `lock` writes holdsup.lock beside the
     bibliography, and `ignore_lock` disbelieves any that is there. Locked entries are still looked up unless
-    `trust_author`. `progress` is called with short messages.
+    `trust_author`. `with_text` fills the report's `blocks`. `progress` is called with short messages.
 
     Raises `HoldsupError` when the file cannot be read or has no references.
     """
@@ -146,7 +147,7 @@ def check_citations(
         progress,
         trusts_lock=trust_author,
     )
-    return run_cite(Path(file), INSPECTIONS, lookup, write_lock=lock)
+    return run_cite(Path(file), INSPECTIONS, lookup, write_lock=lock, with_text=with_text)
 
 
 def _opened(path: Path) -> AbstractContextManager[tuple[Path, tuple[NotChecked, ...]]]:

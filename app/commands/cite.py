@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
-from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver
+from holdsup.commands.output import EXIT_STATUSES, Commands, add_report_flags, deliver, destinations
 
 
 def register(commands: Commands) -> None:
@@ -39,6 +39,7 @@ def _run(options: argparse.Namespace) -> int:
             lock=options.lock,
             ignore_lock=options.ignore_lock,
             trust_author=options.trust_author,
+            with_text=any(name == "html" for name, _ in destinations(options)),
             progress=progress,
         )
     return deliver(report, options, options.file)

@@ -1,9 +1,11 @@
 """Check one file's references without auditing a package."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from holdsup.audit.assembly import assemble_report
+from holdsup.audit.blocks import reference_blocks
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Lookup
 from holdsup.audit.references.review import Inspection, review_references
@@ -11,7 +13,14 @@ from holdsup.audit.report import Claim, Finding, NotChecked, Report, Verdict
 from holdsup.core.errors import HoldsupError
 
 
-def run_cite(path: Path, inspections: Sequence[Inspection], lookup: Lookup, *, write_lock: bool) -> Report:
+def run_cite(
+    path: Path,
+    inspections: Sequence[Inspection],
+    lookup: Lookup,
+    *,
+    write_lock: bool,
+    with_text: bool = False,
+) -> Report:
     if path.is_dir():
         raise HoldsupError(f"{path} is a folder; name the paper or the .bib file in it")
     if not path.is_file():
@@ -37,7 +46,7 @@ def run_cite(path: Path, inspections: Sequence[Inspection], lookup: Lookup, *, w
         for written in review.locks.write(review.judgements, bibliography.uncited):
             lookup.progress(f"wrote {written} ({verified} of {len(review.judgements)} references verified)")
     items = [item for inspect in inspections for item in inspect(review)]
-    return assemble_report(
+    report = assemble_report(
         folder,
         papers=(review.file,),
         result_files=(),
@@ -45,3 +54,5 @@ def run_cite(path: Path, inspections: Sequence[Inspection], lookup: Lookup, *, w
         findings=[item for item in items if isinstance(item, Finding)],
         not_checked=tuple(item for item in items if isinstance(item, NotChecked)),
     )
+    listed = reference_blocks(bibliography.entries, report) if with_text else []
+    return replace(report, blocks=tuple(listed))

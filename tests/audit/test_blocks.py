@@ -1,6 +1,7 @@
 import pytest
 
 from holdsup import audit_package
+from holdsup.cli import main
 
 BIB = """@article{lee, author={Ann Lee and Bo Chen and Cy Diaz},
   title={Gated mixing}, journal={Annals}, year=2020}
@@ -31,6 +32,11 @@ def test_citations_name_their_works_and_the_references_are_listed(read):
         "Ann Lee, Bo Chen, Cy Diaz (2020) Gated mixing. Annals.",
         "Jo Kim, Su Park (2019) Plain mixing. Letters.",
     ]
+
+
+def test_the_page_of_cite_lists_works_and_not_keys(package, capsys):
+    main(["cite", str(package({"refs.bib": BIB}) / "refs.bib"), "--offline", "--format", "html"])
+    assert "Jo Kim, Su Park (2019)</a> Plain mixing. Letters." in capsys.readouterr().out
 
 
 def test_cross_references_are_numbered_as_latex_does(read):
