@@ -131,7 +131,7 @@ def check_citations(
     with_text: bool = False,
     progress: Progress = no_progress,
 ) -> Report:
-    """Check that the works cited in a .bib, .bbl, .tex or .md file exist and are cited rightly.
+    """Check that the works cited in a paper, a .bib or a .bbl exist and are cited rightly.
 
     Each entry is a claim of the kind "reference". If `online`, titles and identifiers are sent to the
     services. `index` is a local index, or records to make one from. `lock` writes holdsup.lock beside the

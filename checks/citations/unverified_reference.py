@@ -11,6 +11,7 @@ Remedy: repair the entry. To look references up in an audit, give --online or --
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from textwrap import shorten
 
 from holdsup.audit.case import Case
@@ -29,7 +30,7 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
 
 
 def inspect(review: Review) -> Iterator[Claim | Finding | NotChecked]:
-    yield from map(_claim, review.judgements)
+    yield from (_claim(judgement, review) for judgement in review.judgements)
     damaged = [entry for entry in review.bibliography.entries if entry.damage]
     places = [Related(entry.location, f"{entry.key} could not be read: {entry.damage}") for entry in damaged]
     yield from one_finding(NAME, Severity.NOTE, places)
@@ -43,15 +44,26 @@ def inspect(review: Review) -> Iterator[Claim | Finding | NotChecked]:
     yield from (*review.outages, *review.bibliography.missing, *review.locks.unread, *_gaps(review))
 
 
-def _claim(judgement: Judgement) -> Claim:
+def _claim(judgement: Judgement, review: Review) -> Claim:
     entry, record = judgement.entry, judgement.record
     evidence = []
     if record:
         alike = likeness(title_key(entry.work.title), title_key(record.title))
         evidence.append(Evidence(judgement.lock or record.source, f"/{record.source_id}", round(alike, 3)))
-    return Claim(
+    claim = Claim(
         "reference", entry.key, judgement.location, judgement.verdict, judgement.reason, tuple(evidence)
     )
+    if judgement.verdict is not Verdict.UNCHECKED:
+        return claim
+    if entry.damage:
+        code, step = "unreadable", "Repair the entry."
+    elif record:
+        code, step = "other-version", "Compare it with the publisher's page."
+    elif review.lookup.online and not review.outages:
+        code, step = "not-listed", "Look for the work by hand, and add its DOI or arXiv id."
+    else:
+        code, step = "not-looked-up", "Look it up with --online, or with an --index that holds its venue."
+    return replace(claim, code=code, next_step=step)
 
 
 def _gaps(review: Review) -> Iterator[NotChecked]:

@@ -103,6 +103,15 @@ def test_absence_counts_only_where_the_index_is_whole(judged):
     assert judged(invented, coverage="ICML,2021") == ("unsupported", [("invented", "error")])
 
 
+def test_an_unchecked_reference_says_what_would_settle_it(cite, bibtex, ledgers):
+    entries = (
+        bibtex(booktitle="NeurIPS Workshop") + bibtex("gulls", title="Gulls") + "@article{broken, year = {"
+    )
+    claims = cite({"refs.bib": entries}, [ledgers]).claims
+    assert [claim.code for claim in claims] == ["other-version", "not-looked-up", "unreadable"]
+    assert "--online" in claims[1].next_step
+
+
 def test_a_preprint_passed_off_as_published(judged):
     preprint = {"booktitle": "", "journal": "CoRR"}
     assert judged({}, preprint) == ("unchecked", [])
