@@ -29,12 +29,14 @@ class Job:
     #: For `holdsup audit`.
     flags: tuple[str, ...]
     seconds: float
+    review: Path | None = None
 
     @property
     def state(self) -> str:
-        """It changes when any file of the package does."""
+        """It changes when the review or any file of the package does."""
         files = [
             self.path,
+            *filter(None, [self.review]),
             *(Path(parent, name) for parent, _, names in os.walk(self.path) for name in names),
         ]
         digest = sha256()
@@ -45,6 +47,16 @@ class Job:
         return digest.hexdigest()
 
 
+def reviews_in(folder: Path, paths: Sequence[str]) -> dict[str, Path]:
+    """A review is named by its package's path below the shared folder, since last names often repeat."""
+    places = {path: Path(os.path.normpath(Path(path).absolute())) for path in paths}
+    shared = os.path.commonpath([place.parent for place in places.values()])
+    wanted = {path: folder.absolute() / f"{place.relative_to(shared)}.json" for path, place in places.items()}
+    if not (found := {path: file for path, file in wanted.items() if file.is_file()}):
+        raise HoldsupError(f"{folder} has no review of these packages, such as {wanted[paths[0]]}")
+    return found
+
+
 def examine(job: Job) -> Summary:
     """A crash, a hang or exhausted memory ends only this package's process."""
     try:
@@ -52,6 +64,7 @@ def examine(job: Job) -> Summary:
             return summarise(job.given, json_format.load(job.path))
         # -P keeps the current folder, which may be under audit, off the import path.
         command = [sys.executable, "-P", "-m", "holdsup", "audit", str(job.path), "--format=json", *job.flags]
+        command += [f"--review={job.review}"] if job.review else []
         done = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=job.seconds
         )

@@ -12,7 +12,7 @@ _COMMANDS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE
 
 
 def render(report: Report, view: View = PLAIN) -> str:
-    lines, overflow = [], []
+    lines, overflow = list[str](), list[str]()
     for severity, room in _ROOM.items():
         findings = sorted((f for f in report.findings if f.severity is severity), key=_worst_first)
         lines += (_annotation(finding, view) for finding in findings[:room])

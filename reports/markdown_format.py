@@ -34,8 +34,8 @@ def render(report: Report, view: View = PLAIN) -> str:
         for claim in open_claims[:MOST_GAPS]:
             step = f"{view.path_to(place(claim.location))}, {claim.text}: {claim.next_step}"
             lines.append(f"- {text(step[:LONGEST_MESSAGE])}")
-        if more := len(open_claims[MOST_GAPS:]):
-            lines.append(f"- and {more} more (`--claims` lists them)")
+        if unlisted := len(open_claims[MOST_GAPS:]):
+            lines.append(f"- and {unlisted} more (`--claims` lists them)")
         lines += ["", "</details>"]
     for kind, group in groupby(caveats(report, MOST_GAPS), itemgetter(0)):
         lines += ["", f"### {kind.capitalize()}", "", *(f"- {text(line)}" for _, line in group)]

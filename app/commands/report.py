@@ -7,6 +7,7 @@ from pathlib import Path
 
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.output import PASSED, Commands, add_output_flags, write_each
+from holdsup.commands.overwriting import refuse_overwriting
 from holdsup.core.errors import HoldsupError
 
 FORMATS = ("html", "markdown", "json", "csv")
@@ -33,6 +34,7 @@ def register(commands: Commands) -> None:
         "--metadata", metavar="CSV", type=Path, help="a table with a row for each package, named under `path`"
     )
     add("--scores", metavar="COLUMN", help="the column of --metadata that holds reviewers' scores")
+    add("--reviews", metavar="DIR", type=Path, help="a folder with the review NAME.json of each package NAME")
     add("--config", metavar="FILE", type=Path, help="a configuration for every audit")
     add_lookup_flags(report, online=False)
     add("--jobs", metavar="N", type=int, help="audits at once (default: one for each core)")
@@ -46,7 +48,7 @@ def _run(options: argparse.Namespace) -> int:
     from holdsup.reports.risk.page_formats import render_html, render_markdown
     from holdsup.reports.risk.tally import Survey
     from holdsup.reports.wording import printable
-    from holdsup.survey import Batch, Job
+    from holdsup.survey import Batch, Job, reviews_in
 
     if options.timeout <= 0 or (options.jobs is not None and options.jobs < 1):
         raise HoldsupError("--jobs and --timeout must be positive")
@@ -55,7 +57,10 @@ def _run(options: argparse.Namespace) -> int:
         raise HoldsupError(f"no such folder: {paths[0]}")
     groups, scores = _metadata(options, paths)
     flags, settings = _audit_flags(options)
-    batch = Batch([Job(path, Path(path).absolute(), flags, options.timeout) for path in paths], settings)
+    reviews = reviews_in(options.reviews, paths) if options.reviews else {}
+    refuse_overwriting(options, reviews.values())
+    jobs = [Job(path, Path(path).absolute(), flags, options.timeout, reviews.get(path)) for path in paths]
+    batch = Batch(jobs, settings)
     with progress_on_stderr() as progress:
         survey = Survey(batch.run(options.jobs or cores(), options.scheduler, progress), groups, scores)
     for paper in survey.papers:

@@ -109,6 +109,14 @@ def test_a_reviewers_concern_counts_under_its_mode_and_only_a_review_clears_a_co
     assert unread["over-interpretation"] == "not checked"
 
 
+def test_each_package_is_audited_with_its_own_review(report, capsys):
+    Path("reviews/a").mkdir(parents=True)
+    (review := Path("reviews/a/sound.json")).write_text('{"review_version": 99}')
+    sound, faulty = report("a/sound", "b/faulty", "--reviews", "reviews")["packages"]
+    assert "cannot read the review" in sound["failure"] and faulty["failure"] is None
+    assert main(["report", "a/sound", "b/faulty", "--reviews", "reviews", "--output", str(review)]) == 2
+
+
 def test_the_interval_is_wilsons():
     assert Share(2, 10).interval == pytest.approx((0.0567, 0.5098), abs=1e-4)
 
@@ -139,6 +147,7 @@ def test_the_spreadsheet_holds_no_formula_and_markdown_no_markup(papers):
     ("arguments", "cause"),
     [
         (["--by", "agent"], "--metadata"),
+        (["--reviews", "b"], "sound.json"),
         (["--jobs", "0"], "positive"),
         (["--config", "absent.toml"], "absent.toml"),
     ],
