@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from holdsup.core.errors import DamagedFileError
 
@@ -22,6 +22,18 @@ _SHORT_PLAIN = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]*)?")
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, '’]\d{3})+(\.\d+)?")
 _DECIMAL_COMMA = re.compile(r"[+-]?(\d+|[1-9]\d{0,2}([. ]\d{3})+),\d+([eE][+-]?\d+)?")
 _POINT_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+")
+#: One value as NumPy, PyTorch, JAX, TensorFlow or `decimal` prints it, with whatever keywords follow.
+_PRINTED = re.compile(
+    r"""\b(?:(?:np|numpy)\.(?:float|int|uint)\d{0,3}|(?:tf\.)?[Tt]ensor|[Aa]rray|DeviceArray|Decimal)
+    \([\['\ ]*(?P<value>[-+.\d][-+.\de]*|nan|-?inf)[\]'\ ]*(?:,\ ?\w+=(?:\([\d,]*\)|[^,;()\n])+)*\)
+    |<tf\.Tensor:\ shape=\(\),\ dtype=\w+,\ numpy=(?P<eager>[-+\w.]+)>""",
+    re.VERBOSE,
+)
+#: What heads a column of labels. Beside one of these, numbers are headings too.
+_HEADING = re.compile(
+    r"(?:.*[ _])?(?:method|model|name|run|variant|system|algorithm|dataset|task|metric|label|id)s?|.*\\.*",
+    re.I,
+)
 _SPELLING = str.maketrans(
     {"−": "-", "–": "-", "－": "-", "．": ".", "％": "%", "\u00a0": " ", "\u202f": " ", "\u2009": " "}
 )
@@ -41,11 +53,21 @@ class DataTable:
     ragged_lines: tuple[int, ...]
 
 
+def bare_scalars(text: str) -> str:
+    """With `0.84` for `np.float64(0.84)`, `tensor(0.84, device='cuda:0')` and the like."""
+    if "(" not in text:
+        return text
+    # Twice, since TensorFlow's form can hold NumPy's.
+    for _ in range(2):
+        text = _PRINTED.sub(lambda match: match["value"] or match["eager"], text)
+    return text
+
+
 def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
     """The finite number that the text spells. A percent or currency sign is dropped: `60%` is 60."""
     if not decimal_comma and _SHORT_PLAIN.fullmatch(text):  # Nearly every cell of a large table.
         return float(text)
-    bare = text.translate(_SPELLING).strip().lstrip("'").strip("$€£% ").replace("-$", "-")
+    bare = bare_scalars(text).translate(_SPELLING).strip().lstrip("'").strip("$€£% ").replace("-$", "-")
     if bare.startswith("(") and bare.endswith(")"):  # An accountant's minus.
         bare = "-" + bare[1:-1].strip("$€£ ")
     elif bare.endswith("-"):
@@ -61,6 +83,7 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
 
 def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
     """Find the delimiter, the header (below any title) and the decimal mark, then type each cell."""
+    text = bare_scalars(text)  # Before splitting, since they may hold commas and be unquoted.
     delimiter = _delimiter(text)
     rows = _rows(text, delimiter)
     if not rows:
@@ -68,7 +91,7 @@ def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
     start = _header_position(rows)
     header = rows[start][1]
     body = [(line, cells) for line, cells in rows[start + 1 :] if cells != header]
-    if all(parse_number(cell) is not None for cell in header) and any("." in cell for cell in header):
+    if _is_data(header, [cells for _, cells in body[:200]], delimiter):
         header, body = [f"column {n + 1}" for n in range(len(header))], rows[start:]
     if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
         header = ["", *header]  # R writes row names without a heading.
@@ -88,6 +111,45 @@ def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
         if line not in left_out
     )
     return DataTable(tuple(header), records, tuple(ragged))
+
+
+def _is_data(first: list[str], below: list[list[str]], delimiter: str) -> bool:
+    """Whether there is no header: the first row has numbers where the others do, and they are no scale."""
+    decimal_comma = _uses_decimal_comma([cell for cells in (first, *below) for cell in cells], delimiter)
+    top, *rows = ([_value(cell, decimal_comma, MISSING) for cell in cells] for cells in (first, *below))
+    numbers, are_alike, is_label_repeated = [], True, False
+    for value, *column in zip_longest(top, *rows):
+        others = [other for other in column if isinstance(other, float)]
+        if isinstance(value, float):
+            numbers.append(value)
+            are_alike &= not others or _is_among(value, others)
+        elif value and 2 * len(others) > len(column) - column.count(None):
+            return False
+        is_label_repeated |= isinstance(value, str) and value in column
+    if not numbers or not first[0] or (_HEADING.fullmatch(first[0]) and not is_label_repeated):
+        return False
+    return is_label_repeated or (are_alike and bool(rows)) or not _is_scale(numbers)
+
+
+def _is_among(value: float, others: list[float]) -> bool:
+    low, high = min(others), max(others)
+    reach = max(high - low, abs(high) / 4)
+    return low - reach <= value <= high + reach
+
+
+def _is_scale(numbers: list[float]) -> bool:
+    """Settings or years, as they head columns: round or evenly spaced, and in order."""
+    steps = {round(after - before, 9) for before, after in pairwise(numbers)}
+    if not steps:
+        return numbers[0] in range(1900, 2100)
+    is_ordered = min(steps) > 0 or max(steps) < 0
+    return is_ordered and (all(map(_is_round, numbers)) or (len(steps) == 1 and len(numbers) > 2))
+
+
+def _is_round(number: float) -> bool:
+    digits = f"{abs(number):e}".partition("e")[0].replace(".", "").rstrip("0")
+    is_power_of_two = math.frexp(number)[0] == 0.5
+    return bool(re.fullmatch(r"\d?5?", digits)) or is_power_of_two or number in range(1900, 2100)
 
 
 def _with_lower_headers(header: list[str], body: _Rows) -> tuple[list[str], _Rows]:

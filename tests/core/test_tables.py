@@ -73,3 +73,68 @@ def test_overlong_and_cut_rows_are_left_out():
     table = read_table("a,b,c\nx,1,2\ny,1,2,3\nz,3,4\nw,5")
     assert table.ragged_lines == (3, 5)
     assert [record.values[0] for record in table.records] == ["x", "z"]
+
+
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "np.float64(0.843)",
+        "numpy.float32(8.43e-01)",
+        "tensor(0.8430)",
+        "tensor([0.8430])",
+        "tensor(0.8430, device='cuda:0', grad_fn=<MeanBackward0>)",
+        "array([0.843], dtype=float32)",
+        "Array(0.843, dtype=float32, weak_type=True)",
+        "tf.Tensor(0.843, shape=(), dtype=float32)",
+        "<tf.Tensor: shape=(), dtype=float32, numpy=np.float32(0.843)>",
+        "Decimal('0.843')",
+    ],
+)
+def test_a_scalar_as_a_library_prints_it(printed):
+    assert parse_number(printed) == 0.843
+    assert values(f'run,score,n\na,{printed},3\nb,"{printed}",4\n') == [("a", 0.843, 3), ("b", 0.843, 4)]
+
+
+def test_a_printed_list_is_no_number_and_a_printed_nan_is_missing():
+    assert values('run,score\na,"tensor([0.1, 0.2])"\nb,np.float64(nan)\n') == [
+        ("a", "tensor([0.1, 0.2])"),
+        ("b", None),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "baseline,0.812,0.794\ndropout,0.825,0.809\n",
+        "baseline;0,812;0,794\ndropout;0,825;0,809\n",
+        "baseline,0.75,0.8\ndropout,0.825,0.809\n",
+        "chance,0.5,0.5\ndropout,0.825,0.809\n",
+        "baseline,,0.794\ndropout,0.825,0.809\n",
+        "baseline,812,794\ndropout,825,809\n",
+        "accuracy,0.8\nloss,12.5\n",
+        "full model,0,0.5\nfull model,1,0.93\n",
+        "0,2.31,0.11\n1,1.2,0.56\n",
+        "baseline,0.812,0.794\n",
+    ],
+)
+def test_a_table_with_no_header_keeps_its_first_row(text):
+    table = read_table(text)
+    assert (table.columns[0], len(table.records)) == ("column 1", text.count("\n"))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "method,0.812,0.794",
+        "noise,0.1,0.25",
+        "width,128,256",
+        "site,2019,2020",
+        ",0,1",
+        "site,5,all",
+        "shots,0,5",
+    ],
+)
+def test_numbers_can_head_columns(header):
+    assert read_table(f"{header}\nridge,0.825,0.809\nforest,0.843,0.831\n").columns == tuple(
+        header.split(",")
+    )
