@@ -44,7 +44,7 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     report = removing_no_fault(folder, options, partial(_audit, folder, documents, rules))
     report = replace(
         with_severities(report, options),
-        not_checked=(*passed_over, *report.not_checked),
+        not_checked=(*report.not_checked, *passed_over),
         waivers=tuple(inline_waivers(folder, report.papers)),
         examined=examined(folder, report.claims),
         blocks=blocks_of(folder, documents, report) if options.with_text else (),
@@ -76,6 +76,8 @@ def _open(path: Path, options: Options) -> tuple[Folder, list[Path], Sequence[No
     if named:
         return folder, named, ()
     search = find_papers(folder, also=configured)
+    if hidden := [paper for paper in search.finished if paper not in (*folder.files, *configured)]:
+        folder = Folder(root, folder.elsewhere, hidden)
     return folder, search.papers(), search.passed_over
 
 

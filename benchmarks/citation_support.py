@@ -14,7 +14,7 @@ from pathlib import Path
 from holdsup.audit.claims.sentences import Sentence, split_sentences
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Lookup
-from holdsup.audit.paper.search import find_paper, read_paper
+from holdsup.audit.paper.search import find_papers, read_paper
 from holdsup.audit.references.review import review_references
 from holdsup.audit.support.embedding import load_embedder
 from holdsup.audit.support.relevance import Relevance
@@ -25,7 +25,7 @@ KINDS = ("untouched", "unrelated", "neighbouring")
 
 def read(package: Path) -> tuple[list[Sentence], list[Use]]:
     folder = Folder(package)
-    path = find_paper(folder)[0]
+    path = find_papers(folder).papers()[0]
     sentences = split_sentences(read_paper(folder, path).passages)
     return sentences, list(find_uses(folder, sentences, review_references(folder, path, Lookup())))
 

@@ -82,14 +82,14 @@ def _configuration(root: Path) -> str:
     import glob
 
     from holdsup.audit.folder import Folder
-    from holdsup.audit.paper.search import find_paper
+    from holdsup.audit.paper.search import find_papers
 
     folder = Folder(root)
     try:
-        name = glob.escape(folder.name_of(find_paper(folder)[0]))
+        names = [glob.escape(folder.name_of(paper)) for paper in find_papers(folder).papers()]
     except HoldsupError:
         return TEMPLATE.format(paper='# paper = "paper/main.tex"')
-    return TEMPLATE.format(paper=f"paper = {json.dumps(name, ensure_ascii=False)}")
+    return TEMPLATE.format(paper=f"paper = {json.dumps(names if names[1:] else names[0], ensure_ascii=False)}")
 
 
 def _skill(path: Path) -> dict[Path, str]:

@@ -1,18 +1,20 @@
-"""Find the paper in a package, and read it."""
+"""Find the papers in a package, and read them."""
 
 import glob
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
-from holdsup.audit.folder import Folder, Source
+from holdsup.audit.discoveries.rederiving import is_discovery_run
+from holdsup.audit.folder import MOST_FILES, Folder, Source
+from holdsup.audit.own_output import is_own_output
 from holdsup.audit.paper.document import Paper
+from holdsup.audit.paper.roles import Role, numbers_in, role_by_name, role_of
 from holdsup.audit.report import NotChecked
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
-#: A source that scores this much is the paper, and no rendered file is opened to compare it with.
-CONVINCING = 2.5
 _LATEX = (".tex", ".ltx")
 _MARKDOWN = (".md", ".markdown")
 _QUARTO = (".qmd", ".rmd")
@@ -24,11 +26,7 @@ _NOT_OURS = re.compile(
     r"(?:^|/)(?:(?:fig|plot|image|related|literature|ref|papers)[^/]*/|~\$)", re.IGNORECASE
 )
 _RUNNING_TEXT = r"(?:\b[a-z]{1,20} ){4}"
-_PAPER_NAMES = re.compile(r"paper|manuscript|article|report|main|write_?-?up|thesis", re.IGNORECASE)
-_OTHER_NAMES = re.compile(
-    r"readme|proposal|plan|notes?\b|idea|review|task|todo|changelog|licen[cs]e|contributing|draft|backup|old\b",
-    re.IGNORECASE,
-)
+_VERSION = re.compile(r"(.*[^a-z])v(\d{1,4})(?!\d)[^/]*", re.IGNORECASE)
 
 
 def named_papers(root: Path, patterns: Sequence[str | Path]) -> list[Path]:
@@ -55,67 +53,145 @@ class Search:
     root: Path
     #: The documents that present themselves as the paper or the final report.
     finished: list[Path]
-    #: What stands in for them, such as a README.
+    #: A summary or a README, where none of those reports a result.
     stand_ins: list[Path]
     passed_over: list[NotChecked]
 
     def papers(self) -> list[Path]:
         if not self.finished and not self.stand_ins:
-            raise HoldsupError(f"no paper ({_FORMATS}) in {self.root}; name one with --paper")
+            first = min(self.passed_over, key=lambda item: item.is_remark, default=None)
+            why = f" ({first.subject}: {first.reason})" if first else "; name one with --paper"
+            raise HoldsupError(f"no paper ({_FORMATS}) in {self.root}{why}")
         return [*self.finished, *self.stand_ins]
 
 
+@dataclass(frozen=True, slots=True)
+class _Document:
+    path: Path
+    name: str
+    role: Role
+    text: str = ""
+    #: Why it could not be read.
+    damage: str = ""
+
+    @property
+    def has_inputs(self) -> bool:
+        return bool(re.search(r"\\(?:input|include|import|subfile)\b", self.text))
+
+    @property
+    def has_results(self) -> bool:
+        return self.has_inputs or numbers_in(self.text) > 0
+
+    @property
+    def depth(self) -> int:
+        return self.name.count("/")
+
+
 def find_papers(folder: Folder, also: Sequence[Path] = ()) -> Search:
-    scored = _scored(folder, _LATEX + _MARKDOWN + _QUARTO)
-    if not any(score >= CONVINCING for score, _ in scored):
-        scored += _scored(folder, _RENDERED)
-    ranked = [path for _, path in sorted(scored, key=lambda entry: -entry[0])]
-    own = folder.root / "report.md" if (folder.root / "claims.json").is_file() else None
-    finished = [path for score, path in scored if score >= CONVINCING and path != own]
-    stand_ins = [] if finished else ranked[:1]
-    found = {path.resolve() for path in (*finished, *stand_ins)}
-    return Search(folder.root, [*finished, *(p for p in also if p.resolve() not in found)], stand_ins, [])
+    """Every finished document is audited, so that a sound one cannot cover for a false one."""
+    paths = [path for path in folder.files if _may_be_a_paper(folder, path)]
+    documents = _opened(folder, (path for path in paths if path.suffix.lower() not in _RENDERED))
+    rendered = [path for path in paths if path.suffix.lower() in _RENDERED]
+    if _has_a_paper(documents):
+        sources = [d.path for d in documents if d.role is Role.PAPER and d.has_results]
+        documents += [found for path in rendered for found in _beside(folder, path, sources)]
+    else:
+        documents += _opened(folder, (*rendered, *_hidden_latex(folder)))
+    documents.sort(key=lambda d: (SUFFIXES.index(d.path.suffix.lower()), d.depth, d.name))
+    papers = [document for document in documents if document.role is Role.PAPER and document.text]
+    repeats = {paper.name: why for paper in papers if (why := _repetition(paper, papers))}
+    finished = [paper.path for paper in papers if paper.name not in repeats]
+    stand_ins = [] if _has_a_paper(papers) else [document.path for document in _stand_ins(documents)]
+    finished += [path for path in also if path.resolve() not in map(Path.resolve, (*finished, *stand_ins))]
+    chosen = {path.resolve() for path in (*finished, *stand_ins)}
+    passed_over = [
+        NotChecked(
+            other.name,
+            other.damage or f"{repeats.get(other.name, other.role)}; --paper audits it",
+            is_remark=not (other.damage and other.role is Role.PAPER),
+        )
+        for other in documents
+        if other.path.resolve() not in chosen
+    ]
+    return Search(folder.root, finished, stand_ins, passed_over)
 
 
-def find_paper(folder: Folder) -> tuple[Path, list[Path]]:
-    first, *others = find_papers(folder).papers()
-    return first, others
-
-
-def _scored(folder: Folder, suffixes: tuple[str, ...]) -> list[tuple[float, Path]]:
-    candidates = [path for path in folder.files if path.suffix.lower() in suffixes]
-    wanted = (path for path in candidates if not _has_a_better_twin(folder, path))
-    return [(score, path) for path in wanted if (score := _likeness(folder, path)) is not None]
-
-
-def _has_a_better_twin(folder: Folder, path: Path) -> bool:
-    """paper.pdf beside paper.docx is the same paper."""
+def _may_be_a_paper(folder: Folder, path: Path) -> bool:
     suffix = path.suffix.lower()
-    better = () if suffix in _LATEX + _MARKDOWN else SUFFIXES[: SUFFIXES.index(suffix)]
-    return any(folder.has_file(path.with_suffix(other.replace("rmd", "Rmd"))) for other in better)
+    return suffix in SUFFIXES and not (suffix in _RENDERED and _NOT_OURS.search(folder.name_of(path)))
 
 
-def _likeness(folder: Folder, path: Path) -> float | None:
-    name, suffix = folder.name_of(path), path.suffix.lower()
-    if suffix in _RENDERED and _NOT_OURS.search(name):
-        return None
-    try:
-        text = prose_of(folder, path).text
-    except DamagedFileError:
-        # If it is named as the paper, the user should hear why it cannot be read.
-        return -9 if _PAPER_NAMES.search(path.stem) else None
-    if suffix in _RENDERED and not _PAPER_NAMES.search(path.stem) and not re.search(_RUNNING_TEXT, text):
-        return None
-    is_whole = "\\begin{document}" in text and not re.search(r"\{(?:standalone|subfiles)\}", text)
-    return (
-        (4 if is_whole else -4) * (suffix in _LATEX)
-        + 3 * bool(_PAPER_NAMES.search(path.stem))
-        - 3 * bool(_OTHER_NAMES.search(path.stem))
-        + 1.5 * bool(re.search(r"\{abstract\}|^[^\w\n]*abstract\b", text, re.IGNORECASE | re.MULTILINE))
-        + 1.5 * bool(re.search(r"\\input|\\include\b|\\begin\{tabular|\| *:?--", text))
-        + min(len(re.findall(r"\d\.\d", text)), 50) / 50
-        - 0.3 * name.count("/")
-    )
+def _hidden_latex(folder: Folder) -> Iterator[Path]:
+    for hidden in sorted(folder.root.glob(".*")):
+        if hidden.name != ".git" and hidden.is_dir() and folder.holds(hidden):
+            yield from (path for path in islice(folder.walk(hidden), MOST_FILES) if path.suffix in _LATEX)
+
+
+def _opened(folder: Folder, paths: Iterable[Path]) -> list[_Document]:
+    """The whole documents among them: no figure, and no part of a LaTeX paper."""
+    documents = []
+    for path in paths:
+        name, suffix = folder.name_of(path), path.suffix.lower()
+        try:
+            text = prose_of(folder, path).text
+        except DamagedFileError as error:
+            documents.append(_Document(path, name, role_by_name(name), damage=str(error)))
+            continue
+        is_ours = is_own_output(text) or (path.name == "report.md" and is_discovery_run(path.parent))
+        role = Role.OURS if is_ours else role_of(name, text)
+        if suffix in _LATEX:
+            is_whole = "\\begin{document}" in text and not re.search(r"\{(?:standalone|subfiles)\}", text)
+        else:
+            is_whole = suffix not in _RENDERED or role is Role.PAPER or bool(re.search(_RUNNING_TEXT, text))
+        if not text.strip():
+            documents.append(_Document(path, name, Role.OTHER, damage="it has no text"))
+        elif is_whole:
+            documents.append(_Document(path, name, role, text))
+    return documents
+
+
+def _beside(folder: Folder, path: Path, sources: Sequence[Path]) -> list[_Document]:
+    """Opening a PDF is slow, so beside a paper one is opened only if its name says that it is another."""
+    name = folder.name_of(path)
+    is_named = role_by_name(name) is Role.PAPER
+    is_typeset = is_named and path.suffix.lower() == ".pdf" and "report" not in path.stem.lower()
+    if any(source.stem == path.stem or (is_typeset and source.suffix in _LATEX) for source in sources):
+        return [_Document(path, name, Role.RENDERING)]
+    return _opened(folder, [path]) if is_named else [_Document(path, name, Role.OTHER)]
+
+
+def _has_a_paper(documents: Iterable[_Document]) -> bool:
+    """A stub that is named like a paper must not end the search."""
+    return any(document.role is Role.PAPER and document.has_results for document in documents)
+
+
+def _repetition(paper: _Document, papers: Sequence[_Document]) -> str:
+    """Why another of the papers speaks for this one, if one does."""
+    version = _VERSION.fullmatch(paper.name)
+    for other in (other for other in papers if other.has_results):
+        later = _VERSION.fullmatch(other.name) if other.path.suffix == paper.path.suffix else None
+        if version and later and version[1] == later[1] and int(version[2]) < int(later[2]):
+            return f"{other.name} is a later version"
+        if "report" in paper.path.stem.lower() and paper.depth > other.depth + 1:
+            return f"it is taken for the report of one step, far below {other.name}"
+    for other in (other for other in papers[: papers.index(paper)] if other.has_results):
+        if paper.path.suffix.lower() in _RENDERED and paper.path.stem == other.path.stem:
+            return Role.RENDERING
+        if paper.text == other.text and not paper.has_inputs:
+            return f"it is a copy of {other.name}"
+    return ""
+
+
+def _stand_ins(documents: Sequence[_Document]) -> list[_Document]:
+    """The topmost summaries with results; or else the README, and whatever has the most numbers."""
+
+    def topmost(role: Role) -> list[_Document]:
+        fit = [document for document in documents if document.role is role and document.has_results]
+        return [d for d in fit if d.depth == min(other.depth for other in fit)]
+
+    others = [d for d in documents if d.role in (Role.SUMMARY, Role.README, Role.OTHER) and d.text]
+    fullest = sorted(others, key=lambda document: -numbers_in(document.text))[:1]
+    return topmost(Role.SUMMARY) or list(dict.fromkeys((*topmost(Role.README)[:1], *fullest)))
 
 
 def prose_of(folder: Folder, path: Path) -> Source:

@@ -95,7 +95,6 @@ def test_hidden_text_is_searched_for_instructions(audit, y, style, severity):
 def test_a_source_goes_before_its_pdf(audit, beside, paper):
     report = audit({"paper.pdf": typeset(OPENING), "loss.pdf": typeset([(72, 9, "loss")]), **beside}).report
     assert report.papers == (paper,)
-    assert not any("looks like a paper" in item.reason for item in report.not_checked)
 
 
 def test_a_table_that_is_a_picture_is_reported(audit):
