@@ -23,7 +23,7 @@ def assemble_report(
     claims = _contradicted_only_by_errors(claims, findings)
     numbered = {place: replace(claims[place], id=f"c{n}") for n, place in enumerate(sorted(claims), 1)}
     linked = (replace(f, claim=numbered[f.location].id) if f.location in numbered else f for f in findings)
-    ordered = sorted(with_fingerprints(folder, linked), key=lambda finding: finding.rank)
+    ordered = sorted(with_fingerprints(folder, linked, claims.values()), key=lambda finding: finding.rank)
     places = (place for finding in ordered for place in finding.places[: 1 + MOST_QUOTED_RELATED])
     return Report(
         papers=papers,
@@ -59,7 +59,8 @@ def joined(first: Report, second: Report) -> Report:
     """One report from two on different files of a package."""
     ids = {claim.id: f"c{n}" for n, claim in enumerate(second.claims, len(first.claims) + 1)}
     findings = (replace(finding, claim=finding.claim and ids[finding.claim]) for finding in second.findings)
-    gaps = (item for item in second.not_checked if item.subject not in first.papers)
+    known = {*first.papers, *(item.subject for item in first.not_checked)}
+    gaps = (item for item in second.not_checked if item.subject not in known)
     return replace(
         first,
         papers=(*first.papers, *second.papers),

@@ -86,7 +86,8 @@ class Exemption:
     waiver: Waiver
     file: str = ""
     lines: tuple[int, ...] = ()
-    text: str = ""
+    #: What the findings point at, as printed.
+    texts: tuple[str, ...] = ()
     fingerprint: str = ""
 
 

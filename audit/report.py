@@ -9,9 +9,6 @@ SCHEMA_VERSION = 1
 #: The kinds of claim that report a result.
 RESULT_KINDS = frozenset({"number", "derived", "spread"})
 
-#: The rules whose errors say that the paper could not be checked, and not that it is wrong.
-GAP_RULES = frozenset({"nothing-checked", "no-claims", "too-little-checked", "incomplete-audit"})
-
 FailOn = Literal["error", "warning", "never"]
 
 
@@ -150,11 +147,6 @@ class Finding:
     def places(self) -> tuple[Location, ...]:
         return self.location, *(related.location for related in self.related)
 
-    @property
-    def is_gap(self) -> bool:
-        """Whether it says that something could not be checked, and shows no fault."""
-        return self.rule in GAP_RULES
-
     def stops(self, fail_on: FailOn) -> bool:
         stopping = {"error": (Severity.ERROR,), "warning": (Severity.ERROR, Severity.WARNING), "never": ()}
         return self.severity in stopping[fail_on]
@@ -278,12 +270,6 @@ class Report:
     #: None where there is no paper to review, as for a bibliography.
     review: Coverage | None = None
     set_aside: tuple[SetAside, ...] = ()
-
-    @property
-    def could_not_be_checked(self) -> bool:
-        """Whether there are errors, and none of them shows a fault."""
-        errors = [finding for finding in self.findings if finding.stops("error")]
-        return bool(errors) and all(finding.is_gap for finding in errors)
 
     @property
     def passed(self) -> bool:

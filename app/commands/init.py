@@ -89,7 +89,9 @@ def _configuration(root: Path) -> str:
         names = [glob.escape(folder.name_of(paper)) for paper in find_papers(folder).papers()]
     except HoldsupError:
         return TEMPLATE.format(paper='# paper = "paper/main.tex"')
-    return TEMPLATE.format(paper=f"paper = {json.dumps(names if names[1:] else names[0], ensure_ascii=False)}")
+    return TEMPLATE.format(
+        paper=f"paper = {json.dumps(names if names[1:] else names[0], ensure_ascii=False)}"
+    )
 
 
 def _skill(path: Path) -> dict[Path, str]:

@@ -19,12 +19,13 @@ def refuse_overwriting(options: argparse.Namespace, also_read: Iterable[Path] = 
     outputs += [file for _, file in given.get("also", ())]
     files = [file for file in outputs if os.path.isfile(file) or not os.path.exists(file)]  # noqa: PTH110, PTH113
     inputs = [*_named(given), *also_read]
-    places = [os.path.realpath(file) for file in files]
-    for file, place in zip(files, places, strict=True):
-        if places.count(place) > 1:
-            raise HoldsupError(f"two outputs would be written to {file}")
+    # An input that is not there yet, such as a journal, is about to be written.
+    places = [os.path.realpath(file) for file in (*files, *inputs)]
+    for file in files:
         if os.path.lexists(file):
             _refuse_replacing(file, inputs)
+        if places.count(os.path.realpath(file)) > 1:
+            raise HoldsupError(f"two outputs would be written to {file}")
 
 
 def _refuse_replacing(file: Path, inputs: list[Path]) -> None:

@@ -116,6 +116,5 @@ def _exemptions(waivers: Iterable[Mapping[str, str]], source: Source) -> Iterato
     headings = (match.span() for match in _WAIVER_HEADING.finditer(source.text))
     for stated in waivers:
         waiver = Waiver(stated["rule"], stated["reason"], source.locate(*next(headings, (0, 1))))
-        yield Exemption(
-            waiver, stated.get("file", ""), (), stated.get("text", ""), stated.get("fingerprint", "")
-        )
+        texts = (stated["text"],) if stated.get("text") else ()
+        yield Exemption(waiver, stated.get("file", ""), (), texts, stated.get("fingerprint", ""))

@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 from hashlib import sha256
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.report import Finding, Report, Severity
+from holdsup.audit.report import Claim, Finding, Report, Severity
 from holdsup.core.records.contents import content_of
 
 
-def with_fingerprints(folder: Folder, findings: Iterable[Finding]) -> Iterator[Finding]:
-    """A hash of the rule, the file and the text pointed at; then a number, to tell equal ones apart."""
+def with_fingerprints(
+    folder: Folder, findings: Iterable[Finding], claims: Iterable[Claim]
+) -> Iterator[Finding]:
+    """A hash of the rule, the file and the text pointed at; a number, to tell equal ones apart; and a hash of
+    any other wrong numbers that it covers, so that a waiver lapses when one of them changes."""
+    wrong = wrong_numbers(claims)
     seen = Counter[str]()
     for finding in sorted(findings, key=lambda finding: finding.location):
         place = finding.location
@@ -22,7 +26,21 @@ def with_fingerprints(folder: Folder, findings: Iterable[Finding]) -> Iterator[F
             quoted = content.essence or content.sha256
         digest = sha256(ascii((finding.rule, place.file, quoted)).encode()).hexdigest()[:16]
         seen[digest] += 1
-        yield replace(finding, fingerprint=f"{digest}-{seen[digest]}")
+        numbers = sorted({claim.text for claim in wrong if _is_covered(claim, finding, quoted)} - {quoted})
+        more = f"-{sha256(ascii(numbers).encode()).hexdigest()[:8]}" if numbers else ""
+        yield replace(finding, fingerprint=f"{digest}-{seen[digest]}{more}")
+
+
+def wrong_numbers(claims: Iterable[Claim]) -> list[Claim]:
+    return [c for c in claims if (c.is_faulted or c.code == "doubtful") and re.search(r"\d", c.text)]
+
+
+def _is_covered(claim: Claim, finding: Finding, quoted: str) -> bool:
+    """A finding that points at words, such as a row's label, is about the numbers beside them."""
+    is_beside = (claim.location.file, claim.location.line) == (finding.location.file, finding.location.line)
+    return any(map(claim.location.overlaps, finding.places)) or (
+        is_beside and bool(re.search("[a-zA-Z]", quoted))
+    )
 
 
 def accepting(report: Report, earlier: Report, where: str) -> Report:

@@ -10,7 +10,7 @@ Remedy: remove it, or write its reason after the rule's name.
 from collections.abc import Iterator
 
 from holdsup.audit.options import Options
-from holdsup.audit.report import Finding, Report, Severity
+from holdsup.audit.report import Finding, Related, Report, Severity
 from holdsup.audit.retired import RETIRED
 
 NAME = "stale-waiver"
@@ -23,4 +23,12 @@ def judge(report: Report, options: Options) -> Iterator[Finding]:
             yield Finding(NAME, Severity.NOTE, f"{waiver.rule} is no longer a rule", waiver.location)
         elif not waiver.findings:
             fault = "matches no finding" if waiver.reason else "gives no reason, so it is not applied"
-            yield Finding(NAME, Severity.WARNING, f"this waiver of {waiver.rule} {fault}", waiver.location)
+            related = tuple(
+                Related(
+                    other.location, f'to waive this as it now stands: fingerprint = "{other.fingerprint}"'
+                )
+                for other in report.findings
+                if other.rule == waiver.rule and waiver.reason
+            )
+            message = f"this waiver of {waiver.rule} {fault}"
+            yield Finding(NAME, Severity.WARNING, message, waiver.location, related)

@@ -1,8 +1,13 @@
 from types import SimpleNamespace
 
+import pytest
+
+from holdsup import Claim, Finding, Location, Severity, Verdict
 from holdsup.audit.binding import paper
 from holdsup.audit.engine import run_audit
+from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Options
+from holdsup.checks import GATE_RULES
 from holdsup.checks.numbers import number_mismatch
 
 FILES = {
@@ -33,3 +38,21 @@ def test_a_table_that_breaks_is_listed_and_the_prose_is_still_bound(audit, monke
     report = audit(FILES).report
     assert "reading the table stopped" in report.not_checked[0].reason
     assert [(claim.location.line, claim.verdict) for claim in report.claims] == [(6, "supported")]
+
+
+@pytest.mark.parametrize(
+    ("severity", "verdict", "rules"),
+    [
+        (Severity.ERROR, "contradicted", ["doubter"]),
+        (Severity.WARNING, "unchecked", ["doubter"]),
+        (None, "contradicted", ["contradicted-claim"]),
+    ],
+)
+def test_a_contradicted_claim_always_comes_with_an_error(package, severity, verdict, rules):
+    place = Location("paper.md", 1, 1, 1, 5)
+    items = [Claim("trend", "Loss", place, Verdict.CONTRADICTED, "it rises")]
+    items += [Finding("doubter", severity, "it rises", place)] if severity else []
+    rule = SimpleNamespace(NAME="doubter", check=lambda _: items)
+    report = gated(run_audit(package({"paper.md": "Loss falls."}), [rule], Options()), GATE_RULES, Options())
+    assert (report.claims[0].verdict, [finding.rule for finding in report.findings]) == (verdict, rules)
+    assert report.passes() == (verdict == "unchecked")

@@ -59,3 +59,47 @@ def test_a_baseline_accepts_old_findings_that_moved_and_stops_new_ones(gate, tmp
     assert gate(edits=moved, baseline=second).report.passes()
     assert not gate(edits={**moved, "0.792": "0.752"}, baseline=first).report.passes()
     assert not gate(edits=moved, more=SENTENCE, baseline=first).report.passes()
+
+
+def waiver(narrowing):
+    return f'[[waivers]]\nrule = "number-mismatch"\nreason = "known"\n{narrowing}'
+
+
+TWO_WRONG = {**WRONG, "0.792": "0.772"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(WRONG, {"0.912": "0.992"}), (WRONG, TWO_WRONG), (TWO_WRONG, {**WRONG, "0.792": "0.762"})],
+    ids=["its number", "a new number beside it", "another that it gathers"],
+)
+def test_a_waiver_by_fingerprint_lapses_with_any_number_that_it_covers(gate, before, after):
+    (finding,) = gate(edits=before).report.findings
+    config = waiver(f'fingerprint = "{finding.fingerprint}"')
+    assert gate(config, {**before, "# Scores": "# Scores\n\nMoved."}).alarms == []
+    error, stale = gate(config, after).report.findings
+    assert (error.severity, stale.rule) == ("error", "stale-waiver")
+    assert error.fingerprint in stale.related[0].message
+
+
+def test_the_fingerprint_of_one_wrong_number_is_that_of_version_1(gate):
+    assert gate(edits=WRONG).report.findings[0].fingerprint == "368b7014446ab751-1"
+
+
+def test_a_waiver_by_text_covers_its_repeats_and_no_other_number(gate):
+    config = waiver('text = "0.952"')
+    assert gate(config, WRONG, "On Tides, ours has a score of 0.952.").report.passes()
+    assert not gate(config, TWO_WRONG).report.passes()
+
+
+def test_a_comment_on_one_row_does_not_waive_the_table(gate):
+    commented = {"0.627 |": f"0.627 | {WAIVER}"}
+    assert gate(edits=WRONG | commented).report.passes()
+    assert not gate(edits=TWO_WRONG | commented).report.passes()
+
+
+@pytest.mark.parametrize(("number", "passes"), [("0.934", True), ("0.994", False)])
+def test_a_comment_that_names_its_number_lapses(gate, number, passes):
+    comment = "<!-- holdsup: waive number-mismatch [0.934]: from the long run -->"
+    report = gate(more=f"{SENTENCE.replace('0.934', number)} {comment}").report
+    assert (report.passes(), report.waivers[0].reason) == (passes, "from the long run")
