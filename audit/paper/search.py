@@ -65,7 +65,7 @@ class Search:
         return [*self.finished, *self.stand_ins]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Document:
     path: Path
     name: str
@@ -128,7 +128,7 @@ def _hidden_latex(folder: Folder) -> Iterator[Path]:
 
 
 def _opened(folder: Folder, paths: Iterable[Path]) -> list[_Document]:
-    """The whole documents among them: no figure, and no part of a LaTeX paper."""
+    """The documents among them: no figure, and nothing that a LaTeX paper may include."""
     documents = []
     for path in paths:
         name, suffix = folder.name_of(path), path.suffix.lower()
@@ -140,14 +140,19 @@ def _opened(folder: Folder, paths: Iterable[Path]) -> list[_Document]:
         is_ours = is_own_output(text) or (path.name == "report.md" and is_discovery_run(path.parent))
         role = Role.OURS if is_ours else role_of(name, text)
         if suffix in _LATEX:
-            is_whole = "\\begin{document}" in text and not re.search(r"\{(?:standalone|subfiles)\}", text)
+            is_document = not re.search(r"\{(?:standalone|subfiles)\}", text)
         else:
-            is_whole = suffix not in _RENDERED or role is Role.PAPER or bool(re.search(_RUNNING_TEXT, text))
+            is_document = (
+                suffix not in _RENDERED or role is Role.PAPER or bool(re.search(_RUNNING_TEXT, text))
+            )
         if not text.strip():
             documents.append(_Document(path, name, Role.OTHER, damage="it has no text"))
-        elif is_whole:
+        elif is_document:
             documents.append(_Document(path, name, role, text))
-    return documents
+    latex = [document for document in documents if document.path.suffix.lower() in _LATEX]
+    parts = [document for document in latex if "\\begin{document}" not in document.text]
+    may_be_included = any(document.has_inputs for document in latex if document not in parts)
+    return [document for document in documents if not (may_be_included and document in parts)]
 
 
 def _beside(folder: Folder, path: Path, sources: Sequence[Path]) -> list[_Document]:

@@ -50,9 +50,9 @@ def test_every_finished_document_is_audited_and_the_others_are_listed(package, a
 
 def test_parts_figures_and_installed_software_are_not_documents(package):
     parts = {"results.tex": r"\begin{tabular}", "plot.tex": r"\documentclass{standalone}" + LATEX}
-    folder = Folder(package({"README.md": TABLE, "env/paper.md": TABLE, "env/pyvenv.cfg": "", **parts}))
+    folder = Folder(package({"tides.tex": LATEX, "env/paper.md": TABLE, "env/pyvenv.cfg": "", **parts}))
     search = find_papers(folder)
-    assert (search.papers(), search.passed_over) == ([folder.root / "README.md"], [])
+    assert (search.papers(), search.passed_over) == ([folder.root / "tides.tex"], [])
 
 
 def test_a_second_paper_that_cannot_be_read_fails_a_strict_audit(audit):
