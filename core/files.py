@@ -9,7 +9,7 @@ import chardet
 
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
-_FENCE = re.compile(r"```(?:markdown|md|jsonl?|[ct]sv|ya?ml)?\s*")
+_FENCE = re.compile(r"```(?:markdown|md|jsonl?|[ct]sv|ya?ml|toml)?\s*")
 #: Left to choose among all encodings, a detector reads a lone "±" as Chinese.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 

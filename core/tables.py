@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import pairwise, zip_longest
+from itertools import accumulate, pairwise, zip_longest
 
 from holdsup.core.errors import DamagedFileError
 
@@ -34,6 +34,7 @@ _HEADING = re.compile(
     r"(?:.*[ _])?(?:method|model|name|run|variant|system|algorithm|dataset|task|metric|label|id)s?|.*\\.*",
     re.I,
 )
+_FAILED_NUMBER = re.compile(r"[+-]?inf(?:inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _SPELLING = str.maketrans(
     {"−": "-", "–": "-", "－": "-", "．": ".", "％": "%", "\u00a0": " ", "\u202f": " ", "\u2009": " "}
 )
@@ -95,7 +96,7 @@ def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
         header, body = [f"column {n + 1}" for n in range(len(header))], rows[start:]
     if body and all(len(cells) == len(header) + 1 and cells[-1] for _, cells in body):
         header = ["", *header]  # R writes row names without a heading.
-    header, body = _with_lower_headers(header, body)
+    header, body = _with_lower_headers(*_below_groups(header, body))
     width = len(header)
     cut_short = not text.endswith("\n") and len(body) > 1 and len(body[-1][1]) < len(body[-2][1])
     ragged = [line for line, cells in body if any(cells[width:])]
@@ -123,7 +124,11 @@ def _is_data(first: list[str], below: list[list[str]], delimiter: str) -> bool:
         if isinstance(value, float):
             numbers.append(value)
             are_alike &= not others or _is_among(value, others)
-        elif value and 2 * len(others) > len(column) - column.count(None):
+        elif (
+            value
+            and not _FAILED_NUMBER.fullmatch(value)
+            and 2 * len(others) > len(column) - column.count(None)
+        ):
             return False
         is_label_repeated |= isinstance(value, str) and value in column
     if not numbers or not first[0] or (_HEADING.fullmatch(first[0]) and not is_label_repeated):
@@ -150,6 +155,19 @@ def _is_round(number: float) -> bool:
     digits = f"{abs(number):e}".partition("e")[0].replace(".", "").rstrip("0")
     is_power_of_two = math.frexp(number)[0] == 0.5
     return bool(re.fullmatch(r"\d?5?", digits)) or is_power_of_two or number in range(1900, 2100)
+
+
+def _below_groups(header: list[str], body: _Rows) -> tuple[list[str], _Rows]:
+    """A row with gaps, above a full row of words, only groups the columns. It tells namesakes apart."""
+    if all(header[1:]) or len(body) < 2:
+        return header, body
+    names, last = body[0][1], body[-1][1]
+    are_words = all(name.lower() not in MISSING and parse_number(name) is None for name in names)
+    if len(names) < len(header) or not are_words or all(parse_number(cell) is None for cell in last):
+        return header, body
+    groups = accumulate(header + [""] * len(names), lambda left, group: group or left)
+    pairs = zip(groups, names, strict=False)
+    return [f"{group} {name}".strip() if names.count(name) > 1 else name for group, name in pairs], body[1:]
 
 
 def _with_lower_headers(header: list[str], body: _Rows) -> tuple[list[str], _Rows]:
@@ -210,7 +228,11 @@ def _header_position(rows: _Rows) -> int:
     for position, (_, cells) in enumerate(rows[:40]):
         index_columns = next(n for n, cell in enumerate(cells) if cell)  # pandas gives them no heading.
         if filled[position] >= least or (index_columns and filled[position] + index_columns == usual):
-            return position
+            # Namesakes need the row of groups above them.
+            is_grouped = (
+                position > 0 and filled[position - 1] > 1 and all(cells) and len(set(cells)) < len(cells)
+            )
+            return position - (is_grouped and all(parse_number(cell) is None for cell in cells))
     return 0
 
 

@@ -14,7 +14,7 @@ from holdsup.audit.options import Config, Exemption
 from holdsup.audit.report import Severity, Waiver
 from holdsup.audit.retired import RETIRED
 from holdsup.core.errors import DamagedFileError, HoldsupError
-from holdsup.core.files import read_text
+from holdsup.core.files import read_text, without_fence
 
 FILE_NAME = "holdsup.toml"
 _WAIVER_HEADING = re.compile(r"^[ \t]*\[\[[\w. ]*waivers[ \t]*\]\]", re.MULTILINE)
@@ -27,7 +27,7 @@ def load_config(root: Path, imposed: Path | None, rules: Collection[str]) -> Con
     ):
         name = path.as_posix() if imposed else path.name
         try:
-            source = Source(name, read_text(path))
+            source = Source(name, without_fence(read_text(path)))
         except DamagedFileError as error:
             raise HoldsupError(f"cannot read {name}: {error}") from error
         is_shared = path.name == "pyproject.toml"
@@ -44,7 +44,8 @@ def _parse(source: Source, is_shared: bool) -> dict[str, Any]:
     try:
         document = tomllib.loads(source.text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise HoldsupError(f"{source.name} is not valid TOML: {error}") from error
+        advice = "; write paths with /" * bool(re.search(r"Unescaped|hex value", str(error)))
+        raise HoldsupError(f"{source.name} is not valid TOML: {error}{advice}") from error
     tools = document.get("tool")
     if isinstance(tools, dict) and "holdsup" in tools:
         document = tools["holdsup"]
@@ -109,7 +110,9 @@ def _config(settings: Mapping[str, Any], source: Source, root: Path, *, is_impos
 
 
 def _paths(given: str | Iterable[str]) -> list[Path]:
-    return [Path(path.replace("\0", "")) for path in ([given] if isinstance(given, str) else given)]
+    """A file that was written on Windows means the same everywhere."""
+    paths = [given] if isinstance(given, str) else given
+    return [Path(path.replace("\0", "").replace("\\", "/")) for path in paths]
 
 
 def _exemptions(waivers: Iterable[Mapping[str, str]], source: Source) -> Iterator[Exemption]:

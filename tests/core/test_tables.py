@@ -56,6 +56,11 @@ def test_the_header_rows_of_a_pandas_summary_are_joined():
     assert values(text)[0] == ("ridge", "a", 0.8, 0.01)
 
 
+def test_a_row_of_groups_above_the_header_names_only_what_needs_it():
+    table = read_table("Run,Tides,,Winds,\nmethod,acc,f1,acc,loss\nridge,0.8,0.7,0.6,0.5\nforest,1,2,3,4\n")
+    assert (table.columns, len(table.records)) == (("method", "Tides acc", "f1", "Winds acc", "loss"), 2)
+
+
 def test_row_names_without_a_heading_get_a_column():
     assert values('"rain","cost"\n"north",1.5,3\n"south",2.5,4\n')[1] == ("south", 2.5, 4)
 
@@ -110,6 +115,7 @@ def test_a_printed_list_is_no_number_and_a_printed_nan_is_missing():
         "baseline,0.75,0.8\ndropout,0.825,0.809\n",
         "chance,0.5,0.5\ndropout,0.825,0.809\n",
         "baseline,,0.794\ndropout,0.825,0.809\n",
+        "baseline,inf,0.794\ndropout,0.825,0.809\n",
         "baseline,812,794\ndropout,825,809\n",
         "accuracy,0.8\nloss,12.5\n",
         "full model,0,0.5\nfull model,1,0.93\n",

@@ -17,6 +17,7 @@ WRONG = {"0.912": "0.952"}
         ('[directions]\nscore = "up"', "directions.score: 'up' is not one of"),
         ("min_checked = 80", "min_checked: 80 is greater than the maximum of 1"),
         ("version = 2", "version: 1 was expected"),
+        (r'paper = "out\main.md"', "write paths with /"),
         ("paper = ", "is not valid TOML"),
         ('results = ["../elsewhere"]', "outside the package"),
         ('paper = "/etc/*.md"', "outside the package"),
@@ -34,6 +35,20 @@ def test_a_link_does_not_take_the_configured_paper_out_of_the_package(gate, tmp_
     (tmp_path / "package" / "link.md").symlink_to(tmp_path / "private.md")
     with pytest.raises(HoldsupError, match="outside the package"):
         gate('paper = "l*.md"')
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "paper = 'out/a.md'\r\n".encode("utf-8-sig"),
+        "paper = 'out/a.md'\r\n".encode("utf-16"),
+        b"```toml\npaper = 'out/a.md'\n```\n",
+        rb"paper = 'out\a.md'",
+    ],
+    ids=["Notepad", "PowerShell", "fenced", "backslashes"],
+)
+def test_a_configuration_as_people_save_it(gate, saved):
+    assert gate(saved, files={"out/a.md": "Nothing."}).report.papers == ("out/a.md",)
 
 
 def test_settings_in_pyproject(gate):
