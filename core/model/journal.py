@@ -59,6 +59,9 @@ class Journal:
         except OSError as error:
             raise HoldsupError(f"cannot read {self.path}: {error.strerror}") from error
         *lines, unfinished = data.split(b"\n")
+        opening = b'{"schema_version": '
+        if not lines and not opening.startswith(unfinished[: len(opening)]):
+            raise HoldsupError(f"{self.path} is not a journal, so it was left as it is")
         if unfinished:  # A kill in mid-write leaves part of a line.
             self._cut_at = len(data) - len(unfinished)
         for number, line in enumerate(lines, 1):

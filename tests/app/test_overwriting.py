@@ -1,12 +1,16 @@
 import resource
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from holdsup import HoldsupError
 from holdsup.cli import main
 from holdsup.commands import output, report
+from holdsup.core.model.journal import Journal
 
 FILES = {
     "paper.tex": r"\begin{document}\input{body}\bibliography{refs}\end{document}",
@@ -48,6 +52,18 @@ def test_an_output_never_replaces_an_input(root, capsys, command):
     assert main(command.split()) == 2
     assert command.split()[-1].split("=")[-1].removeprefix("./") in capsys.readouterr().err
     assert contents(root) == before
+
+
+def test_an_index_replaces_an_index_and_no_other_database(root):
+    with closing(sqlite3.connect("mlflow.db")) as database:
+        database.execute("CREATE TABLE runs (name)")
+    outputs = ("mlflow.db", "index.sqlite", "index.sqlite")
+    assert [main(["index", "build", "refs.bib", "--output", name]) for name in outputs] == [2, 0, 0]
+
+
+def test_a_file_of_one_line_is_not_taken_for_a_cut_journal(root):
+    with pytest.raises(HoldsupError, match="is not a journal"):
+        Journal(root / "r.json")
 
 
 def test_a_link_does_not_lead_an_output_to_an_input_or_out_of_the_package(root):

@@ -109,7 +109,7 @@ def _near_handles(work: Work) -> list[int]:
 
 def build_index(sources: Sequence[Path], target: Path, progress: Progress) -> int:
     """Write the index in one step, and return how many records it holds."""
-    if target.exists() and not _is_database(target):
+    if target.exists() and not _is_index(target):
         raise HoldsupError(f"{target} exists and is not an index, so it was not replaced")
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
@@ -177,6 +177,14 @@ def _is_database(path: Path) -> bool:
             return file.read(16) == b"SQLite format 3\0"
     except OSError as error:
         raise HoldsupError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _is_index(path: Path) -> bool:
+    """A tracker's database is SQLite too, but has another application id in its header."""
+    if not _is_database(path):
+        return False
+    with path.open("rb") as file:
+        return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
 
 
 def open_index(path: Path, progress: Progress) -> Index:
