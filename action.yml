@@ -10,6 +10,9 @@ inputs:
   trust-author:
     description: If true, the package's own configuration, waivers and lock may open the gate.
     default: "false"
+  review:
+    description: A review of the package, as `holdsup review` writes it.
+    default: ""
   baseline:
     description: An earlier JSON report. Only findings that it lacks fail the job.
     default: ""
@@ -52,6 +55,7 @@ runs:
         PACKAGE: ${{ inputs.path }}
         CONFIG: ${{ inputs.config }}
         TRUST_AUTHOR: ${{ inputs.trust-author }}
+        REVIEW: ${{ inputs.review }}
         BASELINE: ${{ inputs.baseline }}
         FAIL_ON: ${{ inputs.fail-on }}
         ARGS: ${{ inputs.args }}
@@ -66,6 +70,7 @@ runs:
           false | False | FALSE | "") ;;
           *) echo "holdsup: trust-author is true or false" >&2; exit 2 ;;
         esac
+        [ -z "$REVIEW" ] || flags+=(--review "$REVIEW")
         [ -z "$BASELINE" ] || flags+=(--baseline "$BASELINE")
         while IFS= read -r argument; do [ -z "$argument" ] || flags+=("$argument"); done <<<"$ARGS"
         status=0

@@ -18,6 +18,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
     group.addoption("--holdsup-config", metavar="FILE", help="as `holdsup audit --config`")
     group.addoption("--holdsup-trust-author", action="store_true", help="as `holdsup audit --trust-author`")
+    group.addoption("--holdsup-review", metavar="FILE", help="as `holdsup audit --review`")
     parser.addini("holdsup", "packages to audit", type="paths")
 
 
@@ -39,11 +40,8 @@ def _outcomes(path: Path, config: pytest.Config) -> Iterator[tuple[str, str | No
     from holdsup.reports.wording import caveats, place, printable
 
     try:
-        report = audit_package(
-            path,
-            config=config.getoption("holdsup_config"),
-            trust_author=config.getoption("holdsup_trust_author"),
-        )
+        given = {name: config.getoption(f"holdsup_{name}") for name in ("config", "trust_author", "review")}
+        report = audit_package(path, **given)
     except HoldsupError as error:
         yield "audit", printable(f"could not run: {error}")
         return

@@ -62,6 +62,13 @@ def test_the_action_finds_its_interpreter_where_each_system_puts_it(tmp_path, sy
     assert (tmp_path / "output").read_text() == f"python={python}\n"
 
 
+def test_the_action_and_pytest_hand_on_a_review(package, tmp_path):
+    root = package(WAIVED)
+    assert "absent.json" in run_step(-1, tmp_path, PACKAGE=root, REVIEW="absent.json").stderr
+    command = [sys.executable, "-m", "pytest", "--holdsup=.", "--holdsup-review=absent.json"]
+    assert "absent.json" in subprocess.run(command, cwd=root, capture_output=True, text=True).stdout
+
+
 def test_the_action_is_valid():
     command = [TOOLS / "check-jsonschema", "--builtin-schema", "vendor.github-actions", ROOT / "action.yml"]
     assert subprocess.run(command).returncode == 0
