@@ -110,9 +110,12 @@ def audit_package(
 def _audit_discovery(root: Path, options: Options) -> Report:
     """A run does not excuse a paper that lies beside it."""
     run = audit_run(root, RUN_RULES)
-    if not options.config.papers and not find_papers(Folder(root)).finished:
-        return run
-    return joined(run_audit(root, RULES, options), run)
+    search = find_papers(Folder(root))
+    is_meant = bool(options.config.papers or search.finished)
+    if is_meant or (search.stand_ins and not run.claims):
+        papers = run_audit(root, RULES, options)
+        return joined(papers, run) if is_meant or papers.claims else run
+    return run
 
 
 def load_report(file: StrPath) -> Report:

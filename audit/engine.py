@@ -53,13 +53,17 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         return report
     as_then = replace(
         options,
-        papers=tuple(map(Path, report.papers)),
         results=tuple(place for place in _results_paths(root, options) if not Folder(root).holds(place)),
         config=replace(config, results=()),
         rerun=None,
         since=None,
     )
-    return gating_only_new(report, root, options.since, lambda then: run_audit(then, rules, as_then))
+    return gating_only_new(
+        report,
+        root,
+        options.since,
+        lambda then, papers: run_audit(then, rules, replace(as_then, papers=papers)),
+    )
 
 
 def _open(path: Path, options: Options) -> tuple[Folder, list[Path], Sequence[NotChecked]]:

@@ -45,10 +45,11 @@ def _is_covered(claim: Claim, finding: Finding, quoted: str) -> bool:
 
 def accepting(report: Report, earlier: Report, where: str) -> Report:
     """The findings that the earlier report had stay in this one, as notes."""
-    known = [_Gist.of(finding) for finding in earlier.findings]
+    wrong_then, wrong_now = wrong_numbers(earlier.claims), wrong_numbers(report.claims)
+    known = [_Gist.of(finding, wrong_then) for finding in earlier.findings]
     findings = []
     for finding in report.findings:
-        gist = _Gist.of(finding)
+        gist = _Gist.of(finding, wrong_now)
         if finding.severity is not Severity.NOTE and (old := next(filter(gist.is_within, known), None)):
             known.remove(old)
             message = f"{finding.message} ({finding.severity} already {where})"
@@ -67,10 +68,11 @@ class _Gist:
     figures: frozenset[str]
 
     @classmethod
-    def of(cls, finding: Finding) -> "_Gist":
+    def of(cls, finding: Finding, wrong: Iterable[Claim]) -> "_Gist":
         said = " ".join((finding.message, *(related.message for related in finding.related)))
         subject = finding.fingerprint.partition("-")[0], finding.former_severity or finding.severity
-        return cls(subject, len(finding.related), frozenset(re.findall(r"\d+\.\d+", said)))
+        gathered = (claim.text for claim in wrong if claim.location in finding.places)
+        return cls(subject, len(finding.related), frozenset((*re.findall(r"\d+\.\d+", said), *gathered)))
 
     def is_within(self, other: "_Gist") -> bool:
         return self.subject == other.subject and self.places <= other.places and self.figures <= other.figures

@@ -31,11 +31,14 @@ def _package_at(root: Path, revision: str) -> Iterator[Path]:
         yield Path(earlier)
 
 
-def gating_only_new(report: Report, root: Path, revision: str, audit: Callable[[Path], Report]) -> Report:
+def gating_only_new(
+    report: Report, root: Path, revision: str, audit: Callable[[Path, tuple[Path, ...]], Report]
+) -> Report:
     """Audit the package as it was, too. The findings that it had then stay in the report, as notes."""
     with _package_at(root, revision) as then:
+        papers = tuple(Path(paper) for paper in report.papers if Folder(then).has_file(then / paper))
         try:
-            earlier = audit(then) if all(Folder(then).has_file(then / p) for p in report.papers) else None
+            earlier = audit(then, papers) if papers else None
         except HoldsupError:
             earlier = None
         if not earlier:

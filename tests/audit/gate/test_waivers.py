@@ -103,3 +103,11 @@ def test_a_comment_that_names_its_number_lapses(gate, number, passes):
     comment = "<!-- holdsup: waive number-mismatch [0.934]: from the long run -->"
     report = gate(more=f"{SENTENCE.replace('0.934', number)} {comment}").report
     assert (report.passes(), report.waivers[0].reason) == (passes, "from the long run")
+
+
+def test_a_baseline_does_not_accept_another_whole_number_in_the_same_finding(audit):
+    paper = "|Site|Visits|\n|-|-|\n|North|9125|\n|South|{}|\n|East|1482|\n|West|1873|\n|Bay|2291|"
+    log = "site,visits\nnorth,3125\nsouth,2764\neast,1482\nwest,1873\nbay,2291\n"
+    first = audit({"paper.md": paper.format(2964), "results.csv": log}).report
+    assert audit({}, baseline=first).report.passes()
+    assert not audit({"paper.md": paper.format(2994)}, baseline=first).report.passes()

@@ -101,6 +101,14 @@ def test_since_gates_only_on_what_is_new(study):
     assert not study.audit(since=accepted).report.passes("warning")
 
 
+def test_since_keeps_the_old_findings_of_a_paper_when_a_report_is_added(study):
+    study.edit("paper.md", "0.534", "0.734")
+    study.commit()
+    study.write({"REPORT.md": "The baseline has an accuracy of 0.852."})
+    errors = [f.location.file for f in study.audit(since="HEAD").report.findings if f.severity == "error"]
+    assert errors == ["REPORT.md"]
+
+
 def test_since_does_not_excuse_a_further_edit_to_an_edited_result(study):
     study.run()
     study.edit("results.json", "0.417", "0.4171")
