@@ -9,7 +9,7 @@ from itertools import groupby
 from holdsup.audit.folder import Folder
 from holdsup.audit.paper.document import Numbered, Paper, Passage, Table
 from holdsup.audit.paper.text import BOLD, CITATION, REFERENCE, Text
-from holdsup.audit.pointers import Pointers, listed
+from holdsup.audit.pointers import Pointers, families, listed
 from holdsup.audit.references.model import Entry
 from holdsup.audit.references.reading.bibliography import read_bibliography
 from holdsup.audit.report import Block, Location, Piece, Report
@@ -35,12 +35,11 @@ def reference_blocks(entries: Sequence[Entry], report: Report, shown: Sequence[B
     marked = {piece.claim for block in shown for piece in block.pieces}
     claims = {claim.location: claim.id for claim in report.claims if claim.kind == "reference"}
     items = []
-    for entry in entries:
+    for entry in sorted(entries, key=lambda entry: [name.casefold() for name in families(entry)]):
         claim = next((claims[at] for at in (entry.location, *entry.places.values()) if at in claims), None)
         if claim and claim not in marked:
             who, rest = listed(entry)
             items.append(Block("item", (Piece(who, claim), Piece(rest))))
-    items.sort(key=lambda item: item.pieces[0].text.casefold())
     return [Block("heading", (Piece("References"),)), *items] if items else []
 
 
@@ -62,7 +61,7 @@ class _Setter:
 
     def blocks(self) -> Iterator[Block]:
         paper = self._paper
-        yield Block("title", (Piece(paper.title or paper.file),))
+        yield Block("title", (Piece(self._heading(paper.title, None) or paper.file),))
         captions = {table.caption.starts[-1] for table in paper.tables if table.caption}
         passages = (p for p in paper.passages if p.text and p.text.starts[-1] not in captions)
         parts: list[Passage | Table] = [*passages, *paper.tables]
@@ -79,7 +78,11 @@ class _Setter:
             yield self._table(part) if isinstance(part, Table) else self._passage(part, opened)
 
     def _heading(self, heading: str, own: Numbered | None) -> str:
-        """A heading is kept as plain words, so its pointers are the next ones in the source."""
+        """A heading is kept as plain words, so its pointers are looked for in the source."""
+        if "[citation]" in heading and not self._paper.pointers:
+            pattern = re.escape(heading).replace(re.escape("[citation]"), r"[(\[][^\n)\]]{1,90}[)\]]")
+            if written := re.search(pattern, self._paper.sources[0].text):
+                return written[0]
         following = (p for start, p in self._paper.pointers.items() if own and start > own.start)
 
         def reading(_: re.Match[str]) -> str:

@@ -73,9 +73,9 @@ class Pointers:
         entry = self._entries.get(key.casefold())
         if not entry or not entry.work.authors:
             return key
-        families = [author.rpartition(" ")[2] for author in entry.work.authors]
-        is_many = len(families) > 2 or entry.work.has_more_authors
-        who, year = f"{families[0]} et al." if is_many else " and ".join(families), entry.work.year or "n.d."
+        names = families(entry)
+        is_many = len(names) > 2 or entry.work.has_more_authors
+        who, year = f"{names[0]} et al." if is_many else " and ".join(names), entry.work.year or "n.d."
         if command.startswith("citeyear"):
             return str(year)
         return (
@@ -87,9 +87,15 @@ class Pointers:
         )
 
 
+def families(entry: Entry) -> list[str]:
+    return [author.rpartition(" ")[2] for author in entry.work.authors]
+
+
 def listed(entry: Entry) -> tuple[str, str]:
     """An entry as a list of references gives it: its authors and year, and then the rest."""
     work = entry.work
     authors = ", ".join(work.authors[:6]) + " et al." * (work.has_more_authors or len(work.authors) > 6)
-    rest = "".join(f" {part.rstrip('.')}." for part in (work.title, work.venue, *work.identifiers) if part)
+    unsaid = (name for name in work.identifiers if name.partition(":")[2] not in work.venue)
+    parts = filter(None, (work.title, work.venue, *unsaid))
+    rest = "".join(f" {part}" + "." * (part[-1] not in ".?!") for part in parts)
     return (authors or entry.key) + f" ({work.year})" * bool(work.year), rest

@@ -29,8 +29,8 @@ def test_citations_name_their_works_and_the_references_are_listed(read):
         "As Lee et al. (2020) say (Lee et al., 2020; Kim and Park, 2019), "
         "gating (Kim and Park, 2019) helps (lost).",
         "References",
-        "Ann Lee, Bo Chen, Cy Diaz (2020) Gated mixing. Annals.",
         "Jo Kim, Su Park (2019) Plain mixing. Letters.",
+        "Ann Lee, Bo Chen, Cy Diaz (2020) Gated mixing. Annals.",
     ]
 
 
@@ -59,6 +59,11 @@ def test_markdown_citations_stay_as_written_and_pandocs_are_filled_in(read):
     assert read({"paper.md": text})[1] == (
         "Gating helps [3], as known (Roe, 2001) and shown [see Lee et al., 2020, p. 2; Kim and Park, 2019]."
     )
+
+
+def test_a_heading_keeps_what_looks_like_a_citation(read):
+    text = "# A study (March 2024)\n\n## After Roe [3]\n\nGating helps.\n"
+    assert read({"paper.md": text})[:2] == ["A study (March 2024)", "After Roe [3]"]
 
 
 def test_quarto_cross_references(read):
