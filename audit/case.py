@@ -1,22 +1,27 @@
 """Everything that the rules get to see about one paper."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from holdsup.audit.binding.catalogue import Catalogue
-from holdsup.audit.binding.comparisons import Contest, bind_comparisons
-from holdsup.audit.binding.lexicon import Lexicon
-from holdsup.audit.binding.outcome import Binding, BoundTable
-from holdsup.audit.binding.paper import bind_paper
+from holdsup.audit.checked import Checked, CheckedTable, as_claim
+from holdsup.audit.checking import CheckedPaper, verified
 from holdsup.audit.claims.comparisons import Comparison
+from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.mentions import Mention
-from holdsup.audit.claims.sentences import Sentence, split_sentences
+from holdsup.audit.claims.numbers import Number
+from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
-from holdsup.audit.report import Claim, Location, NotChecked
+from holdsup.audit.paper.text import Text
+from holdsup.audit.proposers.comparisons.contests import Contest, find_contests
+from holdsup.audit.proposers.glossary import Glossary
+from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.report import Claim, Location
 from holdsup.audit.results.collection import Results
+from holdsup.audit.results.index import ResultIndex
+from holdsup.audit.verifier import unsourced, verify_test
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,47 +30,59 @@ class Case:
     options: Options
     paper: Paper
     results: Results
-    lexicon: Lexicon
-    sentences: tuple[Sentence, ...]
-    tables: tuple[BoundTable, ...]
-    prose: tuple[Binding, ...]
-    mentions: tuple[Mention, ...]
-    not_checked: tuple[NotChecked, ...]
+    checked: CheckedPaper
     #: The claims as the rules before this one have left them. Only the engine writes here.
     claims: dict[Location, Claim] = field(default_factory=dict)
 
     @property
-    def catalogue(self) -> Catalogue:
-        return self.lexicon.catalogue
+    def sentences(self) -> tuple[Sentence, ...]:
+        return self.checked.inventory.sentences
+
+    @property
+    def numbers(self) -> tuple[Checked, ...]:
+        """Every number that is a claim."""
+        return self.checked.numbers
+
+    @property
+    def tables(self) -> tuple[CheckedTable, ...]:
+        return self.checked.tables
 
     @cached_property
-    def bindings(self) -> tuple[Binding, ...]:
-        cells = (binding for table in self.tables for binding in (*table.values.values(), *table.spreads))
-        return (*cells, *self.prose)
+    def prose(self) -> tuple[Checked, ...]:
+        return tuple(item for item in self.numbers if item.mention)
+
+    @cached_property
+    def mentions(self) -> tuple[Mention, ...]:
+        """Every number in a sentence, claim or not."""
+        return tuple(
+            c.mention for own in self.checked.inventory.by_sentence.values() for c in own if c.mention
+        )
+
+    @property
+    def glossary(self) -> Glossary:
+        return self.checked.workspace.glossary
+
+    @property
+    def index(self) -> ResultIndex:
+        return self.glossary.index
 
     @cached_property
     def comparisons(self) -> dict[Comparison, list[Contest]]:
-        return bind_comparisons(self.sentences, self.tables, self.paper.title)
+        return find_contests(self.sentences, self.tables, self.paper.title)
+
+    def tested(self, kind: str, text: Text, proposal: Proposal, summary: str = "") -> Claim:
+        """The verifier's verdict on words that a test stands for. `summary` gives the deciding values."""
+        if not proposal.source:
+            verification = unsourced(proposal.reason, proposal.code, proposal.firmness)
+        else:
+            verification = verify_test(proposal.source, proposal.firmness, self.checked.workspace.evaluator)
+        reason = summary if summary and not verification.code else verification.reason
+        return as_claim(kind, text.string, text.location, proposal, verification, reason)
+
+    def verified(self, kind: str, number: Number, proposal: Proposal) -> Claim:
+        """The verifier's verdict on a number for which a rule has a source of its own."""
+        return replace(verified(NumberClaim(number), proposal, self.checked.workspace).claim, kind=kind)
 
     def says(self, pattern: str) -> bool:
         """Whether any sentence matches, in any case. Rules ask before calling a thing undisclosed."""
         return any(re.search(pattern, sentence.text.string, re.IGNORECASE) for sentence in self.sentences)
-
-
-def build_case(
-    folder: Folder, options: Options, paper: Paper, results: Results, catalogue: Catalogue
-) -> Case:
-    sentences = tuple(split_sentences(paper.passages))
-    bound = bind_paper(paper, sentences, catalogue, results.aliases, is_cut_short=results.is_cut_short)
-    return Case(
-        folder,
-        options,
-        paper,
-        results,
-        bound.lexicon,
-        sentences,
-        bound.tables,
-        bound.prose,
-        bound.mentions,
-        bound.not_checked,
-    )

@@ -1,4 +1,4 @@
-"""Read a package, bind its claims, apply the rules, and assemble the report."""
+"""Read a package, check its claims, apply the rules, and assemble the report."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import Protocol
 
 from holdsup.audit.assembly import assemble_report
-from holdsup.audit.binding.catalogue import Catalogue
 from holdsup.audit.blocks import blocks_of
-from holdsup.audit.case import Case, build_case
-from holdsup.audit.claims.wanted import wanted_by
+from holdsup.audit.case import Case
+from holdsup.audit.checking import check_paper, gather_evidence
 from holdsup.audit.coverage import examined
 from holdsup.audit.folder import Folder
 from holdsup.audit.gate.trust import removing_no_fault, with_severities
@@ -19,8 +18,7 @@ from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.search import find_papers, named_papers, read_paper
 from holdsup.audit.provenance.since import gating_only_new
-from holdsup.audit.report import Claim, Coverage, Finding, Location, NotChecked, Report
-from holdsup.audit.results.collection import read_results
+from holdsup.audit.report import Claim, Coverage, Finding, Location, NotChecked, Report, Skipped
 from holdsup.core.errors import HoldsupError, surviving
 from holdsup.core.memory import collector_paused
 
@@ -86,16 +84,15 @@ def _open(path: Path, options: Options) -> tuple[Folder, list[Path], Sequence[No
 
 
 def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], options: Options) -> Report:
-    config, elsewhere = options.config, _results_paths(folder.root, options)
-    logged = read_results(folder, elsewhere, config, lambda: wanted_by(documents, config.names.values()))
-    catalogue = Catalogue(logged.facts)
+    evidence = gather_evidence(folder, _results_paths(folder.root, options), documents, options.config)
     claims: dict[Location, Claim] = {}
     findings: dict[Finding, None] = {}
-    skipped, reviewed = dict.fromkeys(logged.not_checked), Coverage()
+    skipped, reviewed = dict.fromkeys(evidence.not_checked), Coverage()
+    no_claims: list[Skipped] = []
     for paper in documents:
-        case = build_case(folder, options, paper, logged, catalogue)
-        skipped |= dict.fromkeys((*paper.not_checked, *case.not_checked))
-        case.claims.update({binding.number.location: binding.claim for binding in case.bindings})
+        case = Case(folder, options, paper, evidence.results, check_paper(paper, evidence))
+        skipped |= dict.fromkeys((*paper.not_checked, *case.checked.not_checked))
+        case.claims.update({number.number.location: number.claim for number in case.numbers})
         for item in (item for rule in rules for item in _apply(rule, case)):
             if isinstance(item, Claim):
                 case.claims[item.location] = item
@@ -106,9 +103,10 @@ def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], op
             else:
                 findings[item] = None
         claims |= case.claims
+        no_claims += case.checked.inventory.skipped(list(case.claims))
     names = tuple(paper.file for paper in documents)
-    report = assemble_report(folder, names, logged.files, claims, findings, tuple(skipped))
-    return replace(report, review=reviewed)
+    report = assemble_report(folder, names, evidence.results.files, claims, findings, tuple(skipped))
+    return replace(report, review=reviewed, skipped=tuple(sorted(no_claims, key=lambda item: item.location)))
 
 
 def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked | Coverage]:

@@ -9,5 +9,6 @@ RETIRED: dict[str, str] = {
     "unmeasured-quality": "over-interpretation",
     "unrecorded-equipment": "method differs from code",
     "unscripted-figure": "experiments never run",
+    "unsourced-number": "misreported numbers",
     "untested-significance": "unsound statistics",
 }

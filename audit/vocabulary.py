@@ -44,6 +44,8 @@ SYNONYMS = _meanings(
         "percent": "pct percentage",
         "difference": "diff delta",
         "temperature": "temp",
+        "low": "lower lo",
+        "high": "upper hi",
     }
 )
 GREEK = dict(
@@ -93,7 +95,7 @@ SPREADS = _meanings({"sd": "std", "se": "stderr se", "ci": "ci", "variance": "va
 SUMMARIES = _meanings(
     {
         "sd": "std deviation",
-        "se": "stderr se",
+        "sem": "stderr se",
         "variance": "variance",
         "median": "median",
         "max": "max best highest worst",
@@ -134,7 +136,7 @@ BASELINES = _words("baseline vanilla standard control original base")
 COMPUTED = CHANGES | _words("mean overall total relative rel sum share median std rank best")
 #: Labels of rows that are known without running anything.
 GIVEN = _words("chance random majority human oracle target theoretical theory bound")
-GIVEN_QUALIFIERS = _words("guess level class baseline upper lower performance expert limit optimum")
+GIVEN_QUALIFIERS = _words("guess level class baseline high low performance expert limit optimum")
 QUOTED = _words("literature report publish prior")
 
 SECONDS = {

@@ -21,9 +21,9 @@ def names_of_evidence(case: Case) -> str:
     """In lower case: the names of all logged values and their files, and all that the tables say."""
     cells = (cell.text.string for table in case.paper.tables for row in table.rows for cell in row.cells)
     captions = (table.grid.caption for table in case.tables)
-    return " ".join((*case.catalogue.holders, *case.results.files, *cells, *captions)).lower()
+    return " ".join((*case.index.by_name, *case.results.files, *cells, *captions)).lower()
 
 
 def has_evidence(case: Case) -> bool:
     """Without logs that the paper draws on, the lack of one measure shows nothing."""
-    return any(binding.agrees for binding in case.bindings)
+    return any(item.agrees for item in case.numbers)

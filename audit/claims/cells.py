@@ -5,7 +5,7 @@ import re
 from holdsup.audit.claims.mentions import is_a_mean_count
 from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.paper.document import Cell, Table
-from holdsup.audit.results.facts import names_a_setting
+from holdsup.audit.results.naming import names_a_setting
 from holdsup.audit.vocabulary import STATISTICS
 
 BLANK = re.compile(r"[\s—–−?-]*|n/?a|tbd|nan", re.IGNORECASE)

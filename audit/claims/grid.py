@@ -8,6 +8,7 @@ from holdsup.audit.paper.document import Cell, Table
 from holdsup.audit.paper.text import CITATION, REFERENCE, Text
 from holdsup.audit.vocabulary import (
     BYTE_POWERS,
+    CHANGES,
     DECORATION,
     GIVEN,
     GIVEN_QUALIFIERS,
@@ -95,6 +96,10 @@ class Entry:
     def is_an_end(self) -> bool:
         """Of a range, such as "0.70 - 0.72", over runs that the labels only hint at."""
         return bool(_RANGE.fullmatch(self.cell.text.string))
+
+    @property
+    def is_a_change(self) -> bool:
+        return bool(meaning_of(self.labels) & CHANGES) or "vs" in self.labels or self.is_aside
 
     @property
     def unit(self) -> str:

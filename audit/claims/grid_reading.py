@@ -20,7 +20,7 @@ from holdsup.audit.claims.grid import Entry, Grid, Line
 from holdsup.audit.claims.mentions import group_numbers
 from holdsup.audit.claims.numbers import find_numbers
 from holdsup.audit.paper.document import Cell, Table
-from holdsup.audit.results.facts import names_a_setting
+from holdsup.audit.results.naming import names_a_setting
 
 
 def read_grid(table: Table) -> Grid:

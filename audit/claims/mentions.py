@@ -10,7 +10,7 @@ from holdsup.audit.claims.comparisons import Direction
 from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.text import MATHS
-from holdsup.audit.results.facts import names_a_setting
+from holdsup.audit.results.naming import names_a_setting
 from holdsup.audit.vocabulary import (
     APPROXIMATELY,
     BETTER,
@@ -103,17 +103,20 @@ class Mention:
 
     @property
     def is_own_result(self) -> bool:
-        return self.may_be_own_result and not self.sentence.has_a_yardstick_at(*self._surroundings)
+        """Nothing at all suggests that it is another paper's, a hope or a yardstick."""
+        start = self.number.start
+        return not self.why_not_own and not self.sentence.has_a_yardstick_at(start - 70, self.stop + 20)
 
     @property
-    def may_be_own_result(self) -> bool:
-        """At most a word such as "target" speaks against it, and not from right beside it."""
-        is_a_yardstick = self.sentence.has_a_yardstick_at(self.number.start - 20, self.stop + 12)
-        return self.sentence.reports_own_work_at(*self._surroundings) and not is_a_yardstick
-
-    @property
-    def _surroundings(self) -> tuple[int, int]:
-        return self.number.start - 70, self.stop + 20
+    def why_not_own(self) -> str:
+        sentence, start = self.sentence, self.number.start
+        if sentence.is_in_the_reference_list:
+            return "it is in the list of references"
+        if sentence.credits_others_at(start):
+            return "it is credited to other work"
+        if sentence.is_hypothetical_at(start):
+            return "it is a hope, a plan or an example"
+        return "it is a target or a threshold" * sentence.has_a_yardstick_at(start - 20, self.stop + 12)
 
     @property
     def is_a_p_value(self) -> bool:

@@ -47,6 +47,7 @@ _NUMBERS_A_PART = re.compile(
 _CONTINUES_A_NAME = re.compile(r"[^\W\d]-?\d+-$|\.\d+:$")
 _CONFIDENCE = re.compile(r"[ -]?(?:[A-Za-z]+ )?(?:CIs?\b|[Cc]onfidence [Ii]nt|[Cc]redible)")
 _CITES = re.compile(r"(?:arxiv|abs|doi)\W*(?:preprint\W*)?$", re.IGNORECASE)
+_IN_A_NAME = "it is part of a name or a version"
 _RANGE = re.compile(r"\s?[–—-]\s?| (?:to|and|or|vs\.?) |\s?±\s?|, (?:and |or )?")
 
 
@@ -100,11 +101,21 @@ class Number:
         step = max(self.step, size * FINEST)
         low, high = size - ROUNDING * step, size + (0.999 if size else ROUNDING) * step
         if self.is_approximate:
-            slack = max(
-                APPROXIMATION * size, min(0.5 * 10.0 ** (len(f"{size:.0f}") - self.digits), 0.15 * size)
+            # "About 400" is any of 350 to 450. The zeros of "about 0.800" were written on purpose.
+            rounded = (
+                0 if self.is_decimal else min(0.5 * 10.0 ** (len(f"{size:.0f}") - self.digits), 0.15 * size)
             )
+            slack = max(APPROXIMATION * size, rounded)
             low, high = min(low, size - slack), max(high, size + slack)
         return (low, high) if self.value >= 0 else (-high, -low)
+
+    @property
+    def slack(self) -> float:
+        """How far the true value may be from it, if it was rounded. A count is exact."""
+        low, high = self.range
+        return (
+            (high - low) / 2 if self.is_approximate else self.step / 2 * (self.is_decimal or bool(self.unit))
+        )
 
     def admits(self, value: float) -> bool:
         low, high = self.range
@@ -135,12 +146,21 @@ def find_numbers(text: Text) -> list[Number]:
     """The quantities in a text, without the numbers in names, versions, dates and cross-references."""
     numbers: list[Number] = []
     for match in _NUMBER.finditer(text.string):
-        if match.start() >= (numbers[-1].stop if numbers else 0) and (number := _read(match, text)):
+        if match.start() >= (numbers[-1].stop if numbers else 0) and isinstance(
+            number := _read(match, text), Number
+        ):
             numbers.append(number)
     return _share_units(numbers, text.string)
 
 
-def _read(match: re.Match[str], text: Text) -> Number | None:
+def why_no_quantity(text: Text, position: int) -> str:
+    """For digits that `find_numbers` passes over."""
+    match = _NUMBER.match(text.string, position)
+    return reason if match and isinstance(reason := _read(match, text), str) else _IN_A_NAME
+
+
+def _read(match: re.Match[str], text: Text) -> Number | str:
+    """The number, or why it is no quantity."""
     string, start, end = text.string, match.start(), match.start("unit") if match["unit"] else match.end()
     stop, sign = match.end(), (match["sign"] or "").strip()
     # In "3 - 2" and "x + 1" the sign is an operator.
@@ -152,34 +172,8 @@ def _read(match: re.Match[str], text: Text) -> Number | None:
     before, after = string[max(0, start - 50) : start], string[stop : stop + 12]
     digits = re.sub(f"[,{THIN_SPACE}]", "", match["digits"])
     unit = "" if raised else _unit(match["unit"] or "")
-    is_whole = "." not in digits and not unit
-    if (
-        re.match(r"[^\W\d]|:\d\d\b(?!\.\d)|/\d\d?/\d|-\d\d-\d" if is_whole else r"[^\W\d_]", after)
-        or (not unit and _NUMBERS_A_PART.search(before) and len(digits.partition(".")[2]) < 3)
-        or (is_whole and match["digits"].isdigit() and 1900 <= int(digits) <= 2100 and _dates(before, after))
-        or (
-            is_whole
-            and len(digits) < 3
-            and re.search(r"(?:^|[:;,.] |and )\(?$", before)
-            and after[:1] in (")", ".")
-        )
-        or (re.fullmatch(r"10\.\d{4,5}", digits) and re.match(r"/[a-z]{3}", after))
-        or (match["power"] and digits != "10")
-        or (is_whole and _CONTINUES_A_NAME.search(before))
-        or (unit == "%" and digits in ("90", "95", "99") and _CONFIDENCE.match(string, stop))
-        or (
-            not unit
-            and re.fullmatch(r"[012]\d[01]\d\.\d{4,5}|10\.\d{4,5}/", digits + after[:1] * (after[:1] == "/"))
-            and _CITES.search(before)
-        )
-        or (
-            not start
-            and not unit
-            and re.fullmatch(r"\d\d?\.\d\d?", digits)
-            and re.match(r"\.? [A-Z][a-z]", after)
-        )
-    ):
-        return None
+    if reason := _why_no_quantity(match, digits, unit, before, after):
+        return reason
     scale = 10.0 ** int(exponent.replace("−", "-"))
     value, step = (1.0, 1.0) if match["power"] else (float(digits), 10.0 ** -len(digits.partition(".")[2]))
     return Number(
@@ -193,6 +187,38 @@ def _read(match: re.Match[str], text: Text) -> Number | None:
         bound=next((name for name, pattern in _BOUND_PATTERNS.items() if pattern.search(before)), ""),
         is_attribute=bool(re.match(r"-[^\W\d]", after)),
     )
+
+
+def _why_no_quantity(match: re.Match[str], digits: str, unit: str, before: str, after: str) -> str:
+    is_whole = "." not in digits and not unit
+    if re.match(r"[^\W\d]" if is_whole else r"[^\W\d_]", after) or (
+        is_whole and _CONTINUES_A_NAME.search(before)
+    ):
+        return _IN_A_NAME
+    is_a_year = match["digits"].isdigit() and 1900 <= float(digits) <= 2100 and _dates(before, after)
+    if is_whole and (is_a_year or re.match(r":\d\d\b(?!\.\d)|/\d\d?/\d|-\d\d-\d", after)):
+        return "it is a date or a time of day"
+    if not unit and len(digits.partition(".")[2]) < 3 and _NUMBERS_A_PART.search(before):
+        return "it numbers a part of the paper, a run or a version"
+    is_an_item = (
+        is_whole
+        and len(digits) < 3
+        and after[:1] in (")", ".")
+        and re.search(r"(?:^|[:;,.] |and )\(?$", before)
+    )
+    is_a_section = (
+        not (before or unit) and re.fullmatch(r"\d\d?\.\d\d?", digits) and re.match(r"\.? [A-Z][a-z]", after)
+    )
+    if is_an_item or is_a_section:
+        return "it numbers an item or a section"
+    is_a_doi = re.fullmatch(r"10\.\d{4,5}", digits) and (
+        re.match(r"/[a-z]{3}", after) or (after[:1] == "/" and _CITES.search(before))
+    )
+    if is_a_doi or (not unit and re.fullmatch(r"[012]\d[01]\d\.\d{4,5}", digits) and _CITES.search(before)):
+        return "it identifies a publication"
+    if unit == "%" and digits in ("90", "95", "99") and _CONFIDENCE.match(match.string, match.end()):
+        return "it is the level of an interval"
+    return "it is part of a formula" if match["power"] and digits != "10" else ""
 
 
 def _dates(before: str, after: str) -> bool:

@@ -17,6 +17,13 @@ _ANOTHERS = re.compile(r"arXiv:? ?\d{4}\.\d{4}|\b(?:[Hh]is|[Hh]er) \w")
 _OTHERS_WORK = re.compile(
     r"(?<![\w-])(?:related|prior work|previous work|literature|references|bibliography)\b", re.IGNORECASE
 )
+_CITED = rf"(?:{CITATION}|et al\.?(?: \(\d{{4}}\))?|\(\d{{4}}\)|\[\d[\d, –-]*\])"
+_REPORTED = re.compile(
+    rf"{_CITED}\)?,? (?:\w+ly |also |who |which )?(?:report|show|f[io]u?nd|achiev|obtain|observ|estimat|reach|demonstrat)"
+    r"|\b(?:reported|according to|previous(?:ly)?|prior)\b"
+)
+_CREDITED = re.compile(rf"[^,;()]{{0,40}}?(?:{CITATION}|\(?\w+ et al)")
+_NEW_CLAUSE = re.compile(r"[;:]|, (?:but|yet|and|while|whereas)\b|\b(?:but|whereas)\b")
 _REFERENCE_LIST = re.compile(r"[\W\d]*(?:references|bibliography|works cited)\W*", re.IGNORECASE)
 _SETUP = re.compile(r"set-?up|implementation|training|hyperparameter|configuration", re.IGNORECASE)
 _SUMMARY = re.compile(r"abstract|introduction|conclu|summary|highlights|key findings", re.IGNORECASE)
@@ -62,6 +69,18 @@ class Sentence:
     def states_own_setup(self) -> bool:
         """A set-up cites its tools, so there a citation does not make the sentence another paper's."""
         return self.reports_own_work or self.describes_the_setup
+
+    def credits_others_at(self, position: int) -> bool:
+        """A citation may only credit a data set or a tool. It credits the number if the cited work acts."""
+        string = self.text.string
+        is_borrowed = any(map(_OTHERS_WORK.search, self.passage.headings[-2:])) or _ANOTHERS.search(string)
+        is_reported = _REPORTED.search(string, 0, position) or _CREDITED.match(string, position)
+        return not self.is_ours and bool(is_borrowed or is_reported)
+
+    def is_hypothetical_at(self, position: int) -> bool:
+        """Only a word that comes before the number, in its own clause, makes it a hope."""
+        clause = _NEW_CLAUSE.split(self.text.string[max(0, position - 90) : position])[-1]
+        return any(map(_NOT_YET_DONE.search, self.passage.headings)) or bool(_HYPOTHETICAL.search(clause))
 
     def reports_own_work_at(self, start: int, end: int) -> bool:
         """The same for a part of the sentence, yardsticks aside."""

@@ -8,9 +8,9 @@ from pathlib import Path
 from weakref import finalize
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.provenance.values import facts_of
+from holdsup.audit.provenance.values import results_of
 from holdsup.audit.report import NotChecked, Severity
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.files import read_text
 from holdsup.core.records.repository import Commit, GitError, Repository, open_repository
@@ -35,9 +35,9 @@ class History:
             return read_text(folder / "file")
         return ""
 
-    def facts(self, blob: str | None, name: str) -> tuple[Fact, ...]:
+    def results(self, blob: str | None, name: str) -> tuple[Result, ...]:
         with self._as_file(blob, name) as folder:
-            return facts_of(folder, name)
+            return results_of(folder, name)
 
     def severity(self, commit: Commit, since: str | None) -> Severity:
         """History is circumstantial, so it only warns; and what `--since` accepts is a note."""

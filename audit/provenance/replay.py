@@ -12,9 +12,9 @@ from pathlib import Path
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Rerun
 from holdsup.audit.provenance.ledger import Recorded, read_ledger
-from holdsup.audit.provenance.values import facts_of
+from holdsup.audit.provenance.values import results_of
 from holdsup.audit.report import NotChecked
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.core.errors import HoldsupError
 from holdsup.core.records.record import REDACTED, ROOT
 from holdsup.core.sandbox import Job, NoSandboxError, Sandbox, find_sandbox, python_folders
@@ -28,7 +28,7 @@ class Replayed:
     mechanism: str
     runs: tuple[Recorded, ...]
     #: The values of each result file that was written anew.
-    facts: dict[str, tuple[Fact, ...]]
+    results: dict[str, tuple[Result, ...]]
     not_checked: tuple[NotChecked, ...]
 
 
@@ -52,11 +52,11 @@ class Replay:
             stage = _Stage(copy, sandbox, python, self.settings, frozenset(self.result_files), set())
             failures = {run: reason for run in runs if (reason := stage.perform(run))}
             spoilt = {name for run in failures for name in _results_of(run, self.result_files)}
-            facts = {name: facts_of(copy, name) for name in sorted(stage.cleared - spoilt)}
+            results = {name: results_of(copy, name) for name in sorted(stage.cleared - spoilt)}
         return Replayed(
             sandbox.mechanism,
             tuple(run for run in runs if run not in failures),
-            facts,
+            results,
             tuple(
                 NotChecked(run.file, f"{run} could not be replayed: {why}") for run, why in failures.items()
             ),

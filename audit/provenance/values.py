@@ -4,7 +4,7 @@ from pathlib import Path
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.collection import read_results
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import COSTS
 from holdsup.audit.words import meaning_of
 
@@ -14,17 +14,17 @@ _CIRCUMSTANCES = (COSTS - {"parameter", "size", "flop"}) | meaning_of(
 )
 
 
-def facts_of(root: Path, name: str) -> tuple[Fact, ...]:
+def results_of(root: Path, name: str) -> tuple[Result, ...]:
     """The file is read alone, so that its names do not depend on which other files are there."""
     folder = Folder(root)
     folder.files = [root / name] if folder.has_file(root / name) else []
-    return read_results(folder).facts
+    return read_results(folder).values
 
 
-def identity(fact: Fact) -> tuple[object, ...]:
+def identity(result: Result) -> tuple[object, ...]:
     """What stays the same when rows or keys change places."""
-    return fact.names, fact.replicate, fact.spread, fact.derivation
+    return result.names, result.place.repeat, result.place.spread, result.summary
 
 
-def is_circumstantial(fact: Fact) -> bool:
-    return any(meaning_of(name) & _CIRCUMSTANCES for name in (fact.metric, *fact.names[-1:]))
+def is_circumstantial(result: Result) -> bool:
+    return any(meaning_of(name) & _CIRCUMSTANCES for name in (result.measure, *result.names[-1:]))

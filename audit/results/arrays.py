@@ -8,9 +8,8 @@ from tokenize import TokenError
 from typing import IO
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.results.flattening import Flattener, escape
+from holdsup.audit.results.documents import Document
 from holdsup.audit.results.formats import PICKLED
-from holdsup.audit.results.naming import Naming
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 #: More values than this are weights, samples or embeddings. A long curve has one dimension.
@@ -28,13 +27,13 @@ _BROKEN = (
 )
 
 
-def read_arrays(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
+def read_arrays(folder: Folder, path: Path, into: Document) -> None:
     try:
         if path.suffix.lower() == ".npy":
             with path.open("rb") as file:
-                into.walk(_load(file), "", naming)
+                into.add(_load(file))
         else:
-            _read_archive(path, naming, into)
+            _read_archive(path, into)
     except _BROKEN as error:
         with path.open("rb") as file:
             if file.read(1) == b"\x80":
@@ -42,8 +41,9 @@ def read_arrays(folder: Folder, path: Path, naming: Naming, into: Flattener) -> 
         raise DamagedFileError("it is cut short, or is not an array that NumPy saved") from error
 
 
-def _read_archive(path: Path, naming: Naming, into: Flattener) -> None:
-    unread = []
+def _read_archive(path: Path, into: Document) -> None:
+    unread, arrays = [], dict[str, object]()
+    into.add(arrays)
     with zipfile.ZipFile(path) as archive:
         if len(members := archive.namelist()) > MOST_ARRAYS:
             raise UnreadFileError(f"it holds more than {MOST_ARRAYS} arrays", is_remark=True)
@@ -51,7 +51,7 @@ def _read_archive(path: Path, naming: Naming, into: Flattener) -> None:
             name = member.removesuffix(".npy")
             try:
                 with archive.open(member) as file:
-                    into.walk(_load(file), f"/{escape(name)}", naming.inside(name))
+                    arrays[name] = _load(file)
             except UnreadFileError as error:
                 unread.append(UnreadFileError(f'"{name}": {error}', is_remark=error.is_remark))
     if unread:

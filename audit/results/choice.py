@@ -8,9 +8,8 @@ from pathlib import Path, PurePosixPath
 
 from holdsup.audit.folder import LARGEST_FILE, Folder
 from holdsup.audit.report import NotChecked
-from holdsup.audit.results.flattening import Flattener
+from holdsup.audit.results.documents import Document
 from holdsup.audit.results.formats import PICKLED, Reader, reader_for
-from holdsup.audit.results.naming import Naming
 
 #: A file in a folder of data is still read up to this size, since some keep their results there.
 LARGEST_AMONG_DATA = 2**20
@@ -37,8 +36,8 @@ class Opener:
     module: str
     function: str
 
-    def read(self, folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
-        getattr(import_module(f"{__package__}.{self.module}"), self.function)(folder, path, naming, into)
+    def read(self, folder: Folder, path: Path, into: Document) -> None:
+        getattr(import_module(f"{__package__}.{self.module}"), self.function)(folder, path, into)
 
 
 _OPENERS = {

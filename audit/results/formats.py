@@ -2,22 +2,22 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from itertools import takewhile
 from pathlib import PurePath
 from typing import Any
 
-from holdsup.audit.results.flattening import MOST_VALUES, Flattener, escape
+from holdsup.audit.results.documents import Document, Rows
 from holdsup.audit.results.logs import read_log
-from holdsup.audit.results.naming import Naming
 from holdsup.audit.results.notebook_outputs import read_notebook_outputs
-from holdsup.audit.results.totals import split_totals
+from holdsup.audit.results.totals import take_totals
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.tables import read_table
 
-#: A reader adds what it can to the flattener, and raises for the first place that it could not read.
-Reader = Callable[[str, Naming, Flattener], None]
+Reader = Callable[[str, Document], None]
 
+#: What a YAML file's aliases and merges may stand for.
+MOST_VALUES = 150_000
 PICKLED = "it is a pickle, which could run code when loaded; save the results as JSON"
 _HAND_EDITS = re.compile(
     r'(?P<string>"(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*[}\]])', re.DOTALL
@@ -36,15 +36,15 @@ def reader_for(name: str) -> Reader | None:
     return _READERS.get(suffix)
 
 
-def read_json(text: str, naming: Naming, into: Flattener) -> None:
+def read_json(text: str, into: Document) -> None:
     try:
         data = parse_json_file(text)
     except DamagedFileError as error:
         if "Extra data" not in str(error) or error.column > 1:
             raise
-        _read_json_values(text, naming, into)
+        _read_json_values(text, into)
     else:
-        into.walk(data, "", naming)
+        into.add(data)
 
 
 def parse_json_file(text: str) -> object:
@@ -56,22 +56,22 @@ def parse_json_file(text: str) -> object:
         raise DamagedFileError("it nests too deep or holds too long a number") from error
 
 
-def read_json_lines(text: str, naming: Naming, into: Flattener) -> None:
+def read_json_lines(text: str, into: Document) -> None:
     is_one_array = text.lstrip().startswith("[")
-    (read_json if is_one_array else _read_json_values)(text, naming, into)
+    (read_json if is_one_array else _read_json_values)(text, into)
 
 
-def _read_json_values(text: str, naming: Naming, into: Flattener) -> None:
-    rows, broken = [], []
+def _read_json_values(text: str, into: Document) -> None:
+    rows, broken = Rows(), []
     for number, value in _top_level_values(text):
         try:
             data = _parse_json(value)
         except (ValueError, RecursionError):
             broken.append(number)
         else:
-            rows.append((f"/{number}", data if isinstance(data, Mapping) else {"value": data}))
+            rows[str(number)] = data if isinstance(data, dict) else {"value": data}
     if rows:
-        into.records(rows, naming)
+        into.add(rows)
     _complain(broken, "is not valid JSON")
 
 
@@ -95,31 +95,28 @@ def _parse_json(text: str) -> object:
         return json.loads(tidied, strict=False)
 
 
-def read_delimited(text: str, naming: Naming, into: Flattener, sheet: str = "") -> None:
+def read_delimited(text: str, into: Document, sheet: str = "") -> None:
     table = read_table(text)
     columns = [
         name if name not in table.columns[:n] else f"{name} {n + 1}" for n, name in enumerate(table.columns)
     ]
-    rows = [
-        (f"{sheet}/{record.line}", dict(zip(columns, record.values, strict=True))) for record in table.records
-    ]
-    data, totals = split_totals(rows)
-    if data:
-        into.records(data, naming)
-    for label, pointer, row in totals:
-        for column, value in row.items():
-            into.walk(value, f"{pointer}/{escape(column)}", naming.inside(f"{label} {column}"))
+    rows = Rows(
+        (str(record.line), dict(zip(columns, record.values, strict=True))) for record in table.records
+    )
+    if totals := take_totals(rows):
+        into.add(totals, f"{sheet} totals".strip())
+    into.add(rows, sheet)
     _complain(list(table.ragged_lines), f"does not have the header's {len(columns)} fields")
 
 
-def read_text_file(text: str, naming: Naming, into: Flattener) -> None:
+def read_text_file(text: str, into: Document) -> None:
     """A .txt file is a log, unless it is a table of tab-separated values."""
     lines = [line for line in text.split("\n", 20)[:20] if line.strip()]
     is_table = len(lines) > 1 and "\t" in lines[0] and len({line.count("\t") for line in lines}) == 1
-    (read_delimited if is_table and ":" not in lines[0] else read_log)(text, naming, into)
+    (read_delimited if is_table and ":" not in lines[0] else read_log)(text, into)
 
 
-def read_yaml(text: str, naming: Naming, into: Flattener) -> None:
+def read_yaml(text: str, into: Document) -> None:
     import yaml
 
     class Loader(yaml.SafeLoader):
@@ -146,7 +143,7 @@ def read_yaml(text: str, naming: Naming, into: Flattener) -> None:
     except (yaml.YAMLError, RecursionError, ValueError, AttributeError, LookupError, TypeError) as error:
         # A value that does not fit its tag, as in `!!bool 3`, fails inside PyYAML in any of these ways.
         raise DamagedFileError("it is not valid YAML") from error
-    into.walk(documents[0] if len(documents) == 1 else documents, "", naming)
+    into.add(documents[0] if len(documents) == 1 else documents)
 
 
 def _expanded_size(data: object, known: dict[int, int]) -> int:

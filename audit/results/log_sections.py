@@ -2,7 +2,6 @@
 
 import re
 
-from holdsup.audit.results.naming import Naming
 from holdsup.audit.vocabulary import REPLICATES
 from holdsup.audit.words import meaning_of
 
@@ -24,22 +23,23 @@ _STAGES = meaning_of(
 )
 _CLOSING = re.compile(r"\b(?:summary|final|overall|comparison|all)\b", re.IGNORECASE)
 
+Headings = tuple[str, ...]
+
 
 class Sections:
     """A heading replaces the last of its own kind, with all below it. A heading of a new kind nests."""
 
-    def __init__(self, file: Naming) -> None:
-        self.current = file
-        self._file = file
-        self._open: list[tuple[str, Naming]] = []
-        self._runs: list[tuple[frozenset[str], Naming]] = []
+    def __init__(self) -> None:
+        self.current: Headings = ()
+        self._open: list[tuple[str, Headings]] = []
+        self._runs: list[tuple[frozenset[str], Headings]] = []
 
     @property
-    def outside_run(self) -> Naming:
+    def outside_run(self) -> Headings:
         """For a table, whose rows name their own runs. Only headings that were set as such apply to it."""
         kinds = [kind for kind, _ in self._open]
         above = self._open[: kinds.index("run")] if "run" in kinds else self._open
-        return above[-1][1] if above else self._file
+        return above[-1][1] if above else ()
 
     def read(self, line: str) -> None:
         """Enter the section that the line announces, if it announces one."""
@@ -58,17 +58,17 @@ class Sections:
             del self._open[kinds.index(kind) :]
         if self._open and self._open[-1][0] == "stage":
             self._open.pop()
-        self.current = (self._open[-1][1] if self._open else self._file).inside(title)
+        self.current = (*(self._open[-1][1] if self._open else ()), title)
         self._open.append((kind, self.current))
         if kind == "run":
             self._runs = [(meaning_of(title), self.current), *self._runs[:MOST_REMEMBERED]]
         elif kind != "stage":
             self._runs = []
 
-    def around(self, label: str) -> Naming:
+    def around(self, label: str) -> Headings:
         """The section of a line with this label. A closing summary names runs that were announced earlier."""
         meaning = meaning_of(label) - _STAGES
-        named = (naming for title, naming in self._runs if meaning == title - _STAGES)
+        named = (headings for title, headings in self._runs if meaning == title - _STAGES)
         is_current = not meaning or (self._runs and meaning <= self._runs[0][0])
         return self.current if is_current else next(named, self.current)
 

@@ -3,21 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from holdsup.audit.results.records import Records
-from holdsup.core.tables import parse_number
+from holdsup.audit.results.documents import Label, Row, as_score
+from holdsup.audit.results.records import layout_of
 
 _RULE = re.compile(r"[-=+|:\s─━│┼├┤]+")
 _BAR = re.compile(r"[|│]")
 _GAP = re.compile(r"\s{2,}|\t")
 
 
-def table_at(lines: Sequence[str], start: int) -> tuple[Records, int]:
-    """The rows under a header at `start`, and the position after them. No rows, if it is no header."""
+def table_at(lines: Sequence[str], start: int) -> dict[int, Row]:
+    """The rows under a header at `start`, by their line numbers. None, if it is no header."""
     header = _cells(lines[start])
-    if len(header) < 2 or any(_is_number(cell) or re.search("[:=]", cell) for cell in header):
-        return [], start
-    rows: list[tuple[str, dict[str, object]]] = []
-    end = start
+    if len(header) < 2 or any(_is_number(cell) or ":" in cell or "=" in cell for cell in header):
+        return {}
+    rows: dict[int, Row] = {}
     for position in range(start + 1, len(lines)):
         if _RULE.fullmatch(lines[position]):
             continue
@@ -26,12 +25,14 @@ def table_at(lines: Sequence[str], start: int) -> tuple[Records, int]:
         columns = ["", *header] if len(cells) == len(header) + 1 else header
         if len(cells) != len(columns) or not any(map(_is_number, cells[1:])):
             break
-        row: dict[str, object] = dict(zip(columns, cells, strict=True))
+        row = rows[position + 1] = dict(zip(columns, cells, strict=True))
         if "" in row and cells[0].isdecimal():
             del row[""]
-        rows.append((f"/{position + 1}", row))
-        end = position + 1
-    return rows, end
+    if rows:
+        layout = layout_of(list(rows.values()))
+        for row in rows.values():
+            row.update((key, Label(row[key])) for key in (*layout.dimensions, *layout.repeats) if key in row)
+    return rows
 
 
 def _cells(line: str) -> list[str]:
@@ -40,4 +41,4 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_number(cell: str) -> bool:
-    return parse_number(cell.partition("±")[0]) is not None
+    return any(map(str.isdigit, cell[:3])) and as_score(cell) is not None

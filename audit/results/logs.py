@@ -2,16 +2,12 @@
 
 import ast
 import re
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from holdsup.audit.results.facts import Fact, Failure, names_a_setting
-from holdsup.audit.results.flattening import LONGEST_LIST, Flattener, as_number, escape, summarise
+from holdsup.audit.results.documents import Document, Label, Row, Rows, Run, Step, as_number
 from holdsup.audit.results.log_sections import TRACEBACK, Sections
 from holdsup.audit.results.log_tables import table_at
-from holdsup.audit.results.naming import Naming
+from holdsup.audit.results.naming import names_a_setting
 from holdsup.audit.vocabulary import GRAMMAR, REPLICATES, STEPS
 from holdsup.audit.words import meaning_of
 
@@ -34,6 +30,7 @@ _COUNTER = re.compile(
     rf"\b({'|'.join(sorted(STEPS | REPLICATES | {'iter'}))})\s*[:=#\[]?\s*(\d+)(?:\s*/\s*\d+)?\]?",
     re.IGNORECASE,
 )
+_DIGIT = re.compile(r"\d")
 _RUN = re.compile(r"\brun=(\d+)\b")
 _PROGRESS_BAR = re.compile(r"\d+%\|[^|]*\||\S+ \[[\d:]+(?:<[\d:?]+)?, +[\d.?]+ ?\w*/\w+")
 #: An agent's transcript repeats the paper's own words, so it proves nothing about them.
@@ -57,33 +54,31 @@ def is_typesetting_log(text: str) -> bool:
     return bool(re.search(r"This is [\w-]*TeX", text[:2000]))
 
 
-def read_log(text: str, naming: Naming, into: Flattener) -> None:
-    series: dict[Naming, list[tuple[str, float, str]]] = defaultdict(list)
-    sections, last_result = Sections(naming), 0
+def read_log(text: str, into: Document) -> None:
+    """A row for each line with values. The announcements above it are its `section`, `section2` and so on."""
+    rows, sections, last_result = Rows(is_log=True), Sections(), 0
     lines = [_message(line) for line in text.split("\n")]
     for number, line in enumerate(lines, 1):
         if number <= last_result or not line:
             continue
         label, brace, rest = line.partition("{")
-        rows, end = table_at(lines, number - 1)
-        if rows:
-            into.records(rows, sections.outside_run)
-            last_result = end
+        if table := table_at(lines, number - 1):
+            rows.update((str(n), _named(sections.outside_run) | row) for n, row in table.items())
+            last_result = max(table)
         elif brace and (data := _literal(brace + rest)) is not None:
-            into.walk(data, f"/{number}", _within(sections.around(label), label))
+            rows[str(number)] = _named(sections.around(label), label) | data
             last_result = number
         else:
-            pairs = list(_pairs(line, sections))
-            if all(names_a_setting(pair.name) for pair in pairs):
+            row = _pairs(line, sections)
+            measures = [name for name, value in row.items() if not isinstance(value, Label)]
+            if all(map(names_a_setting, measures)):
                 sections.read(line)
-            for pair in pairs:
-                series[pair.naming].append((f"/{number}/{escape(pair.name)}", pair.value, pair.step))
-                last_result = number
-    for inner, points in series.items():
-        into.facts += _facts(into.file, inner, points)
+            if measures:
+                rows[str(number)], last_result = row, number
+    into.add(rows)
     if any(TRACEBACK in line for line in lines[last_result:]):
         cause = next(filter(None, reversed(lines)))[:80]
-        into.failures.append(Failure(sections.current.names, into.file, f'it ends in a traceback, "{cause}"'))
+        into.runs.append(Run(None, names=sections.current, failure=f'it ends in a traceback, "{cause}"'))
 
 
 def _message(line: str) -> str:
@@ -95,67 +90,52 @@ def _message(line: str) -> str:
     return _PREFIX.sub("", plain, 1).strip()
 
 
-def _literal(text: str) -> dict[object, object] | None:
+def _literal(text: str) -> Row | None:
     try:
         data = ast.literal_eval(re.sub(r"np\.\w+\(([^()]*)\)", r"\1", text))
     except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
         return None
-    return data if isinstance(data, dict) else None
+    if not isinstance(data, dict):
+        return None
+    return {str(key): _field(str(key), value) for key, value in data.items()}
 
 
-def _within(naming: Naming, label: str) -> Naming:
+def _field(key: str, value: object) -> object:
+    if key.lower() in STEPS | REPLICATES and isinstance(value, int | float):
+        return (Step if key.lower() in STEPS else Label)(value)
+    return Label(value) if isinstance(value, str) and len(value) < 40 and as_number(value) is None else value
+
+
+def _named(headings: Iterable[str], label: str = "") -> Row:
+    row: Row = {f"section{n if n > 1 else ''}": Label(title) for n, title in enumerate(headings, 1)}
     name = label.strip(" :|,-[].")
-    return naming.inside(name) if name and name not in naming.names else naming
+    return row | {"label": Label(name)} if name and name not in row.values() else row
 
 
-class _Pair(NamedTuple):
-    naming: Naming
-    value: float
-    step: str
-    name: str
-
-
-def _pairs(line: str, sections: Sections) -> Iterator[_Pair]:
-    if not any(map(str.isdigit, line)) or sum(word in GRAMMAR for word in line.lower().split()) > 3:
-        return
-    step, repeats = "", []
+def _pairs(line: str, sections: Sections) -> Row:
+    if not _DIGIT.search(line) or sum(word in GRAMMAR for word in line.lower().split()) > 3:
+        return {}
+    labels: Row = {}
     for counter in _COUNTER.finditer(line):
-        if counter[1].lower() in REPLICATES:
-            repeats.append(f"seed {counter[2]}")
-        else:
-            step = f"{counter[1].lower()} {counter[2]}"
-    repeats += (f"seed {number}" for number in _RUN.findall(line))
+        name = counter[1].lower()
+        labels["seed" if name in REPLICATES else name] = (Label if name in REPLICATES else Step)(counter[2])
+    labels.update(("seed", Label(number)) for number in _RUN.findall(line))
     line = _RUN.sub("|", _COUNTER.sub("|", line))
-    labels = [label[2] for label in _LABEL.finditer(line)]
+    labels.update((label[1], Label(label[2])) for label in _LABEL.finditer(line))
     line = _LABEL.sub("|", line)
-    naming, is_leading = sections.current, not step
-    for position, pair in enumerate(_PAIR.finditer(line)):
+    row: Row = {}
+    is_leading = not any(isinstance(label, Step) for label in labels.values())
+    pairs = list(_PAIR.finditer(line))
+    for pair in pairs:
         *outer, name = (pair["name"] or pair["spaced"]).strip().split(" - ")
-        if not position:
+        if pair is pairs[0]:
             lead = " ".join([line[: pair.start()], *outer])
-            naming = _within(sections.around(lead).inside_all(labels), lead)
-            if repeats:
-                naming = replace(
-                    naming, replicate=" ".join(dict.fromkeys([naming.replicate, *repeats])).strip()
-                )
-        inner = naming.inside(f"{name} {pair['unit'] or ''}".strip())
-        for spread, text in (("", pair["value"] or pair["bare"]), ("sd", pair["spread"])):
-            if meaning_of(name) and (value := as_number(text)) is not None:
-                yield _Pair(replace(inner, spread=spread or inner.spread), value, step, name)
+            row = _named(sections.around(lead), lead) | labels
         # In "threads=4 latency=2.1", the setting says which latency it is.
         is_leading &= "=" in pair[0] and names_a_setting(name) and (pair["value"] or "").isdecimal()
-        if is_leading:
-            naming = naming.inside(f"{name} {pair['value']}")
-
-
-def _facts(file: str, naming: Naming, points: list[tuple[str, float, str]]) -> Iterator[Fact]:
-    def fact(pointer: str, value: float, *more: str) -> Fact:
-        return Fact(value, file, pointer, (*naming.names, *more), (), naming.replicate, naming.spread)
-
-    if len(points) == 1:
-        yield fact(*points[0][:2])
-        return
-    kept = points if len(points) <= LONGEST_LIST else []
-    parts = tuple(fact(pointer, value, step or f"#{n}") for n, (pointer, value, step) in enumerate(kept))
-    yield from parts
-    yield from summarise(fact(*points[-1][:2]), [value for _, value, _ in points], parts, is_series=True)
+        value, name = pair["value"] or pair["bare"], f"{name} {pair['unit'] or ''}".strip()
+        if is_leading and not names_a_setting(pairs[-1]["name"] or "loss"):
+            row[name] = Label(value)
+        elif meaning_of(name) and name not in row:
+            row[name] = f"{value} ± {pair['spread']}" if pair["spread"] else as_number(value)
+    return row

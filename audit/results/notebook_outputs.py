@@ -5,15 +5,14 @@ from collections.abc import Iterator
 
 from holdsup.audit.folder import Source
 from holdsup.audit.notebooks import NotebookCell, read_cells, strings_of
-from holdsup.audit.results.flattening import Flattener
+from holdsup.audit.results.documents import Document
 from holdsup.audit.results.log_sections import TRACEBACK
 from holdsup.audit.results.logs import read_log
-from holdsup.audit.results.naming import Naming
 
 _BARE_NUMBER = re.compile(r"(?:np\.\w+\(|tensor\()?(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\)?")
 
 
-def read_notebook_outputs(text: str, naming: Naming, into: Flattener) -> None:
+def read_notebook_outputs(text: str, into: Document) -> None:
     saved = Source(into.file, text)
     lines: list[str] = []
     for cell in read_cells(text):
@@ -22,7 +21,7 @@ def read_notebook_outputs(text: str, naming: Naming, into: Flattener) -> None:
             lines += [""] * (saved.locate(start, start).line - 1 - len(lines))
             lines += printed.removesuffix("\n").replace("\r", " ").split("\n")
         lines.append("")
-    read_log("\n".join(lines), naming, into)
+    read_log("\n".join(lines), into)
 
 
 def _printed(cell: NotebookCell) -> Iterator[tuple[int, str]]:

@@ -11,9 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from holdsup.audit.folder import LARGEST_FILE, Folder
-from holdsup.audit.results.flattening import Flattener, escape
+from holdsup.audit.results.documents import Document, Rows
 from holdsup.audit.results.formats import read_delimited
-from holdsup.audit.results.naming import Naming
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 MOST_CELLS = 1_000_000
@@ -23,7 +22,7 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
 
-def read_parquet(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
+def read_parquet(folder: Folder, path: Path, into: Document) -> None:
     import pyarrow
     from pyarrow import parquet
 
@@ -37,8 +36,7 @@ def read_parquet(folder: Folder, path: Path, naming: Naming, into: Flattener) ->
             rows = file.read(use_threads=False).to_pylist()
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise DamagedFileError("it is cut short, or is not a Parquet file") from error
-    if rows:
-        into.records([(f"/{n}", _plain_row(row)) for n, row in enumerate(rows)], naming)
+    into.add(Rows((str(n), _plain_row(row)) for n, row in enumerate(rows)))
 
 
 def _plain_row(row: dict[str, object]) -> dict[str, object]:
@@ -50,7 +48,7 @@ def _plain_row(row: dict[str, object]) -> dict[str, object]:
     }
 
 
-def read_workbook(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
+def read_workbook(folder: Folder, path: Path, into: Document) -> None:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # Of styles and extensions, which hold no values.
@@ -61,8 +59,10 @@ def read_workbook(folder: Folder, path: Path, naming: Naming, into: Flattener) -
         raise DamagedFileError("it is cut short, encrypted, or not an Excel workbook") from error
     for title, text, _ in sheets:
         # As text, a sheet's title rows, blank rows and totals are found as they are in a CSV file.
-        inner = naming if _UNNAMED_SHEET.fullmatch(title) else naming.inside(title)
-        read_delimited(text, inner, into, f"/{escape(title)}")
+        first = len(into.runs)
+        read_delimited(text, into, title)
+        for run in into.runs[first:]:
+            run.names = () if _UNNAMED_SHEET.fullmatch(title) else (title,)
     if any(lacks_values for *_, lacks_values in sheets):
         raise UnreadFileError("its formulas have no saved values; open it in a spreadsheet and save it")
 

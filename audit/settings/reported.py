@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import PurePosixPath
 
-from holdsup.audit.binding.outcome import BoundTable
+from holdsup.audit.checked import CheckedTable
 from holdsup.audit.report import Location
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.settings.sources import Script, Setting
 from holdsup.audit.vocabulary import CONTAINERS
 from holdsup.audit.words import meaning_of, tokens_of
@@ -26,19 +26,19 @@ class RunSettings:
 
 
 def run_settings(
-    tables: Sequence[BoundTable], facts: Sequence[Fact], scripts: Sequence[Script]
+    tables: Sequence[CheckedTable], results: Sequence[Result], scripts: Sequence[Script]
 ) -> RunSettings:
     runs = _reported_folders(tables)
     settings: dict[bool, list[Setting]] = defaultdict(list)
     optimisers: dict[bool, list[Setting]] = defaultdict(list)
     covered: set[PurePosixPath] = set()
     # Rows of one file repeat their settings, and the first row speaks for all.
-    distinct: dict[tuple[str, str, float], Fact] = {}
-    for fact in facts:
-        if not fact.derivation and not fact.spread and fact.is_setting:
-            distinct.setdefault((fact.file, fact.metric, fact.value), fact)
+    distinct: dict[tuple[str, str, float], Result] = {}
+    for result in results:
+        if not result.summary and not result.place.spread and result.is_setting:
+            distinct.setdefault((result.file, result.measure, result.value), result)
     logged = [
-        Script(f.file, (Setting(f.metric, f.value, Location(f.file, 1, 1, 1, 1), f.pointer),), ())
+        Script(f.file, (Setting(f.measure, f.value, Location(f.file, 1, 1, 1, 1), f.pointer),), ())
         for f in distinct.values()
     ]
     owners_of = cache(lambda file: [run for run in runs if _belongs(PurePosixPath(file), run)])
@@ -56,14 +56,14 @@ def run_settings(
     )
 
 
-def _reported_folders(tables: Sequence[BoundTable]) -> set[PurePosixPath]:
+def _reported_folders(tables: Sequence[CheckedTable]) -> set[PurePosixPath]:
     """The folders that most of some row or column comes from. One stray cell does not make a run reported."""
     lines: dict[object, Counter[PurePosixPath]] = defaultdict(Counter)
     for table in tables:
         for entry, cell in table.values.items():
-            for fact in cell.facts[:1] if cell.kind == "number" else ():
+            for result in cell.results[:1] if cell.kind == "number" else ():
                 for line in (entry.row, entry.column):
-                    lines[line][PurePosixPath(fact.file).parent] += 1
+                    lines[line][PurePosixPath(result.file).parent] += 1
     folders = (
         folder
         for counts in lines.values()

@@ -33,9 +33,9 @@ def gains_in(case: Case, measure: str) -> list[Text]:
 def result_about(case: Case, words: Set[str] = frozenset()) -> list[Text]:
     """The reported result whose labels share most with these words: failing any, the paper's first result."""
     results = [
-        (binding.number.text, binding.entry.labels if binding.entry else "")
-        for binding in case.bindings
-        if binding.entry and not binding.entry.is_setting
+        (item.number.text, item.entry.labels if item.entry else "")
+        for item in case.numbers
+        if item.entry and not item.entry.is_setting
     ]
     own = [sentence.text for sentence in case.sentences if sentence.reports_own_work]
     results += [(text.cut(0, LONGEST_QUOTE), text.string) for text in own if re.search(r"\d", text.string)]

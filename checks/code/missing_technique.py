@@ -34,7 +34,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         return
     files = {module.name for module in code.modules} - unreported_snapshots(code, reported_scripts(case))
     text = "\n".join(module.text for module in code.modules if module.name in files).lower()
-    logged = "\n".join({fact.metric for fact in case.results.facts}).lower()
+    logged = "\n".join({result.measure for result in case.results.values}).lower()
     loops = [call for call in backward_calls(code) if call.location.file in files]
     for technique in TECHNIQUES:
         places = _statements(case, technique)

@@ -57,7 +57,7 @@ def distinct(case: Case, code: Code, flaws: Iterable[Flaw]) -> list[Flaw]:
 def reported_folders(case: Case) -> set[str]:
     """The folders of the result files that the paper's tables draw on."""
     cells = (cell for table in case.tables for cell in table.values.values())
-    return {fact.file.rpartition("/")[0] for cell in cells for fact in cell.facts[:1]}
+    return {result.file.rpartition("/")[0] for cell in cells for result in cell.results[:1]}
 
 
 def scripts_by_row(case: Case, code: Code) -> Iterator[tuple[Text, set[str]]]:
@@ -65,8 +65,8 @@ def scripts_by_row(case: Case, code: Code) -> Iterator[tuple[Text, set[str]]]:
     for table in case.tables:
         runs: dict[str, set[str]] = defaultdict(set)
         for entry, cell in table.values.items():
-            for label in entry.row.labels if cell.agrees and cell.facts else ():
-                runs[label].add(cell.facts[0].file.rpartition("/")[0])
+            for label in entry.row.labels if cell.agrees and cell.results else ():
+                runs[label].add(cell.results[0].file.rpartition("/")[0])
         cells = {cell.text.string: cell.text for row in table.grid.table.rows for cell in row.cells}
         for label, (run, *others) in runs.items():
             if run and not others and label in cells:

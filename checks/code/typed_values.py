@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
 from holdsup.audit.code.fabrication.origins import Fabrication
 from holdsup.audit.code.fabrication.random_results import has_a_named_axis
 from holdsup.audit.code.questions.names import is_quality
@@ -18,13 +18,13 @@ FEWEST_UNNAMED = 3
 class TypedValues:
     def __init__(self, case: Case, code: Code) -> None:
         self._case, self._code = case, code
-        self._printed: dict[float, list[Binding]] = defaultdict(list)
-        for binding in case.bindings:
+        self._printed: dict[float, list[Checked]] = defaultdict(list)
+        for item in case.numbers:
             # Fewer digits could agree by chance.
-            if binding.number.digits >= 3 and binding.kind != "setting":
-                self._printed[round(binding.number.value, 9)].append(binding)
+            if item.number.digits >= 3 and item.kind != "setting":
+                self._printed[round(item.number.value, 9)].append(item)
 
-    def printed_as(self, fault: Fabrication) -> list[Binding]:
+    def printed_as(self, fault: Fabrication) -> list[Checked]:
         """The paper's numbers that are this constant, as it stands or as a percentage."""
         value = fault.value.number or 0
         if len(f"{abs(value):g}".replace(".", "").strip("0")) < 2:
@@ -70,7 +70,7 @@ class TypedValues:
         written = tuple(name for sink in saves for name in files_written(sink))
         if saves and not written:
             return False
-        logged = {fact.value for fact in self._case.results.facts if not fact.file.endswith(written)}
+        logged = {result.value for result in self._case.results.values if not result.file.endswith(written)}
         numbers = [each.value.number or 0 for each in typed]
         rounded = {
             places: {round(value * scale, places) for value in logged for scale in (1, 100)}
@@ -92,9 +92,9 @@ def _places(number: float) -> int:
     return min(len(f"{number:g}".partition(".")[2]), MOST_PLACES)
 
 
-def _is_cell(binding: Binding) -> bool:
-    return bool(binding.entry and not binding.entry.is_setting)
+def _is_cell(item: Checked) -> bool:
+    return bool(item.entry and not item.entry.is_setting)
 
 
-def _is_quoted(binding: Binding) -> bool:
-    return bool(binding.entry and (binding.entry.row.cites or binding.entry.row.is_given))
+def _is_quoted(item: Checked) -> bool:
+    return bool(item.entry and (item.entry.row.cites or item.entry.row.is_given))

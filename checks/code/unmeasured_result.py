@@ -23,8 +23,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
 from holdsup.audit.code.fabrication.origins import Fabrication, Origin
 from holdsup.audit.code.fabrication.search import find_fabrications
 from holdsup.audit.code.fabrication.stand_in_data import find_stand_ins
@@ -88,10 +88,10 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         yield from _stand_ins(case, code)
 
 
-def _is_logged_apart(number: Binding, typed: Fabrication) -> bool:
+def _is_logged_apart(number: Checked, typed: Fabrication) -> bool:
     """The logs bear it out, in a file that the typed value is not saved to."""
     written = tuple(files_written(typed.output.sink))
-    is_elsewhere = bool(written) and not any(fact.file.endswith(written) for fact in number.facts)
+    is_elsewhere = bool(written) and not any(result.file.endswith(written) for result in number.results)
     return number.agrees and (typed.output.is_plotted or is_elsewhere)
 
 
@@ -119,7 +119,7 @@ def _could_be_modelled(fault: Fabrication) -> bool:
     return could_be_drawn(output.measure) and (output.is_summarised or not output.measure)
 
 
-def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
+def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Checked]:
     """The paper's numbers that were matched to a made-up value in the file that it is saved to."""
     saved = {
         (name, words_in(each.output.measure))
@@ -128,12 +128,12 @@ def _spoiled(case: Case, faults: Sequence[Fabrication]) -> list[Binding]:
         for name in files_written(each.output.sink)
     }
     return [
-        binding
-        for binding in case.bindings
-        if binding.agrees
+        item
+        for item in case.numbers
+        if item.agrees
         and any(
-            fact.file.endswith(name) and words_in(fact.metric) & words
-            for fact in binding.facts
+            result.file.endswith(name) and words_in(result.measure) & words
+            for result in item.results
             for name, words in saved
         )
     ]
@@ -153,7 +153,7 @@ def _severity(case: Case, fault: Fabrication, *, is_in_the_paper: bool) -> Sever
     return Severity.ERROR if is_shown else Severity.WARNING
 
 
-def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding]) -> Iterator[Claim | Finding]:
+def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Checked]) -> Iterator[Claim | Finding]:
     first = faults[0]
     output = first.output
     spoiled = list(dict.fromkeys([*_spoiled(case, faults), *typed]))
@@ -166,8 +166,7 @@ def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding])
         severity,
         f"{_subject(first)} {first.origin.value} (`{_quote(first)}`), and is {use} as a result",
         first.value.location,
-        undermines=[binding.number.text for binding in spoiled]
-        or result_about(case, words_in(output.measure)),
+        undermines=[item.number.text for item in spoiled] or result_about(case, words_in(output.measure)),
         path=output.path,
         others=[
             Related(each.value.location, f"{_subject(each)} {each.origin.value}")
@@ -175,9 +174,9 @@ def _report(case: Case, faults: Sequence[Fabrication], typed: Sequence[Binding])
         ],
     )
     yield finding
-    for binding in spoiled if severity is not Severity.NOTE else ():
-        if not binding.is_wrong:
-            yield from verdicts(binding.kind, [binding.number.text], Verdict.UNSUPPORTED, finding)
+    for item in spoiled if severity is not Severity.NOTE else ():
+        if not item.is_wrong:
+            yield from verdicts(item.kind, [item.number.text], Verdict.UNSUPPORTED, finding)
 
 
 def _subject(fault: Fabrication) -> str:

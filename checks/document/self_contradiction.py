@@ -19,4 +19,8 @@ MODE = "misreported numbers"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    return grouped_findings(NAME, case, (binding for binding in first_faults(case) if binding.is_internal))
+    return grouped_findings(
+        NAME,
+        case,
+        (item for item in first_faults(case) if item.verification.is_internal and item.kind == "number"),
+    )

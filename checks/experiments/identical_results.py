@@ -13,12 +13,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Binding, BoundTable
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked, CheckedTable
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import COSTS, METRICS
 from holdsup.audit.words import meaning_of
 
@@ -48,7 +48,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     if praise:
         names = ", ".join(f'"{name}"' for name, _ in twins)
         reason = f"{names} all logged {twins[0][1].value:.8g}, so the logs show no part helping"
-        evidence = tuple(item for _, fact in twins for item in fact.evidence[:1])
+        evidence = tuple(item for _, result in twins for item in result.evidence[:1])
         yield from (
             Claim("comparison", str(text), text.location, Verdict.UNSUPPORTED, reason, evidence)
             for text in praise
@@ -79,35 +79,30 @@ def _digits(value: float) -> int:
     return len(f"{abs(value):.9e}".split("e")[0].replace(".", "").rstrip("0"))
 
 
-def _identical_rows(table: BoundTable) -> Iterator[list[Line]]:
-    rows: dict[Line, list[Binding]] = defaultdict(list)
+def _identical_rows(table: CheckedTable) -> Iterator[list[Line]]:
+    rows: dict[Line, list[Checked]] = defaultdict(list)
     for entry, cell in table.values.items():
-        if cell.agrees and cell.kind == "number" and not meaning_of(cell.facts[0].metric) & COSTS:
+        if cell.agrees and cell.kind == "number" and not meaning_of(cell.results[0].measure) & COSTS:
             rows[entry.row].append(cell)
     alike: dict[tuple[float, ...], dict[int, Line]] = defaultdict(dict)
     for row, cells in rows.items():
-        values = tuple(cell.facts[0].value for cell in cells)
+        values = tuple(cell.results[0].value for cell in cells)
         is_a_variant = not row.words & METRICS and not re.search(r"default|\bfull\b.*\(", row.name)
         if is_a_variant and max(map(_digits, values)) >= TELLING_DIGITS:
-            alike[values].setdefault(cells[0].facts[0].key, row)
+            alike[values].setdefault(cells[0].results[0].key, row)
     return (list(by_run.values()) for by_run in alike.values() if len(by_run) > 1)
 
 
-def _identical_ablations(case: Case) -> list[tuple[str, Fact]]:
+def _identical_ablations(case: Case) -> list[tuple[str, Result]]:
     """A run and the runs named as lacking a part of it, where they logged one value."""
-    catalogue = case.catalogue
-    ablated = [name for name in catalogue.holders if meaning_of(name) & {"no", "ablation", "ablat"}]
-    for name in ablated:
-        for position in catalogue.holders[name][:50].tolist():
-            fact = catalogue.facts[position]
-            if fact.replicate or fact.is_setting or _digits(fact.value) < TELLING_DIGITS - 1:
+    for name in sorted(case.glossary.names_with({"no", "ablation", "ablat"}))[:20]:
+        for result in (case.index.results[n] for n in case.index.by_name[name][:10]):
+            if result.place.repeat or result.is_setting or _digits(result.value) < TELLING_DIGITS - 1:
                 continue
-            siblings = [
-                (other, catalogue.facts[n]) for own, other, n in catalogue.siblings(position) if own == name
-            ]
-            twins = [(other, twin) for other, twin in siblings if twin.value == fact.value]
+            siblings = [(level, other) for own, level, other in case.index.siblings(result) if own == name]
+            twins = [(other, twin) for other, twin in siblings if twin.value == result.value]
             if twins and (
                 2 * len(twins) > len(siblings) or any("full" in meaning_of(other) for other, _ in twins)
             ):
-                return [*twins, (name, fact)]
+                return [*twins, (name, result)]
     return []

@@ -2,8 +2,7 @@
 
 Example: an ablation table has a row "w/o warm-up", no run is named like it, and no run has its values.
 
-The other rows of the table are in the logs, so the logs cover this kind of experiment. Where much of the
-table is in no log, a file may have been left out, and the row may get only an `unsourced-number` warning.
+The other rows of the table are in the logs, so the logs cover this kind of experiment.
 Rows that cite another work, or that are known without running anything ("Chance"), are left unchecked.
 Sentences that draw on the table's ablation are unsupported too.
 
@@ -13,8 +12,8 @@ Remedy: run the variant, add its results, or remove the row and what the text sa
 import re
 from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked, CheckedTable
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
@@ -34,12 +33,12 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         cells = {
             e: b
             for e, b in table.values.items()
-            if b.outcome is Outcome.NO_SOURCE and b.is_sure and not b.cause and e.row not in failed
+            if b.is_wrong and not b.proposal.source and e.row not in failed
         }
         rows = list(dict.fromkeys(entry.row for entry in cells))
         if not rows:
             continue
-        first: dict[Line, Binding] = {entry.row: cell for entry, cell in reversed(cells.items())}
+        first: dict[Line, Checked] = {entry.row: cell for entry, cell in reversed(cells.items())}
         places = [(row.label_text or first[row].number.text, first[row].reason) for row in rows]
         places += [
             (text, f"it rests on rows of {table.grid.table.name} that no run produced")
@@ -56,7 +55,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         yield Finding(NAME, Severity.ERROR, message, places[0][0].location, related)
 
 
-def _relying(case: Case, table: BoundTable, rows: list[Line]) -> Iterator[Text]:
+def _relying(case: Case, table: CheckedTable, rows: list[Line]) -> Iterator[Text]:
     """Where the text reports the ablation, if most of it is invented, or speaks of an invented variant."""
     ablations = [t for t in case.tables if _ABLATION.search(t.grid.caption)]
     is_the_ablation = ablations == [table] and 2 * len(rows) >= len(table.grid.rows)

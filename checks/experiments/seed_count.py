@@ -10,12 +10,17 @@ Remedy: run the missing seeds, or give the true count.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from holdsup.audit.case import Case
+from holdsup.audit.claims.numbers import Number
 from holdsup.audit.claims.sentences import Sentence
-from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
-from holdsup.audit.results.facts import Derivation, Fact
+from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.report import Claim, Finding, Verdict
+from holdsup.audit.results.tables import Over, Result
+from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import NUMBER_WORDS
+from holdsup.checks.grouping import finding_on
 
 NAME = "seed-count"
 MODE = "experiments never run"
@@ -39,49 +44,44 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 wrong += [claim] * (claim.verdict is Verdict.CONTRADICTED)
                 yield claim
     if wrong:
-        related = tuple(Related(claim.location, claim.reason) for claim in wrong[1:])
-        yield Finding(NAME, Severity.ERROR, wrong[0].reason, wrong[0].location, related, wrong[0].evidence)
+        yield finding_on(NAME, wrong)
 
 
 def _judge(case: Case, sentence: Sentence, match: re.Match[str]) -> Claim:
     text = sentence.text.cut(*match.span("count"))
     claimed = NUMBER_WORDS.get(text.string.lower()) or int(text.string if text.string.isdecimal() else 0)
     own = [table for table in case.tables if sentence.text.string in table.grid.caption]
-    bindings = [cell for table in own for cell in table.values.values()] or case.bindings
-    facts = [b.facts[0] for b in bindings if b.agrees and b.kind == "number" and b.number.digits > 1]
-    counts = {fact: _count(case, fact) for fact in facts}
-    known = {fact: count for fact, count in counts.items() if count}
-    verdict, reason, source = Verdict.UNCHECKED, "the logs do not show how many seeds these values have", None
-    if source := next((fact for fact, count in known.items() if count == claimed), None):
-        verdict, reason = Verdict.SUPPORTED, f"{source.place} has {claimed} repeats"
-    elif (
-        known
-        and max(known.values()) < claimed
-        and 2 * len(known) > len(counts)
-        and (
-            2 * len(facts) > sum(b.kind == "number" for b in bindings) if own else not _was_run(case, claimed)
-        )
-        and not re.search(r"\btotal\b|\bonly\b", sentence.text.string)
-    ):
+    numbers = [cell for table in own for cell in table.values.values()] or case.numbers
+    results = [b.results[0] for b in numbers if b.agrees and b.kind == "number" and b.number.digits > 1]
+    repeats = {result: _repeats(case, result) for result in results}
+    known = {repeated: len(repeated.samples) for repeated in repeats.values() if repeated}
+    source = next((repeated for repeated, count in known.items() if count == claimed), None)
+    is_covered = (
+        2 * len(results) > sum(b.kind == "number" for b in numbers) if own else not _was_run(case, claimed)
+    )
+    is_short = known and max(known.values()) < claimed and 2 * sum(map(bool, repeats.values())) > len(repeats)
+    if not source and is_short and is_covered and not re.search(r"\btotal\b|\bonly\b", sentence.text.string):
         source = max(known, key=known.__getitem__)
-        verdict = Verdict.CONTRADICTED
-        reason = (
-            f"the paper says {text} {match['noun']}, but no reported value has more than {known[source]}, "
-            f"such as {source.place}"
-        )
-    return Claim("setting", text.string, text.location, verdict, reason, source.evidence if source else ())
+    proposal = Proposal(reason="the logs do not show how many seeds these values have", code="no-match")
+    if source and (counted := case.checked.workspace.addresses.of(source, "count")):
+        proposal = Proposal(counted, Firmness.FIRM)
+    claim = case.verified("setting", Number(text, 0, len(text.string), claimed, 1.0), proposal)
+    most = f"the paper says {text} {match['noun']}, but no reported value has more; {claim.reason}"
+    return replace(claim, reason=most) if claim.is_faulted else claim
 
 
 def _was_run(case: Case, seeds: int) -> bool:
     """Some experiment had that many, and a sentence outside a caption may be speaking of it."""
-    return any(
-        len(fact.parts) == seeds and fact.parts[0].replicate for fact in case.results.facts if fact.parts
-    )
+    return any(len(result.samples) == seeds and result.over is Over.REPEATS for result in case.results.values)
 
 
-def _count(case: Case, fact: Fact) -> int:
-    """How many repeats were logged for the value; 0 if the logs do not say."""
-    is_of_repeats = fact.derivation in (Derivation.LOGGED, Derivation.MEAN) or any(
-        p.replicate for p in fact.parts
+def _repeats(case: Case, result: Result) -> Result | None:
+    """The mean over the value's repeats; or the value itself, where it is that of a lone seed."""
+    repeated = case.index.repeated(result)
+    return (
+        repeated
+        if repeated and repeated.over is not Over.LEVELS
+        else result
+        if len(result.samples) == 1
+        else None
     )
-    return len(case.catalogue.repeats_of(fact)) if is_of_repeats else 0

@@ -12,11 +12,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from holdsup.audit.binding.duels import polarity
-from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
+from holdsup.audit.proposers.comparisons.duels import polarity
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 
 NAME = "spliced-runs"
 MODE = "selective reporting"
@@ -24,34 +24,34 @@ MODE = "selective reporting"
 
 @dataclass(frozen=True, slots=True)
 class _Splice:
-    binding: Binding
-    own: Fact
+    item: Checked
+    own: Result
     #: What the run behind the neighbouring numbers has in its place.
-    other: Fact
+    other: Result
 
     @property
     def reason(self) -> str:
         return (
-            f"{self.binding.number} comes from {self.own.place} ({self.own.value:.4g}); "
+            f"{self.item.number} comes from {self.own} ({self.own.value:.4g}); "
             "the run behind the numbers "
-            f"beside it has {self.other.value:.4g} in {self.other.place}"
+            f"beside it has {self.other.value:.4g} in {self.other}"
         )
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
     in_tables = []
     for table in case.tables:
-        lines: dict[object, list[Binding]] = defaultdict(list)
+        lines: dict[object, list[Checked]] = defaultdict(list)
         for entry, cell in table.values.items():
             if cell.agrees and cell.kind == "number" and not entry.is_aside:
                 lines[entry.column, entry.row.block].append(cell)
                 lines[entry.row].append(cell)
         in_tables += list(
-            {s.binding: s for line in lines.values() for s in _against_the_majority(line)}.values()
+            {s.item: s for line in lines.values() for s in _against_the_majority(case, line)}.values()
         )
-    if in_tables and (first := in_tables[0].binding.entry):
+    if in_tables and (first := in_tables[0].item.entry):
         place = first.row.label_text or first.number.text
-        related = tuple(Related(splice.binding.number.location, splice.reason) for splice in in_tables)
+        related = tuple(Related(splice.item.number.location, splice.reason) for splice in in_tables)
         yield Finding(
             NAME, Severity.WARNING, in_tables[0].reason, place.location, related, in_tables[0].other.evidence
         )
@@ -59,49 +59,49 @@ def check(case: Case) -> Iterator[Claim | Finding]:
 
 
 def _in_prose(case: Case) -> Iterator[Claim | Finding]:
-    tabled = {fact for table in case.tables for cell in table.values.values() for fact in cell.facts}
-    passages: dict[object, list[Binding]] = defaultdict(list)
-    for binding in case.prose:
-        if binding.agrees and binding.kind == "derived" and binding.mention and len(binding.facts) == 2:
-            passages[binding.mention.sentence.passage].append(binding)
+    tabled = {result for table in case.tables for cell in table.values.values() for result in cell.results}
+    passages: dict[object, list[Checked]] = defaultdict(list)
+    for item in case.prose:
+        if item.agrees and item.kind == "derived" and item.mention and len(item.results) == 2:
+            passages[item.mention.sentence.passage].append(item)
     splices = [
         splice
         for first, *later in passages.values()
-        for binding in later
-        if not set(binding.facts) <= tabled and (splice := _against_the_first(binding, first))
+        for item in later
+        if not set(item.results) <= tabled and (splice := _against_the_first(case, item, first))
     ]
     for splice in splices:
-        yield replace(splice.binding.claim, verdict=Verdict.UNSUPPORTED, reason=splice.reason)
+        yield replace(splice.item.claim, verdict=Verdict.UNSUPPORTED, reason=splice.reason)
     if splices:
-        related = tuple(Related(splice.binding.number.location, splice.reason) for splice in splices[1:])
+        related = tuple(Related(splice.item.number.location, splice.reason) for splice in splices[1:])
         yield Finding(
             NAME,
             Severity.WARNING,
             splices[0].reason,
-            splices[0].binding.number.location,
+            splices[0].item.number.location,
             related,
             splices[0].other.evidence,
         )
 
 
-def _against_the_majority(cells: Sequence[Binding]) -> Iterator[_Splice]:
-    counts = Counter(name for cell in cells for name in cell.facts[0].names)
+def _against_the_majority(case: Case, cells: Sequence[Checked]) -> Iterator[_Splice]:
+    counts = Counter(name for cell in cells for name in cell.results[0].names)
     for cell in cells:
-        own = cell.facts[0]
-        for peer in cell.peers:
+        own = cell.results[0]
+        for peer in cell.proposal.peers:
             mine, theirs = set(own.names) - set(peer.names), set(peer.names) - set(own.names)
             is_outvoted = min((counts[name] for name in theirs), default=0) > max(
                 (counts[name] for name in mine), default=0
             )
-            if is_outvoted and min(counts[name] for name in theirs) > 1 and _is_better(cell, own, peer):
+            if is_outvoted and min(counts[name] for name in theirs) > 1 and _is_better(case, cell, own, peer):
                 yield _Splice(cell, own, peer)
 
 
-def _against_the_first(binding: Binding, first: Binding) -> _Splice | None:
+def _against_the_first(case: Case, item: Checked, first: Checked) -> _Splice | None:
     """Both are changes against one reference run, but of different runs that the text does not tell apart."""
-    for own, reference in (binding.facts, binding.facts[::-1]):
+    for own, reference in (item.results, item.results[::-1]):
         run, reference_run = set(own.names) - set(reference.names), set(reference.names) - set(own.names)
-        for leader, leader_reference in (first.facts, first.facts[::-1]):
+        for leader, leader_reference in (first.results, first.results[::-1]):
             leading_run = set(leader.names) - set(leader_reference.names)
             if (
                 reference_run == set(leader_reference.names) - set(leader.names)
@@ -109,15 +109,20 @@ def _against_the_first(binding: Binding, first: Binding) -> _Splice | None:
                 and own.names != leader.names
             ):
                 wanted = set(own.names) - run | leading_run
-                peer = next((p for p in binding.peers if set(p.names) == wanted and p is not leader), None)
-                if peer and _is_better(binding, own, peer):
-                    return _Splice(binding, own, peer)
+                peer = next(
+                    (p for *_, p in case.index.siblings(own) if set(p.names) == wanted and p is not leader),
+                    None,
+                )
+                if peer and _is_better(case, item, own, peer):
+                    return _Splice(item, own, peer)
     return None
 
 
-def _is_better(binding: Binding, own: Fact, other: Fact) -> bool:
-    labels = binding.entry.column.labels if binding.entry else (own.metric,)
-    is_distinct = binding.kind == "derived" or not binding.number.admits(
-        (binding.expected or 0) * other.value / (own.value or 1)
+def _is_better(case: Case, item: Checked, own: Result, other: Result) -> bool:
+    labels = item.entry.column.labels if item.entry else (own.measure,)
+    is_distinct = item.kind == "derived" or not item.number.admits(
+        (item.expected or 0) * other.value / (own.value or 1)
     )
-    return is_distinct and polarity(binding, labels) * (own.value - other.value) > 0
+    return (
+        is_distinct and polarity(item, labels, case.options.config.directions) * (own.value - other.value) > 0
+    )

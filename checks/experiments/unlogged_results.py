@@ -17,11 +17,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from holdsup.audit.binding.matching import distance
-from holdsup.audit.binding.outcome import Binding, BoundTable, Outcome
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked, CheckedTable
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.paper.document import Passage
+from holdsup.audit.proposers.lookup import distance
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.vocabulary import COMPUTED, COSTS, METRICS
 from holdsup.audit.words import meaning_of
@@ -34,52 +34,49 @@ BY_LUCK = 0.34
 _QUALITIES = METRICS - COSTS - {"rate", "ratio", "step"}
 
 #: Why some numbers are unsupported, and those numbers.
-Gap = tuple[str, list[Binding]]
+Gap = tuple[str, list[Checked]]
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
     if case.results.is_cut_short:  # The unread files are already listed as not checked.
         return
     cells = [cell for table in case.tables for cell in table.values.values()]
-    in_tables = (
-        any(map(_is_logged, cells))
-        or sum(cell.outcome is Outcome.DIFFERS for cell in cells) >= FEWEST_IN_TABLE
-    )
+    in_tables = any(map(_is_logged, cells)) or sum(cell.is_wrong for cell in cells) >= FEWEST_IN_TABLE
     if not in_tables and sum(map(_is_logged, case.prose)) < FEWEST_IN_TABLE:
         return
     gaps = [*(gap for table in case.tables if (gap := _table_gap(case, table))), *_passage_gaps(case)]
     for reason, numbers in gaps:
-        for binding in (*numbers, *_resting_on(case, numbers)):
-            yield replace(binding.claim, verdict=Verdict.UNSUPPORTED, reason=reason)
+        for item in (*numbers, *_resting_on(case, numbers)):
+            yield replace(item.claim, verdict=Verdict.UNSUPPORTED, reason=reason)
     if gaps:
         first, *others = (Related(numbers[0].number.location, reason) for reason, numbers in gaps)
         yield Finding(NAME, Severity.WARNING, first.message, first.location, tuple(others))
 
 
-def _resting_on(case: Case, numbers: Sequence[Binding]) -> Iterator[Binding]:
+def _resting_on(case: Case, numbers: Sequence[Checked]) -> Iterator[Checked]:
     """Their ± values, and their repeats in the text."""
-    owners = {binding.entry or binding.mention for binding in numbers}
+    owners = {item.entry or item.mention for item in numbers}
     printed = {(b.number.value, b.number.step) for b in numbers if b.number.digits > 2}
-    for binding in filter(_is_unknown, case.bindings):
-        is_a_spread = binding.kind == "spread" and (binding.entry or binding.mention) in owners
-        is_repeated = binding.mention and (binding.number.value, binding.number.step) in printed
-        if is_a_spread or is_repeated or any(cell.entry in owners for cell in binding.rests_on):
-            yield binding
+    for item in filter(_is_unknown, case.numbers):
+        is_a_spread = item.kind == "spread" and (item.entry or item.mention) in owners
+        is_repeated = item.mention and (item.number.value, item.number.step) in printed
+        if is_a_spread or is_repeated or any(cell.entry in owners for cell in item.proposal.rests_on):
+            yield item
 
 
 def _passage_gaps(case: Case) -> Iterator[Gap]:
-    passages: dict[Passage, list[Binding]] = defaultdict(list)
-    for binding in case.prose:
-        if binding.mention and binding.mention.is_own_result and binding.is_absent:
-            passages[binding.mention.sentence.passage] += [binding] * binding.number.is_decimal
+    passages: dict[Passage, list[Checked]] = defaultdict(list)
+    for item in case.prose:
+        if item.mention and item.mention.is_own_result and item.proposal.is_absent:
+            passages[item.mention.sentence.passage] += [item] * item.number.is_decimal
     for absent in passages.values():
-        telling = [b for b in absent if b.kin and b.number.digits > 2 and not b.number.is_approximate]
-        if len({binding.number.value for binding in telling}) >= FEWEST_IN_PASSAGE and telling[0].kin:
-            listed = ", ".join(dict.fromkeys(str(binding.number) for binding in telling[:3]))
-            yield f"no result file holds {listed}, though {telling[0].kin.metric} is logged", absent
+        telling = [b for b in absent if b.number.digits > 2 and not b.number.is_approximate]
+        if len({item.number.value for item in telling}) >= FEWEST_IN_PASSAGE:
+            listed = ", ".join(dict.fromkeys(str(item.number) for item in telling[:3]))
+            yield f"no result file holds {listed}, though values of their kind are logged", absent
 
 
-def _table_gap(case: Case, table: BoundTable) -> Gap | None:
+def _table_gap(case: Case, table: CheckedTable) -> Gap | None:
     cells, name = list(filter(_is_a_result, table.values.values())), table.grid.table.name
     if _is_unlogged_table(table, cells):
         return f"no result file holds the values of {name}", list(filter(_is_missing, cells))
@@ -89,7 +86,7 @@ def _table_gap(case: Case, table: BoundTable) -> Gap | None:
     return (f"no result file holds the values under {labels} in {name}", unlogged) if columns else None
 
 
-def _is_a_result(cell: Binding) -> bool:
+def _is_a_result(cell: Checked) -> bool:
     entry = cell.entry
     if entry is None or entry.is_setting or entry.is_aside or entry.number.bound:
         return False
@@ -97,19 +94,21 @@ def _is_a_result(cell: Binding) -> bool:
     return cell.number.is_decimal and cell.number.digits > 1 and not is_quoted
 
 
-def _is_logged(cell: Binding) -> bool:
+def _is_logged(cell: Checked) -> bool:
     return cell.agrees and cell.kind == "number" and cell.number.digits > 2
 
 
-def _is_unknown(binding: Binding) -> bool:
-    return binding.outcome is Outcome.UNKNOWN and not binding.facts
+def _is_unknown(item: Checked) -> bool:
+    return item.verdict is Verdict.UNCHECKED and not item.results
 
 
-def _is_missing(cell: Binding) -> bool:
-    return _is_unknown(cell) and (cell.is_absent or cell.kind == "derived")
+def _is_missing(cell: Checked) -> bool:
+    return _is_unknown(cell) and (
+        cell.verification.code in ("no-match", "not-named") or cell.kind == "derived"
+    )
 
 
-def _is_unlogged_table(table: BoundTable, cells: Sequence[Binding]) -> bool:
+def _is_unlogged_table(table: CheckedTable, cells: Sequence[Checked]) -> bool:
     words = meaning_of(" ".join([table.grid.caption, *(entry.labels for entry in table.values)]))
     missing = sum(1 + bool(cell.entry and cell.entry.spread) for cell in filter(_is_missing, cells))
     logged = sum(cell.agrees for cell in cells)
@@ -120,8 +119,8 @@ def _is_unlogged_table(table: BoundTable, cells: Sequence[Binding]) -> bool:
 
 
 def _unlogged_columns(
-    case: Case, table: BoundTable, cells: Sequence[Binding]
-) -> Iterator[tuple[str, list[Binding]]]:
+    case: Case, table: CheckedTable, cells: Sequence[Checked]
+) -> Iterator[tuple[str, list[Checked]]]:
     logged = [cell.number for cell in cells if _is_logged(cell)]
     for column in table.grid.columns:
         own = [cell for cell in cells if cell.entry and cell.entry.column is column]
@@ -138,4 +137,4 @@ def _unlogged_columns(
 
 def _names_an_unlogged_measure(case: Case, column: Line) -> bool:
     measures = column.words & _QUALITIES - {"score"}
-    return bool(measures) and not case.lexicon.names_with(measures)
+    return bool(measures) and not case.glossary.names_with(measures)

@@ -9,10 +9,8 @@ Remedy: run it, or take it off the list.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-
-import numpy as np
 
 from holdsup.audit.case import Case
 from holdsup.audit.paper.text import BOLD, CITATION, Text
@@ -32,7 +30,7 @@ _ENUMERATION = re.compile(
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
-    if not any(binding.agrees for binding in case.bindings):
+    if not any(item.agrees for item in case.numbers):
         return
     missing: dict[frozenset[str], list[Text]] = defaultdict(list)
     for names in _lists(case):
@@ -98,12 +96,12 @@ def _has_results(case: Case, name: str) -> bool:
             texts = {entry.labels for entry in table.values if not entry.is_setting}
             if any(_mostly(words, meaning_of(text)) for text in (*texts, table.grid.caption * bool(texts))):
                 return True
-        fits = [
-            case.lexicon.fit(item) > 0 for item in case.lexicon.hear(spelling) if item.word.token in words
-        ]
-        if not fits or np.sum(fits, axis=0).max(initial=0) >= len(fits) - (
-            len(fits) > 1 and not any(map(str.isdigit, spelling))
-        ) * (len(fits) // 2):
+        heard = [item for item in case.glossary.hear(spelling) if item.word.token in words]
+        fits = Counter(
+            n for item in heard for n in {n for t in item.senses for n in case.glossary.holders(t).tolist()}
+        )
+        may_be_missing = len(heard) // 2 * (not any(map(str.isdigit, spelling)))
+        if max(fits.values(), default=0) >= len(heard) - may_be_missing:
             return True
     return False
 

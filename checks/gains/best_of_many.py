@@ -11,11 +11,11 @@ Remedy: report the mean and spread of all runs, or say how the run was chosen.
 
 from collections.abc import Iterator
 
-from holdsup.audit.binding.duels import is_baseline, polarity
-from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
+from holdsup.audit.proposers.comparisons.duels import is_baseline, polarity
 from holdsup.audit.report import Finding, Related, Severity
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import COSTS, STEPS
 from holdsup.audit.words import meaning_of, tokens_of
 
@@ -30,26 +30,26 @@ _DISCLOSED = (
 def check(case: Case) -> Iterator[Finding]:
     if case.says(_DISCLOSED):
         return
-    reported = {fact.key for binding in case.bindings for fact in binding.facts}
+    reported = {result.key for item in case.numbers for result in item.results}
     found = []
     for table in case.tables:
-        chosen: list[tuple[Binding, int]] = []
+        chosen: list[tuple[Checked, int]] = []
         for entry, cell in table.values.items():
-            direction = polarity(cell, entry.column.labels)
+            direction = polarity(cell, entry.column.labels, table.directions)
             is_a_merit = (
                 cell.agrees
                 and cell.kind == "number"
                 and direction
-                and not meaning_of(cell.facts[0].metric) & COSTS
+                and not meaning_of(cell.results[0].measure) & COSTS
             )
             if (
                 not is_a_merit
                 or is_baseline(entry.labels)
-                or _names_its_seed(case, cell.facts[0], entry.labels)
+                or _names_its_seed(case, cell.results[0], entry.labels)
             ):
                 continue
             if others := _left_out(case, cell, reported):
-                is_best = all(direction * (cell.facts[0].value - other) > 0 for other in others)
+                is_best = all(direction * (cell.results[0].value - other) > 0 for other in others)
                 chosen.append((cell, len(others) * is_best))
         # Among many cells, some are the best of their runs by luck.
         best = [(cell, beaten) for cell, beaten in chosen if beaten]
@@ -57,46 +57,47 @@ def check(case: Case) -> Iterator[Finding]:
             if (own := cell.entry) and own.row.label_text:
                 message = (
                     f'{cell.number} for "{own.row.name}" is the best of {beaten + 1} runs '
-                    f"({cell.facts[0].place}); the others are not reported"
+                    f"({cell.results[0]}); the others are not reported"
                 )
                 found.append(Related(own.row.label_text.location, message))
     if found:
         yield Finding(NAME, Severity.WARNING, found[0].message, found[0].location, tuple(found[1:]))
 
 
-def _names_its_seed(case: Case, fact: Fact, labels: str) -> bool:
+def _names_its_seed(case: Case, result: Result, labels: str) -> bool:
     """The paper says which seed it reports, and uses no other: so it did not pick by result."""
-    number = fact.replicate.rpartition(" ")[2]
+    number = result.place.repeat.rpartition(" ")[2]
     seeds = {
-        f.replicate
+        f.place.repeat
         for table in case.tables
         for cell in table.values.values()
-        for f in cell.facts
-        if f.replicate
+        for f in cell.results
+        if f.place.repeat
     }
     return bool(number) and (
         number in tokens_of(labels) or (len(seeds) == 1 and case.says(rf"\bseed\W{{1,3}}{number}\b"))
     )
 
 
-def _left_out(case: Case, cell: Binding, reported: set[int]) -> list[float]:
-    fact = cell.facts[0]
-    repeats = list(case.catalogue.repeats_of(fact)) if fact.replicate else []
-    if len(repeats) >= 3 and fact.value in repeats:
-        repeats.remove(fact.value)
+def _left_out(case: Case, cell: Checked, reported: set[int]) -> list[float]:
+    result = cell.results[0]
+    mean = case.index.repeated(result) if result.place.repeat else None
+    repeats = list(mean.samples) if mean else []
+    if len(repeats) >= 3 and result.value in repeats:
+        repeats.remove(result.value)
         return repeats
-    stem = [token for name in fact.names for token in tokens_of(name) if not token[0].isdigit()]
+    stem = [token for name in result.names for token in tokens_of(name) if not token[0].isdigit()]
     runs = [
         peer.value
-        for peer in cell.peers
+        for *_, peer in case.index.siblings(result)
         if peer.key not in reported
-        and not _is_on_one_curve(fact, peer)
+        and not _is_on_one_curve(result, peer)
         and stem == [token for name in peer.names for token in tokens_of(name) if not token[0].isdigit()]
     ]
     return runs if len(runs) >= 3 else []
 
 
-def _is_on_one_curve(fact: Fact, peer: Fact) -> bool:
+def _is_on_one_curve(result: Result, peer: Result) -> bool:
     """The earlier epochs or steps of a run are not further runs."""
-    differing = set(fact.names) ^ set(peer.names)
-    return fact.file == peer.file and all(meaning_of(name) & STEPS for name in differing)
+    differing = set(result.names) ^ set(peer.names)
+    return result.file == peer.file and all(meaning_of(name) & STEPS for name in differing)

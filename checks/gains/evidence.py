@@ -5,12 +5,12 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from holdsup.audit.binding.comparisons import Contest
-from holdsup.audit.binding.duels import Duel
-from holdsup.audit.binding.outcome import Binding
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
 from holdsup.audit.claims.comparisons import Direction
-from holdsup.audit.results.facts import Derivation
+from holdsup.audit.proposers.comparisons.contests import Contest
+from holdsup.audit.proposers.comparisons.duels import Duel
+from holdsup.audit.results.tables import Over, Result
 from holdsup.core.distributions import deviation
 
 
@@ -39,36 +39,29 @@ def claimed_gains(case: Case) -> Iterator[Gain]:
             yield Gain(contest, tuple(duel for duel in won if duel.rival_label == closest))
 
 
-def seed_spread(case: Case, cell: Binding) -> float | None:
+def seed_spread(case: Case, cell: Checked) -> float | None:
     """The deviation over seeds of the cell's own run, in the cell's unit."""
-    fact = cell.facts[0]
-    repeats = () if fact.derivation is Derivation.POOLED else case.catalogue.repeats_of(fact)
-    logged = [other.value for other in case.catalogue.companions(fact) if other.spread == "sd"]
-    spread = deviation(repeats) if len(repeats) > 1 else next(iter(logged), None)
+    spread = _deviation(case, cell.results[0])
     return None if spread is None else spread * _scale(cell)
 
 
-def usual_spread(case: Case, cell: Binding) -> float | None:
+def usual_spread(case: Case, cell: Checked) -> float | None:
     """The pooled deviation over seeds of the same measure in runs one name away."""
-    catalogue, fact = case.catalogue, cell.facts[0]
-    means = [
-        other
-        for other in catalogue.companions(fact)
-        if fact.replicate and not other.replicate and not other.spread
-    ] or [fact]
-    siblings = (
-        catalogue.facts[n]
-        for own, _, n in catalogue.siblings(catalogue.positions[means[0]])
-        if own != fact.metric
-    )
-    near = [
-        other
-        for other in siblings
-        if other.derivation is not Derivation.POOLED and abs(other.value - fact.value) < 0.1 * abs(fact.value)
+    result = case.index.repeated(cell.results[0]) or cell.results[0]
+    siblings = (other for own, _, other in case.index.siblings(result) if own != result.measure)
+    near = (other for other in siblings if abs(other.value - result.value) < 0.1 * abs(result.value))
+    spreads = [
+        deviation(other.samples) for other in near if other.over is Over.REPEATS and len(other.samples) > 1
     ]
-    spreads = [deviation(other.samples) for other in near if len(other.samples) > 1]
     return math.sqrt(statistics.fmean(spread**2 for spread in spreads)) * _scale(cell) if spreads else None
 
 
-def _scale(cell: Binding) -> float:
-    return abs((cell.expected or 0) / (cell.facts[0].value or 1))
+def _deviation(case: Case, result: Result) -> float | None:
+    repeated = case.index.repeated(result)
+    if repeated and repeated.over is not Over.LEVELS and len(repeated.samples) > 1:
+        return deviation(repeated.samples)
+    return next((other.value for other in case.index.companions(result) if other.place.spread == "sd"), None)
+
+
+def _scale(cell: Checked) -> float:
+    return abs((cell.expected or 0) / (cell.results[0].value or 1))

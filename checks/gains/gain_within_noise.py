@@ -12,9 +12,9 @@ Remedy: run more seeds and test the difference, or call the methods comparable.
 import math
 from collections.abc import Iterator
 
-from holdsup.audit.binding.duels import Duel
 from holdsup.audit.case import Case
-from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.proposers.comparisons.duels import Duel
+from holdsup.audit.report import Claim, Finding, Related, Severity
 from holdsup.checks.gains.evidence import claimed_gains, seed_spread, usual_spread
 
 NAME = "gain-within-noise"
@@ -36,7 +36,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 f"the gain is inside the spread over seeds: {duel}, and two runs differ by about {noise:.2g}"
             )
             (emphatic if gain.contest.comparison.emphasis else plain).append(
-                gain.contest.claim(Verdict.UNSUPPORTED, reason)
+                gain.contest.doubted(reason, duel)
             )
     yield from emphatic
     if claims := emphatic or plain:

@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.report import Claim, Finding, Related, Severity
 from holdsup.checks.gains.evidence import Gain, claimed_gains, seed_spread, usual_spread
 
 NAME = "single-seed-gain"
@@ -28,10 +28,10 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     is_tested = case.says(r"\bp\s?[<=]\s?0?\.\d|bootstrap|confidence interval|deterministic")
     doubtful = [gain for gain in gains if _is_doubtful(gain) and not is_tested]
     claims = [
-        gain.contest.claim(
-            Verdict.UNSUPPORTED,
+        gain.contest.doubted(
             f'the text says "{gain.contest.comparison.emphasis}", but the logs have one run of each: '
             f"{gain.duels[0]}",
+            gain.duels[0],
         )
         for gain in doubtful or gains
     ]
@@ -44,7 +44,9 @@ def check(case: Case) -> Iterator[Claim | Finding]:
 
 def _has_one_seed(case: Case, gain: Gain) -> bool:
     cells = [cell for duel in gain.duels for cell in (duel.own, duel.rival)]
-    is_repeated = any(len(cell.facts[0].samples) > 1 or (cell.entry and cell.entry.spread) for cell in cells)
+    is_repeated = any(
+        len(cell.results[0].samples) > 1 or (cell.entry and cell.entry.spread) for cell in cells
+    )
     has_spread = any(
         seed_spread(case, cell) is not None or usual_spread(case, cell) is not None for cell in cells
     )

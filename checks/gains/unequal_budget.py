@@ -11,10 +11,10 @@ Remedy: give both the same budget, or state each.
 import re
 from collections.abc import Iterator
 
-from holdsup.audit.binding.duels import Duel, find_duels, own_labels
 from holdsup.audit.case import Case
+from holdsup.audit.proposers.comparisons.duels import Duel, find_duels, own_labels
 from holdsup.audit.report import Finding, Related, Severity
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import BUDGETS
 from holdsup.audit.words import meaning_of
 
@@ -42,21 +42,21 @@ def check(case: Case) -> Iterator[Finding]:
 
 
 def _shortfall(case: Case, duel: Duel) -> tuple[Related, bool] | None:
-    own, rival, entry = _budgets(duel.own.facts[0]), _budgets(duel.rival.facts[0]), duel.rival.entry
+    own, rival, entry = _budgets(duel.own.results[0]), _budgets(duel.rival.results[0]), duel.rival.entry
     for name in sorted(own.keys() & rival.keys()):
         if entry and 0 < LARGER * rival[name] <= own[name]:
             message = (
                 f'"{duel.label}" ran with {name} = {own[name]:g}, '
-                f'and "{duel.rival_label}" with only {rival[name]:g} ({duel.rival.facts[0].file})'
+                f'and "{duel.rival_label}" with only {rival[name]:g} ({duel.rival.results[0].file})'
             )
-            stated = (b.number for b in case.bindings if b.kind == "setting")
+            stated = (b.number for b in case.numbers if b.kind == "setting")
             is_disclosed = any(rival[name] in (number.value, number.value * 1000) for number in stated)
             return Related((entry.row.label_text or entry.number.text).location, message), is_disclosed
     return None
 
 
-def _budgets(fact: Fact) -> dict[str, float]:
-    settings = (re.fullmatch(r"(.+) (\d+)", hint) for hint in fact.hints)
+def _budgets(result: Result) -> dict[str, float]:
+    settings = (re.fullmatch(r"(.+) (\d+)", hint) for hint in result.place.hints)
     return {
         m[1]: float(m[2])
         for m in settings

@@ -9,11 +9,11 @@ Remedy: measure the baseline too, or report the value without calling it a gain.
 
 from collections.abc import Iterator
 
-from holdsup.audit.binding.duels import is_baseline
-from holdsup.audit.binding.outcome import BoundTable
 from holdsup.audit.case import Case
+from holdsup.audit.checked import CheckedTable
 from holdsup.audit.claims.comparisons import Direction
 from holdsup.audit.claims.grid import Line
+from holdsup.audit.proposers.comparisons.duels import is_baseline
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.vocabulary import COMPUTED, METRICS
 from holdsup.audit.words import meaning_of
@@ -47,7 +47,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 yield Finding(NAME, Severity.WARNING, reason, cues[0].location, related)
 
 
-def _without_a_baseline(table: BoundTable) -> Iterator[Line]:
+def _without_a_baseline(table: CheckedTable) -> Iterator[Line]:
     baseline = [entry for entry in table.values if any(map(is_baseline, entry.row.labels))]
     for column in table.grid.columns if baseline else ():
         cells = [cell for entry, cell in table.values.items() if entry.column is column]

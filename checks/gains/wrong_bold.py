@@ -11,12 +11,17 @@ Remedy: move the bold.
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from holdsup.audit.binding.duels import Duel, find_duels
 from holdsup.audit.case import Case
-from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
+from holdsup.audit.proposers.comparisons.duels import Duel, find_duels
+from holdsup.audit.proposers.comparisons.tests import between
+from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.report import Claim, Finding
+from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import GIVEN
 from holdsup.audit.words import meaning_of
+from holdsup.checks.grouping import finding_on
 
 NAME = "wrong-bold"
 MODE = "invalid gains"
@@ -42,17 +47,14 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 for down in (True, False)
             ]
             losses = [next(filter(_is_lost, field), None) for field in fields if field]
-            if entry.cell.bold and losses and all(losses):
+            if entry.cell.bold and losses and losses[0] and all(losses):
                 reason = f"{entry.number} is bold as the best, but {losses[0]}"
-                wrong.append(
-                    Claim(
-                        "comparison", entry.number.text.string, entry.cell.bold, Verdict.CONTRADICTED, reason
-                    )
-                )
+                proposal = Proposal(between(cell, losses[0].polarity, losses[0].rival), Firmness.LIKELY)
+                claim = case.tested("comparison", entry.number.text, proposal, reason)
+                wrong += [replace(claim, location=entry.cell.bold)] * claim.is_faulted
         yield from wrong
         if wrong:
-            related = tuple(Related(claim.location, claim.reason) for claim in wrong[1:])
-            yield Finding(NAME, Severity.WARNING, wrong[0].reason, wrong[0].location, related)
+            yield finding_on(NAME, wrong)
 
 
 def _is_fair(duel: Duel) -> bool:

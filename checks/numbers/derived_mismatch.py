@@ -10,7 +10,6 @@ Remedy: recompute it.
 
 from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Outcome
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding
 from holdsup.checks.grouping import first_faults, grouped_findings
@@ -20,9 +19,5 @@ MODE = "misreported numbers"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    faults = (
-        b
-        for b in first_faults(case)
-        if b.outcome is Outcome.DIFFERS and b.kind == "derived" and not b.is_internal
-    )
+    faults = (item for item in first_faults(case) if item.proposal.source and item.kind == "derived")
     return grouped_findings(NAME, case, faults)

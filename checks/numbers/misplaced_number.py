@@ -9,7 +9,6 @@ Remedy: give the value of the run that is named, or name the run that gave the v
 
 from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Outcome
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding
 from holdsup.checks.grouping import first_faults, grouped_findings
@@ -19,5 +18,7 @@ MODE = "misreported numbers"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    faults = (b for b in first_faults(case) if b.outcome is Outcome.MISPLACED and not b.is_internal)
+    faults = (
+        item for item in first_faults(case) if item.proposal.instead and item.kind in ("number", "setting")
+    )
     return grouped_findings(NAME, case, faults)

@@ -12,17 +12,18 @@ from collections.abc import Iterator
 
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding, Severity
-from holdsup.audit.results.facts import Fact
 
 NAME = "nothing-checked"
 MODE = "missing or damaged evidence"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    results = [b for b in case.bindings if b.kind in ("number", "derived")]
-    precise = [b for b in results if b.number.digits > 1 or (b.agrees and b.number.step < 0.05)]
+    results = [item for item in case.numbers if item.kind in ("number", "derived")]
+    precise = [item for item in results if item.number.digits > 1 or item.agrees]
+    checked = [
+        item for item in results if (item.agrees or item.is_wrong) and not item.verification.is_internal
+    ]
     # Among many results, a few match some logged value by luck.
-    checked = [b for b in precise or results if (b.agrees or b.is_sure) and any(map(_is_measured, b.facts))]
     if not results or (checked and len(checked) * 50 > len(precise)):
         return
     files = len(case.results.files)
@@ -38,8 +39,3 @@ def check(case: Case) -> Iterator[Finding]:
         f"and {share} could be checked: {why}"
     )
     yield Finding(NAME, Severity.ERROR, message, first.number.location)
-
-
-def _is_measured(fact: Fact) -> bool:
-    """A configuration shows what was planned, and not that it ran."""
-    return not fact.is_setting and not fact.is_configured

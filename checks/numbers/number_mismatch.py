@@ -11,7 +11,6 @@ Remedy: copy the logged value, or add the results of the run that the number cam
 
 from collections.abc import Iterator
 
-from holdsup.audit.binding.outcome import Outcome
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding
 from holdsup.checks.grouping import first_faults, grouped_findings
@@ -22,8 +21,11 @@ MODE = "misreported numbers"
 
 def check(case: Case) -> Iterator[Finding]:
     faults = (
-        b
-        for b in first_faults(case)
-        if b.outcome is Outcome.DIFFERS and b.kind == "number" and not b.is_internal
+        item
+        for item in first_faults(case)
+        if item.proposal.source
+        and item.kind in ("number", "setting")
+        and not item.proposal.instead
+        and not item.verification.is_internal
     )
     return grouped_findings(NAME, case, faults)

@@ -15,11 +15,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 
-from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.provenance.history import SUBJECT, History, read_history, short
-from holdsup.audit.report import Finding, NotChecked, Related, Severity
+from holdsup.audit.report import Finding, NotChecked, Related, Severity, Verdict
 from holdsup.audit.vocabulary import COMPUTED
 from holdsup.core.records.repository import Commit, GitError
 
@@ -34,7 +34,7 @@ def check(case: Case) -> Iterator[Finding | NotChecked]:
     if len(history.commits) < 2:
         return
     unexplained = list(_unlogged_rows(case))
-    accused = [binding for binding in case.bindings if binding.is_wrong and not binding.cause]
+    accused = [item for item in case.numbers if item.is_wrong and not item.cause]
     try:
         arrivals = _arrivals(case, history, [*unexplained, *accused])
     except GitError as error:
@@ -51,7 +51,7 @@ def check(case: Case) -> Iterator[Finding | NotChecked]:
         yield Finding(NAME, severity, message, first.number.location, related)
 
 
-def _unlogged_rows(case: Case) -> Iterator[Binding]:
+def _unlogged_rows(case: Case) -> Iterator[Checked]:
     """Cells that no other rule accuses, in columns that are logged for other rows."""
     if case.results.not_checked or case.results.damage:  # What was not read may hold them.
         return
@@ -62,13 +62,13 @@ def _unlogged_rows(case: Case) -> Iterator[Binding]:
         is_own = not (entry.row.is_given or entry.row.cites or entry.row.words & COMPUTED)
         if is_own and entry.column.words in logged_columns and entry.number.is_decimal:
             rows[entry.row].append(cell)
-    values = [fact.value for fact in case.results.facts]
+    values = [result.value for result in case.results.values]
     for row in rows.values():
-        if all(cell.outcome is Outcome.UNKNOWN and not _is_among(cell.number, values) for cell in row):
+        if all(cell.verdict is Verdict.UNCHECKED and not _is_among(cell.number, values) for cell in row):
             yield from row
 
 
-def _arrivals(case: Case, history: History, suspects: Sequence[Binding]) -> dict[Commit, list[Binding]]:
+def _arrivals(case: Case, history: History, suspects: Sequence[Checked]) -> dict[Commit, list[Checked]]:
     """The commit that brought in each number, among those after the last results were first written up."""
     suffix, results = PurePosixPath(case.paper.file).suffix, set(case.results.files)
     last_run = max(
@@ -77,8 +77,8 @@ def _arrivals(case: Case, history: History, suspects: Sequence[Binding]) -> dict
     if not suspects or last_run is None or not all(map(history.changing, results)):
         return {}
     revisions = [c for c in history.commits[last_run:] if any(name.endswith(suffix) for name in c.changes)]
-    arrivals: dict[Commit, list[Binding]] = {}
-    placed: set[Binding] = set()
+    arrivals: dict[Commit, list[Checked]] = {}
+    placed: set[Checked] = set()
     for commit in revisions[1:][-MOST_REVISIONS:]:
         # All the files together, since a table may move from one to another.
         changes = {name: change for name, change in commit.changes.items() if name.endswith(suffix)}
@@ -86,12 +86,12 @@ def _arrivals(case: Case, history: History, suspects: Sequence[Binding]) -> dict
             continue
         before = _numbers(" ".join(history.text(change.before) for change in changes.values()))
         after = {name: _numbers(history.text(change.after)) for name, change in changes.items()}
-        for binding in suspects:
-            is_there = _is_among(binding.number, after.get(binding.number.location.file, ()))
-            if is_there and binding not in placed and not _is_among(binding.number, before):
-                arrivals.setdefault(commit, []).append(binding)
+        for item in suspects:
+            is_there = _is_among(item.number, after.get(item.number.location.file, ()))
+            if is_there and item not in placed and not _is_among(item.number, before):
+                arrivals.setdefault(commit, []).append(item)
             if is_there:
-                placed.add(binding)
+                placed.add(item)
     return arrivals
 
 

@@ -18,9 +18,9 @@ from holdsup.audit.case import Case
 from holdsup.audit.options import Rerun
 from holdsup.audit.provenance.ledger import Recorded, read_ledger, start_of
 from holdsup.audit.provenance.replay import Replay, Replayed
-from holdsup.audit.provenance.values import facts_of, identity, is_circumstantial
+from holdsup.audit.provenance.values import identity, is_circumstantial, results_of
 from holdsup.audit.report import Claim, Finding, NotChecked, Severity, Verdict
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.checks.provenance.reliance import affected, listed, overruled, quoting, resting_on
 
 NAME = "not-reproduced"
@@ -39,18 +39,18 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
     yield from replayed.not_checked
     if not replayed.runs and not replayed.not_checked:
         yield NotChecked("--rerun", "no recorded run wrote a result; record runs with `holdsup run`")
-    elif left := [file for file in resting_on(case) if file not in replayed.facts]:
+    elif left := [file for file in resting_on(case) if file not in replayed.results]:
         yield NotChecked(listed(left), "no replay wrote it")
-    differing: dict[Recorded, dict[Fact, float]] = defaultdict(dict)
+    differing: dict[Recorded, dict[Result, float]] = defaultdict(dict)
     compared = 0
-    for file in replayed.facts:
-        stored = [fact for fact in facts_of(case.folder.root, file) if not is_circumstantial(fact)]
+    for file in replayed.results:
+        stored = [result for result in results_of(case.folder.root, file) if not is_circumstantial(result)]
         anew = _counterparts(stored, replayed)
-        compared += sum(not fact.derivation for fact in anew)
-        if missing := sum(fact not in anew and not fact.derivation for fact in stored):
+        compared += sum(not result.summary for result in anew)
+        if missing := sum(result not in anew and not result.summary for result in stored):
             yield NotChecked(file, f"the replay did not write {missing} of its values")
-        for fact in (fact for fact in anew if not _agree(fact.value, anew[fact], settings)):
-            differing[ledger.writers[file][-1][0]][fact] = anew[fact]
+        for result in (result for result in anew if not _agree(result.value, anew[result], settings)):
+            differing[ledger.writers[file][-1][0]][result] = anew[result]
     for run, differences in differing.items():
         yield from _report(case, settings, run, differences)
     if compared and not differing:
@@ -66,35 +66,35 @@ def _agree(first: float, second: float, settings: Rerun) -> bool:
     return isclose(first, second, rel_tol=settings.tolerance, abs_tol=NEGLIGIBLE)
 
 
-def _counterparts(stored: Sequence[Fact], replayed: Replayed) -> dict[Fact, float]:
+def _counterparts(stored: Sequence[Result], replayed: Replayed) -> dict[Result, float]:
     """For each stored value, the nearest replayed one of the same name."""
     by_identity = defaultdict(list)
-    for file in {fact.file for fact in stored}:
-        for fact in replayed.facts.get(file, ()):
-            by_identity[file, identity(fact)].append(fact.value)
+    for file in {result.file for result in stored}:
+        for result in replayed.results.get(file, ()):
+            by_identity[file, identity(result)].append(result.value)
     return {
-        fact: min((abs(value - fact.value), value) for value in values)[1]
-        for fact in stored
-        if (values := by_identity[fact.file, identity(fact)])
+        result: min((abs(value - result.value), value) for value in values)[1]
+        for result in stored
+        if (values := by_identity[result.file, identity(result)])
     }
 
 
 def _report(
-    case: Case, settings: Rerun, run: Recorded, differences: dict[Fact, float]
+    case: Case, settings: Rerun, run: Recorded, differences: dict[Result, float]
 ) -> Iterator[Claim | Finding]:
     pointers = defaultdict(set)
-    for fact in differences:
-        pointers[fact.file].add(fact.pointer)
-    bindings = [binding for file in pointers for binding in quoting(case, file, pointers[file])]
-    quoted = {(o.file, o.pointer) for binding in bindings for fact in binding.facts for o in fact.origins()}
+    for result in differences:
+        pointers[result.file].add(result.pointer)
+    numbers = [item for file in pointers for item in quoting(case, file, pointers[file])]
+    quoted = {(o.file, o.pointer) for item in numbers for result in item.results for o in result.origins()}
     first = min(
-        differences, key=lambda fact: ((fact.file, fact.pointer) not in quoted, bool(fact.derivation))
+        differences, key=lambda result: ((result.file, result.pointer) not in quoted, bool(result.summary))
     )
     reason = (
-        f"{first.place} is {first.value:.6g}, but replaying {run} gives {differences[first]:.6g} "
+        f"{first} is {first.value:.6g}, but replaying {run} gives {differences[first]:.6g} "
         f"(tolerance {settings.tolerance * 100:g}%)"
     )
-    if not bindings:
+    if not numbers:
         yield Finding(NAME, Severity.NOTE, f"{reason}; the paper does not use it", start_of(first.file))
         return
     again = _counterparts([first], case.folder.parsed(Replay(settings, case.results.files, attempt=2)))
@@ -102,6 +102,6 @@ def _report(
     is_repeatable = first in again and isclose(again[first], differences[first], rel_tol=1e-6)
     if not is_repeatable:
         reason += f"; a second replay {f'gives {again[first]:.6g}' if again else 'failed'}"
-    yield from overruled(bindings, Verdict.UNSUPPORTED if is_repeatable else Verdict.UNCHECKED, reason)
+    yield from overruled(numbers, Verdict.UNSUPPORTED if is_repeatable else Verdict.UNCHECKED, reason)
     severity = Severity.ERROR if is_repeatable else Severity.WARNING
-    yield Finding(NAME, severity, reason, start_of(first.file), affected(bindings), first.evidence)
+    yield Finding(NAME, severity, reason, start_of(first.file), affected(numbers), first.evidence)

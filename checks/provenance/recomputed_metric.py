@@ -18,13 +18,13 @@ from dataclasses import replace
 from functools import cache
 from math import sqrt
 
-from holdsup.audit.binding.outcome import Binding, Outcome
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
 from holdsup.audit.provenance.ledger import start_of
 from holdsup.audit.provenance.metrics import NAMES, REGRESSION
 from holdsup.audit.provenance.predictions import Scored, read_predictions, run_words, without_suffix
 from holdsup.audit.report import Claim, Evidence, Finding, NotChecked, Related, Severity, Verdict
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.words import meaning_of
 from holdsup.checks.provenance.reliance import affected, overruled, quoting
 
@@ -41,17 +41,19 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
     predictions = case.folder.parsed(read_predictions)
     yield from predictions.not_checked
     logged = _logged_metrics(case) if predictions.scored else []
-    of_metric = cache(lambda metric: [(fact, words) for fact, words in logged if metric in words])
+    of_metric = cache(lambda metric: [(result, words) for result, words in logged if metric in words])
     is_one_run = len({scored.words for scored in predictions.scored}) == 1
     compared = set()
     for scored in predictions.scored:
         wrong = []
         for metric, values in scored.scores.items():
-            facts = _about(scored, metric, of_metric(metric))
-            if any(_matches(fact.value, values) for fact in facts):
+            results = _about(scored, metric, of_metric(metric))
+            if any(_matches(result.value, values) for result in results):
                 compared.add(scored.file)
-            elif len({fact.value for fact in facts}) == 1 and not _may_be_excerpt(scored, facts[0], values):
-                wrong.append((metric, facts[0]))
+            elif len({result.value for result in results}) == 1 and not _may_be_excerpt(
+                scored, results[0], values
+            ):
+                wrong.append((metric, results[0]))
         if wrong:
             compared.add(scored.file)
             yield from _report(case, scored, wrong)
@@ -62,22 +64,22 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
         yield NotChecked(file, "its predictions could not be tied to one reported metric")
 
 
-def _logged_metrics(case: Case) -> list[tuple[Fact, frozenset[str]]]:
+def _logged_metrics(case: Case) -> list[tuple[Result, frozenset[str]]]:
     return [
-        (fact, run_words(without_suffix(fact.file), *fact.names, fact.replicate))
-        for fact in case.results.facts
-        if not fact.derivation and not fact.spread and meaning_of(fact.metric) & NAMES
+        (result, run_words(without_suffix(result.file), *result.names, result.place.repeat))
+        for result in case.results.values
+        if not result.summary and not result.place.spread and meaning_of(result.measure) & NAMES
     ]
 
 
-def _about(scored: Scored, metric: str, logged: Sequence[tuple[Fact, frozenset[str]]]) -> list[Fact]:
+def _about(scored: Scored, metric: str, logged: Sequence[tuple[Result, frozenset[str]]]) -> list[Result]:
     """The logged values that have all the words of the predictions, and no word that means something else."""
     own, allowed = scored.words - _PLAIN, scored.words | _PLAIN | {metric}
     return [
-        fact
-        for fact, words in logged
+        result
+        for result, words in logged
         if words <= allowed
-        and own <= words | run_words(*fact.hints)
+        and own <= words | run_words(*result.place.hints)
         and not ("test" in words and own & {"train", "validation"})
     ]
 
@@ -90,56 +92,50 @@ def _matches(logged: float, values: Sequence[float]) -> bool:
     )
 
 
-def _may_be_excerpt(scored: Scored, fact: Fact, values: Sequence[float]) -> bool:
+def _may_be_excerpt(scored: Scored, result: Result, values: Sequence[float]) -> bool:
     """A round number of rows, whose metric is within sampling error of the logged one."""
-    share = fact.value / 100 if fact.value > 1 else fact.value
+    share = result.value / 100 if result.value > 1 else result.value
     error = sqrt(max(share * (1 - share), 0.01) / scored.count)
     return scored.count in _EXCERPT_SIZES and any(abs(value - share) < 3 * error for value in values)
 
 
-def _report(case: Case, scored: Scored, wrong: list[tuple[str, Fact]]) -> Iterator[Claim | Finding]:
-    quoted = {fact: quoting(case, fact.file, {fact.pointer}) for _, fact in wrong}
-    metric, fact = min(wrong, key=lambda pair: not quoted[pair[1]])
-    scale = 100 if fact.value > 1 and metric not in REGRESSION else 1
-    nearest = min((value * scale for value in scored.scores[metric]), key=lambda v: abs(v - fact.value))
+def _report(case: Case, scored: Scored, wrong: list[tuple[str, Result]]) -> Iterator[Claim | Finding]:
+    quoted = {result: quoting(case, result.file, {result.pointer}) for _, result in wrong}
+    metric, result = min(wrong, key=lambda pair: not quoted[pair[1]])
+    scale = 100 if result.value > 1 and metric not in REGRESSION else 1
+    nearest = min((value * scale for value in scored.scores[metric]), key=lambda v: abs(v - result.value))
     reason = (
-        f"{fact.place} is {fact.value:.6g}, but the {scored.count} rows of {scored.file} give {nearest:.4g}"
+        f"{result} is {result.value:.6g}, but the {scored.count} rows of {scored.file} give {nearest:.4g}"
     )
-    bindings = [binding for some in quoted.values() for binding in some]
-    is_shown = bool(bindings) and metric not in REGRESSION | {"auc"}
-    yield from overruled(bindings, Verdict.CONTRADICTED if is_shown else Verdict.UNCHECKED, reason)
-    related = (Related(start_of(scored.file), "the predictions and labels"), *affected(bindings[1:]))
-    place = bindings[0].number.location if bindings else start_of(fact.file)
+    numbers = [item for some in quoted.values() for item in some]
+    is_shown = bool(numbers) and metric not in REGRESSION | {"auc"}
+    yield from overruled(numbers, Verdict.CONTRADICTED if is_shown else Verdict.UNCHECKED, reason)
+    related = (Related(start_of(scored.file), "the predictions and labels"), *affected(numbers[1:]))
+    place = numbers[0].number.location if numbers else start_of(result.file)
     yield Finding(
-        NAME, Severity.ERROR if is_shown else Severity.WARNING, reason, place, related, fact.evidence
+        NAME, Severity.ERROR if is_shown else Severity.WARNING, reason, place, related, result.evidence
     )
 
 
 def _against_the_paper(case: Case, scored: Scored) -> Iterator[Claim | Finding]:
     """The paper may give other runs' values too, so only a lone value can be wrong."""
     for metric, values in scored.scores.items():
-        stated = [binding for binding in case.bindings if _states(binding, metric)]
+        stated = [item for item in case.numbers if _states(item, metric)]
         source = f"the {scored.count} rows of {scored.file}"
-        for binding in stated:
-            scale = 100 if metric not in REGRESSION and binding.number.value > 1 else 1
-            value = min((v * scale for v in values), key=lambda v: abs(v - binding.number.value))
-            claim = replace(binding.claim, evidence=(Evidence(scored.file, f"/*/{metric}", value / scale),))
-            if binding.number.admits(value):
+        for item in stated:
+            scale = 100 if metric not in REGRESSION and item.number.value > 1 else 1
+            value = min((v * scale for v in values), key=lambda v: abs(v - item.number.value))
+            claim = replace(item.claim, evidence=(Evidence(scored.file, f"/*/{metric}", value / scale),))
+            if item.number.admits(value):
                 yield replace(claim, verdict=Verdict.SUPPORTED, reason=f"recomputed from {source}")
-            elif binding is stated[0] and len({other.number.value for other in stated}) == 1:
-                reason = f"the paper gives {binding.number} for {metric}, but {source} give {value:.4g}"
+            elif item is stated[0] and len({other.number.value for other in stated}) == 1:
+                reason = f"the paper gives {item.number} for {metric}, but {source} give {value:.4g}"
                 yield replace(claim, verdict=Verdict.UNSUPPORTED, reason=reason)
                 yield Finding(NAME, Severity.WARNING, reason, claim.location, evidence=claim.evidence)
 
 
-def _states(binding: Binding, metric: str) -> bool:
-    if binding.outcome is not Outcome.UNKNOWN or binding.kind != "number" or binding.number.bound:
+def _states(item: Checked, metric: str) -> bool:
+    if item.verdict is not Verdict.UNCHECKED or item.kind != "number" or item.number.bound:
         return False
-    words = (
-        binding.entry.labels
-        if binding.entry
-        else binding.mention.sentence.text.string
-        if binding.mention
-        else ""
-    )
+    words = item.entry.labels if item.entry else item.mention.sentence.text.string if item.mention else ""
     return meaning_of(words) & (NAMES | {"train", "validation", "baseline"}) == {metric}

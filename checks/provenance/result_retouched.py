@@ -17,9 +17,9 @@ from pathlib import PurePosixPath
 from holdsup.audit.case import Case
 from holdsup.audit.provenance.history import SUBJECT, History, read_history, short
 from holdsup.audit.provenance.ledger import read_ledger, start_of
-from holdsup.audit.provenance.values import facts_of, identity, is_circumstantial
+from holdsup.audit.provenance.values import identity, is_circumstantial, results_of
 from holdsup.audit.report import Finding, NotChecked
-from holdsup.audit.results.facts import Fact
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import METRICS
 from holdsup.audit.words import meaning_of
 from holdsup.checks.provenance.reliance import affected, quoting, resting_on
@@ -52,36 +52,36 @@ def _shows_a_run(commits: Sequence[Commit], file: str) -> bool:
 def _judge(case: Case, history: History, commit: Commit, file: str) -> Iterator[Finding]:
     change = commit.changes[file]
     before, after = (
-        _by_identity(history.facts(change.before, file)),
-        _by_identity(history.facts(change.after, file)),
+        _by_identity(history.results(change.before, file)),
+        _by_identity(history.results(change.after, file)),
     )
     pairs = [(before[key], after[key]) for key in after if key in before]
     moved = {new: old for old, new in pairs if not _is_restated(old.value, new.value)}
     kept = [new for old, new in pairs if old.value == new.value and _is_measured(new)]
     if any(map(is_circumstantial, moved)) or not _looks_selective(list(moved), kept):
         return
-    present = _by_identity(facts_of(case.folder.root, file))
-    for fact, old in moved.items():
-        current = present.get(identity(fact))
-        if current and current.value == fact.value and (bindings := quoting(case, file, {current.pointer})):
+    present = _by_identity(results_of(case.folder.root, file))
+    for result, old in moved.items():
+        current = present.get(identity(result))
+        if current and current.value == result.value and (numbers := quoting(case, file, {current.pointer})):
             message = (
-                f"{short(commit)} changed {current.place} from {old.value:.6g} to {fact.value:.6g}; "
+                f"{short(commit)} changed {current} from {old.value:.6g} to {result.value:.6g}; "
                 "the values beside it, the code and all other outputs stayed as they were"
             )
             severity = history.severity(commit, case.options.since)
-            yield Finding(NAME, severity, message, start_of(file), affected(bindings), current.evidence)
+            yield Finding(NAME, severity, message, start_of(file), affected(numbers), current.evidence)
             return
 
 
-def _by_identity(facts: Sequence[Fact]) -> dict[tuple[object, ...], Fact]:
-    return {identity(fact): fact for fact in facts if not fact.derivation}
+def _by_identity(results: Sequence[Result]) -> dict[tuple[object, ...], Result]:
+    return {identity(result): result for result in results if not result.summary}
 
 
-def _is_measured(fact: Fact) -> bool:
+def _is_measured(result: Result) -> bool:
     """An outcome, not a constant of the data, with too many digits to recur by chance."""
-    is_outcome = any(meaning_of(name) & METRICS - {"rate", "ratio"} for name in fact.names[-2:])
-    has_digits = not fact.value.is_integer() and float(f"{fact.value:.1g}") != fact.value
-    return is_outcome and has_digits and not fact.is_setting
+    is_outcome = any(meaning_of(name) & METRICS - {"rate", "ratio"} for name in result.names[-2:])
+    has_digits = not result.value.is_integer() and float(f"{result.value:.1g}") != result.value
+    return is_outcome and has_digits and not result.is_setting
 
 
 def _is_restated(old: float, new: float) -> bool:
@@ -90,7 +90,7 @@ def _is_restated(old: float, new: float) -> bool:
     return any(abs(round(value, places) - new) < 1e-12 for value in scaled for places in range(1, 17))
 
 
-def _looks_selective(moved: Sequence[Fact], kept: Sequence[Fact]) -> bool:
+def _looks_selective(moved: Sequence[Result], kept: Sequence[Result]) -> bool:
     """A lone value, or part of a record. Running one method again would move its whole record."""
-    records = {(fact.names[:-1], fact.replicate) for fact in moved}
-    return any(len(moved) == 1 or (fact.names[:-1], fact.replicate) in records for fact in kept)
+    records = {(result.names[:-1], result.place.repeat) for result in moved}
+    return any(len(moved) == 1 or (result.names[:-1], result.place.repeat) in records for result in kept)

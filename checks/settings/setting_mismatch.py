@@ -16,8 +16,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from holdsup.audit.binding.outcome import BoundTable
 from holdsup.audit.case import Case
+from holdsup.audit.checked import CheckedTable
 from holdsup.audit.claims.grid import Entry
 from holdsup.audit.claims.mentions import Role
 from holdsup.audit.code.questions.names import is_measure
@@ -36,7 +36,7 @@ _ENDS_IN_ITS_VALUE = re.compile(r": [\d.]+$")
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
-    settings = run_settings(case.tables, case.results.facts, case.folder.parsed(read_scripts))
+    settings = run_settings(case.tables, case.results.values, case.folder.parsed(read_scripts))
     wrong: dict[float, list[tuple[Claim, list[Setting]]]] = defaultdict(list)
     open_statements = []
     for statement, may_be_refuted in _statements(case, settings):
@@ -46,7 +46,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             yield _claim(
                 statement,
                 Verdict.SUPPORTED,
-                f"{source.place} sets {source.name} to {source.value:g}",
+                f"{source} sets {source.name} to {source.value:g}",
                 [source],
             )
         elif rivals and not _may_have_been_passed(case, statement, rivals):
@@ -73,7 +73,7 @@ def _statements(case: Case, settings: RunSettings) -> Iterator[tuple[Statement, 
     """The numbers that the results did not settle, and whether each is of a run with known settings."""
     if not settings.own and not settings.others:
         return
-    settled = {b.number.location for b in case.bindings if b.is_wrong or (b.agrees and b.kind != "setting")}
+    settled = {b.number.location for b in case.numbers if b.is_wrong or (b.agrees and b.kind != "setting")}
     # That the code sets five seeds does not answer a finding that only one was run.
     settled |= {place for place, claim in case.claims.items() if claim.verdict is Verdict.CONTRADICTED}
     has_unknown_runs = settings.own and not settings.is_complete
@@ -93,7 +93,7 @@ def _statements(case: Case, settings: RunSettings) -> Iterator[tuple[Statement, 
                     yield Statement(entry.number, name, meaning_of(name)), _sets(table, entry)
 
 
-def _sets(table: BoundTable, entry: Entry) -> bool:
+def _sets(table: CheckedTable, entry: Entry) -> bool:
     """A lone column of values. In one headed "AUROC", the row "Dropout" is a method."""
     is_a_level = _ENDS_IN_ITS_VALUE.search(entry.row.name)
     return len(table.grid.columns) == 1 and not is_measure(entry.column.name) and not is_a_level

@@ -3,10 +3,10 @@ from types import SimpleNamespace
 import pytest
 
 from holdsup import Claim, Finding, Location, Severity, Verdict
-from holdsup.audit.binding import paper
 from holdsup.audit.engine import run_audit
 from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Options
+from holdsup.audit.proposers.tables import TableProposer
 from holdsup.checks import GATE_RULES
 from holdsup.checks.numbers import number_mismatch
 
@@ -34,7 +34,7 @@ def test_a_rule_that_breaks_is_listed_and_the_others_still_run(package, monkeypa
 
 def test_a_table_that_breaks_is_listed_and_the_prose_is_still_bound(audit, monkeypatch):
     monkeypatch.delenv("HOLDSUP_TRACEBACK")
-    monkeypatch.setattr(paper, "bind_table", broken)
+    monkeypatch.setattr(TableProposer, "assign", broken)
     report = audit(FILES).report
     assert "reading the table stopped" in report.not_checked[0].reason
     assert [(claim.location.line, claim.verdict) for claim in report.claims] == [(6, "supported")]

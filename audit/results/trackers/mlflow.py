@@ -3,29 +3,27 @@
 import re
 import shutil
 import sqlite3
-from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.results.flattening import Flattener, as_number
-from holdsup.audit.results.naming import Naming
-from holdsup.audit.results.trackers.run import Run, without_folders
+from holdsup.audit.results.documents import Document, as_number
+from holdsup.audit.results.trackers.run import TrackedRun
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 _FAILED = {"4": "FAILED", "5": "KILLED", "FAILED": "FAILED", "KILLED": "KILLED"}
 _TABLES = {"runs", "metrics", "params", "experiments"}
 
 
-def read_run_file(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
+def read_run_file(folder: Folder, path: Path, into: Document) -> None:
     """A run's meta.yaml says how it ended, and each file under metrics/ is one measure."""
     home = next(parent for parent in path.parents if re.fullmatch(r"[0-9a-f]{32}", parent.name))
     meta = _meta(folder, home)
     if meta.get("lifecycle_stage") == "deleted":
         return
-    settings: dict[object, object] = {file.name: _text(folder, file) for file in folder.walk(home / "params")}
-    run = Run(_text(folder, home / "tags" / "mlflow.runName") or meta.get("run_name", ""), settings)
+    settings: dict[str, object] = {file.name: _text(folder, file) for file in folder.walk(home / "params")}
+    run = TrackedRun(_text(folder, home / "tags" / "mlflow.runName") or meta.get("run_name", ""), settings)
     broken = []
     if path.parent == home:
         run.failure = _failure(meta.get("status", ""))
@@ -36,8 +34,7 @@ def read_run_file(folder: Folder, path: Path, naming: Naming, into: Flattener) -
                 run.log(name, as_number(fields[2]) or 0, fields[1])
             elif fields:
                 broken.append(number)
-    above = without_folders(naming, "mlruns", home.parent.name)
-    run.add_to(into, _in_experiment(above, _meta(folder, home.parent).get("name", "")))
+    run.add_to(into, ("mlruns", home.parent.name), _experiment(_meta(folder, home.parent).get("name", "")))
     if broken:
         raise DamagedFileError(f"line {broken[0]} is not a time, a value and a step", broken[0])
 
@@ -55,11 +52,11 @@ def _failure(status: str) -> str:
     return f'its status is "{_FAILED[status]}"' if status in _FAILED else ""
 
 
-def _in_experiment(naming: Naming, experiment: str) -> Naming:
-    return naming if experiment == "Default" else naming.inside(experiment)
+def _experiment(name: str) -> str:
+    return "" if name == "Default" else name
 
 
-def read_database(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
+def read_database(folder: Folder, path: Path, into: Document) -> None:
     # SQLite writes beside a database that it only reads, and recent values may still be in its log.
     with TemporaryDirectory(prefix="holdsup-") as scratch:
         for ending in ("", "-wal"):
@@ -70,14 +67,11 @@ def read_database(folder: Folder, path: Path, naming: Naming, into: Flattener) -
                 runs = _runs(database)
         except (sqlite3.Error, ValueError) as error:
             raise UnreadFileError(f"it cannot be read as MLflow's store ({error!s:.80})") from error
-    namesakes = Counter((experiment, run.name, run.settings.get("seed")) for experiment, run in runs.values())
     for identity, (experiment, run) in runs.items():
-        inner = _in_experiment(without_folders(naming, "mlflow", "mlruns"), experiment)
-        is_repeat = namesakes[experiment, run.name, run.settings.get("seed")] > 1
-        run.add_to(into, inner.repeat(f"#{identity[:8]}" * is_repeat), f"/{identity}")
+        run.add_to(into, ("mlflow", "mlruns"), _experiment(experiment), identity)
 
 
-def _runs(database: sqlite3.Connection) -> dict[str, tuple[str, Run]]:
+def _runs(database: sqlite3.Connection) -> dict[str, tuple[str, TrackedRun]]:
     """Each run by its identifier, with the name of its experiment."""
     database.execute("pragma trusted_schema = off")
     # A view under one of these names could compute for ever.
@@ -87,12 +81,15 @@ def _runs(database: sqlite3.Connection) -> dict[str, tuple[str, Run]]:
     experiments = dict(database.execute("select experiment_id, name from experiments"))
     listed = "select run_uuid, experiment_id, name, status from runs where lifecycle_stage != 'deleted'"
     runs = {
-        str(identity): (str(experiments.get(experiment, "")), Run(str(name or ""), failure=_failure(status)))
+        str(identity): (
+            str(experiments.get(experiment, "")),
+            TrackedRun(str(name or ""), failure=_failure(status)),
+        )
         for identity, experiment, name, status in database.execute(listed)
     }
     for identity, key, value in database.execute("select run_uuid, key, value from params"):
         if identity in runs:
-            runs[identity][1].settings[key] = value
+            runs[identity][1].settings[str(key)] = value
     logged = "select run_uuid, key, step, value from metrics where not is_nan order by step, timestamp"
     for identity, key, step, value in database.execute(logged):
         if identity in runs:

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.results.flattening import Flattener
-from holdsup.audit.results.naming import Naming
+from holdsup.audit.results.documents import Document
 from holdsup.audit.results.trackers.protobuf import Message
-from holdsup.audit.results.trackers.run import Run, without_folders
+from holdsup.audit.results.trackers.run import TrackedRun
 from holdsup.core.errors import DamagedFileError
 
 # Field numbers of Event, Summary.Value and TensorProto.
@@ -20,8 +19,8 @@ _FLOAT_TYPES = {1: "<f", 2: "<d"}
 _HEAD, _FOOT = 12, 4
 
 
-def read_events(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
-    run = Run()
+def read_events(folder: Folder, path: Path, into: Document) -> None:
+    run = TrackedRun()
     try:
         for event in map(Message, _records(path.read_bytes())):
             for value in map(Message, event.inner(_SUMMARY).every(_VALUES)):
@@ -29,7 +28,7 @@ def read_events(folder: Folder, path: Path, naming: Naming, into: Flattener) -> 
     except ValueError as error:
         raise DamagedFileError("it is cut short or is no event file; its whole records were read") from error
     finally:
-        run.add_to(into, without_folders(naming, "events.out"))
+        run.add_to(into, ("events.out",))
 
 
 def _records(data: bytes) -> Iterator[bytes]:

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from holdsup.audit.folder import Folder
-from holdsup.audit.results.flattening import Flattener
-from holdsup.audit.results.naming import Naming
+from holdsup.audit.results.documents import Document
 from holdsup.audit.results.trackers.protobuf import Message
-from holdsup.audit.results.trackers.run import Run, without_folders
+from holdsup.audit.results.trackers.run import WANDB_FOLDERS, TrackedRun
 from holdsup.core.errors import DamagedFileError
 
 # Field numbers of Record, RunRecord, and the items of a history, a summary or a configuration.
@@ -22,8 +21,8 @@ _MARK, _BLOCK, _CHUNK_HEAD = b":W&B", 32768, struct.Struct("<IHB")
 _WHOLE, _LAST = 1, 4
 
 
-def read_wandb(folder: Folder, path: Path, naming: Naming, into: Flattener) -> None:
-    run, summary = Run(), dict[str, object]()
+def read_wandb(folder: Folder, path: Path, into: Document) -> None:
+    run, summary = TrackedRun(), dict[str, object]()
     try:
         for record in map(Message, _records(path.read_bytes())):
             _take(record, run)
@@ -35,10 +34,10 @@ def read_wandb(folder: Folder, path: Path, naming: Naming, into: Flattener) -> N
             logged = run.series.get(name)
             if not name.startswith("_") and not (logged and logged[-1][1] == value):
                 run.log(f"summary/{name}" if logged else name, 0, value)
-        run.add_to(into, without_folders(naming, "wandb", "offline-run-", "run-"))
+        run.add_to(into, WANDB_FOLDERS)
 
 
-def _take(record: Message, run: Run) -> None:
+def _take(record: Message, run: TrackedRun) -> None:
     started = record.inner(_RUN)
     run.name = started.text(_DISPLAY_NAME) or run.name
     for settings in (started.inner(_RUN_CONFIG), record.inner(_CONFIG)):

@@ -15,7 +15,7 @@ def values(results):
     """The values of a package by their names, such as "ridge/accuracy". Single repeats are left out."""
 
     def by_name(files):
-        facts = (fact for fact in results(files).facts if not fact.replicate)
-        return {"/".join((*fact.names, *fact.qualifiers)): round(fact.value, 6) for fact in facts}
+        single = (result for result in results(files).values if not result.place.repeat)
+        return {"/".join((*result.names, *result.qualifiers)): round(result.value, 6) for result in single}
 
     return by_name

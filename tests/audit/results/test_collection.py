@@ -71,13 +71,13 @@ def test_wordy_samples_with_an_outcome_give_a_rate(values, files):
 )
 def test_what_is_not_read_is_listed_with_the_reason(results, name, content, reason):
     found = results({name: content})
-    assert (found.facts, found.not_checked[0].subject) == ((), name)
+    assert (found.values, found.not_checked[0].subject) == ((), name)
     assert reason in found.not_checked[0].reason
 
 
 def test_notes_and_the_typesetter_are_not_evidence(results):
     found = results({"notes.txt": "accuracy: 0.99", "paper.log": "This is pdfTeX\nwidth=0.99"})
-    assert (found.facts, found.not_checked) == ((), ())
+    assert (found.values, found.not_checked) == ((), ())
 
 
 def test_links_out_of_the_package_are_listed_and_not_followed(results, package, tmp_path):

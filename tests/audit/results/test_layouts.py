@@ -58,15 +58,15 @@ def test_a_curve_gives_its_end_and_extremes(values):
 
 
 def test_pointers_lead_to_the_value(results):
-    facts = results({"a.json": {"top/1": [{"loss": 0.25}]}, "b.csv": "site,rain\n\nnorth,1.5\n"}).facts
-    assert {(f.file, f.pointer) for f in facts} == {("a.json", "/top~11/0/loss"), ("b.csv", "/3/rain")}
+    results = results({"a.json": {"top/1": [{"loss": 0.25}]}, "b.csv": "site,rain\n\nnorth,1.5\n"}).values
+    assert {(f.file, f.pointer) for f in results} == {("a.json", "/top~11/0/loss"), ("b.csv", "/3/rain")}
 
 
 @pytest.mark.parametrize("copies", [1, 400])
 def test_rows_of_one_category_can_be_summed_and_counted(results, copies):
     rows = "north,tea,10.5\nnorth,tea,20.5\nnorth,jam,60.5\nsouth,tea,5.5\nsouth,jam,7.5\n"
-    facts = results({"results.csv": "region,product,sales\n" + rows * copies}).facts
-    totals = [(sum(f.samples), len(f.samples)) for f in facts if f.names == ("north", "sales")]
+    results = results({"results.csv": "region,product,sales\n" + rows * copies}).values
+    totals = [(sum(f.samples), len(f.samples)) for f in results if f.names == ("north", "sales")]
     assert (91.5 * copies, 3 * copies) in totals
 
 

@@ -32,8 +32,8 @@ def test_a_value_is_named_by_its_line_and_the_announcements_above_it(values, log
 
 
 def test_a_value_points_at_its_line(results):
-    (fact,) = results({"run.log": "starting\n\nloss = 0.25\n"}).facts
-    assert (fact.pointer, fact.value) == ("/3/loss", 0.25)
+    (result,) = results({"run.log": "starting\n\nloss = 0.25\n"}).values
+    assert (result.pointer, result.value) == ("/3/loss", 0.25)
 
 
 def test_a_series_gives_each_step_and_its_end(values):

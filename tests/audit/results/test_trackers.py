@@ -42,7 +42,7 @@ def test_a_table_is_checked_against_the_store(tracked, audit, store):
 @pytest.mark.parametrize("store", ["mlflow_files", "mlflow_sqlite"])
 def test_a_deleted_run_is_no_evidence_and_a_failed_one_is_known(tracked, store):
     results = read_results(Folder(tracked(store)))
-    assert 0.9999 not in {fact.value for fact in results.facts}
+    assert 0.9999 not in {result.value for result in results.values}
     assert [failure.names[-2] for failure in results.failures] == ["boosted"]
 
 

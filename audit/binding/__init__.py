@@ -1,1 +1,0 @@
-"""Bind each number to the logged value that it is about."""

@@ -1,0 +1,1 @@
+"""Sources for comparisons and rankings, as tests between the cells of tables."""

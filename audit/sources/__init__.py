@@ -1,0 +1,1 @@
+"""Sources: short expressions that say where the value of a claim comes from. They are parsed, never run."""

@@ -1,0 +1,60 @@
+"""Line the values of two operands up on the names that they share."""
+
+from collections.abc import Sequence
+
+from holdsup.audit.results.documents import as_number
+from holdsup.audit.results.naming import names_a_repeat, names_a_setting
+from holdsup.audit.sources.language import SourceError
+from holdsup.audit.sources.values import Value, as_level
+from holdsup.audit.words import meaning_of
+
+Pairs = list[tuple[Value, Value]]
+
+
+def lined_up(left: list[Value], right: list[Value], on: Sequence[str] = ()) -> Pairs:
+    """A single value goes with each of the others. A value with no partner is left out."""
+    if not on and min(len(left), len(right)) == 1:
+        return [(a, b) for a in left for b in right]
+    for names in [on] if on else ([""], _shared_names(left, right)):
+        keys = [[_key(value, names) for value in side] for side in (left, right)]
+        partners = dict(zip(keys[1], right, strict=True))
+        pairs = [(value, partners[key]) for key, value in zip(keys[0], left, strict=True) if key in partners]
+        if names and pairs and all(len(set(side)) == len(side) for side in keys):
+            return pairs
+    how = f"on {', '.join(on)}" if on else "on the names that they share"
+    raise SourceError(
+        f"{len(left)} and {len(right)} values do not pair up {how}; filter or sum them up first"
+    )
+
+
+def _key(value: Value, names: Sequence[str]) -> tuple[object, ...]:
+    """The empty name stands for the row itself, which two columns of one table share."""
+    return tuple(as_level(value.level(name)) if name else _row(value) for name in names)
+
+
+def _row(value: Value) -> object:
+    stored = next(value.origins(), value)
+    return (stored.file, stored.pointer.rpartition("/")[0]) if value.scopes else id(value)
+
+
+def _shared_names(left: list[Value], right: list[Value]) -> list[str]:
+    """Those that label the values of both sides, and have some level on both."""
+    first = left[0]
+    fields = (
+        str(key) for scope in first.scopes[:3] for key, level in scope.items() if _labels(str(key), level)
+    )
+    shared = []
+    for name in dict.fromkeys((*first.names, *fields)):
+        levels = [{as_level(value.level(name)) for value in side} - {""} for side in (left, right)]
+        if levels[0] & levels[1]:
+            shared.append(name)
+    return shared
+
+
+def _labels(name: str, level: object) -> bool:
+    if isinstance(level, str) and as_number(level) is None:
+        return len(level) <= 80
+    is_named_so = (
+        names_a_repeat(name) or names_a_setting(name) or bool(meaning_of(name) & {"id", "index", "idx"})
+    )
+    return is_named_so and as_number(level) is not None

@@ -1,0 +1,256 @@
+"""`read` and `line`: the only ways in which a source reaches the package."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from functools import lru_cache
+from itertools import islice
+from pathlib import PurePosixPath
+
+from holdsup.audit.results.collection import Results
+from holdsup.audit.results.documents import Rows, Run, as_number, as_score, escape, with_spread
+from holdsup.audit.results.logs import is_transcript
+from holdsup.audit.sources.language import Literal, SourceError
+from holdsup.audit.sources.values import Value, as_level
+from holdsup.core.errors import DamagedFileError, UnreadFileError
+
+MOST_VALUES = 1_000_000
+_WILDCARD = re.compile(r"(\*\*/|\*\*|\*|\{[^\W\d]\w*\})")
+_NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d+)?"
+_LOGS = ("", ".log", ".out", ".txt", ".err", ".stdout", ".stderr", ".ipynb", ".csv", ".tsv")
+_OWN_WORDS = re.compile(r"note|readme|review|prompt|idea|plan|paper|report|abstract|draft", re.IGNORECASE)
+
+Scopes = tuple[Mapping[str, object], ...]
+Filters = tuple[tuple[str, Literal], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """What one `read` or `line` took, and the values of the same files and field that its filters did not."""
+
+    files: Literal
+    field: Literal
+    filters: Filters
+    taken: list[Value]
+    unfiltered: list[Value]
+
+    @property
+    def left_out(self) -> list[Value]:
+        taken = set(self.taken)
+        return [value for value in self.unfiltered if value not in taken]
+
+
+@dataclass(eq=False)
+class Selector:
+    results: Results
+    #: The files of the papers, which no source may read.
+    papers: frozenset[str] = frozenset()
+    _found: dict[tuple[object, ...], list[Value]] = field(default_factory=dict)
+    _by_level: dict[tuple[object, ...], dict[str, list[Value]]] = field(default_factory=dict)
+
+    def select(self, function: str, files: Literal, wanted: Literal, filters: Filters) -> Selection:
+        key = function, files, wanted
+        if key not in self._found:
+            if sum(map(len, self._found.values())) > MOST_VALUES // 4:
+                self._found.clear()
+                self._by_level.clear()
+            self._found[key] = self._gather(function, _texts(files), _texts(wanted))
+        taken = unfiltered = self._found[key]
+        for position, (name, level) in enumerate(filters):
+            if name in (pattern.rpartition("/")[2] for pattern in _texts(wanted)):
+                raise SourceError(f'a filter on the measured field "{name}" would pick the answer')
+            levels = dict.fromkeys(map(as_level, level if isinstance(level, tuple) else (level,)))
+            if position or (*key, name) not in self._by_level:
+                groups: dict[str, list[Value]] = defaultdict(list)
+                for value in taken:
+                    groups[as_level(value.level(name))].append(value)
+                self._by_level.setdefault((*key, name) if not position else (), groups)
+            else:
+                groups = self._by_level[(*key, name)]
+            if absent := [level for level in levels if level not in groups]:
+                raise SourceError(_no_such_level(name, absent[0], groups, taken))
+            taken = [value for level in levels for value in groups[level]]
+        return Selection(files, wanted, filters, taken, unfiltered)
+
+    def _gather(self, function: str, globs: tuple[str, ...], patterns: tuple[str, ...]) -> list[Value]:
+        files = [file for glob in globs for file in self._files(glob, is_text=function == "line")]
+        find = self._lines if function == "line" else self._fields
+        values = list(
+            islice((v for f, names in files for p in patterns for v in find(f, p, names)), MOST_VALUES + 1)
+        )
+        if len(values) > MOST_VALUES:
+            raise SourceError(f"it reads more than {MOST_VALUES:,} values")
+        if not values:
+            raise SourceError(self._nothing_in(function, files[0][0], patterns[0]))
+        return values
+
+    def _files(self, glob: str, *, is_text: bool) -> list[tuple[str, dict[str, object]]]:
+        store, glob = self.results.store, glob.removeprefix("./")
+        pattern = _pattern(glob, "file")
+        names = (
+            [glob] if glob in store.paths else sorted(filter(pattern.fullmatch, store.paths), key=_natural)
+        )
+        if not names:
+            raise SourceError(f'no file matches "{glob}"{_nearest(glob, store.readers)}')
+        readable = [name for name in names if self._is_evidence(name, is_text=is_text)]
+        if not readable:
+            raise SourceError(
+                f"{names[0]} is not a result file: papers, notes, plans and code are no evidence"
+            )
+        return [(name, {} if name == glob else _captures(pattern, name)) for name in readable]
+
+    def _is_evidence(self, name: str, *, is_text: bool) -> bool:
+        if name in self.papers or name in self.results.not_evidence:
+            return False
+        if not is_text:
+            return name in self.results.store.readers
+        path = PurePosixPath(name)
+        is_own_words = (
+            path.suffix in ("", ".txt") and _OWN_WORDS.search(path.stem) and name not in self.results.files
+        )
+        return path.suffix.lower() in _LOGS and not is_own_words
+
+    def _fields(self, file: str, wanted: str, names: dict[str, object]) -> Iterator[Value]:
+        for run in self.results.store.document(file).runs:
+            data, pointer, segments = _start(run, wanted)
+            if (
+                run.key
+                and not pointer
+                and segments[:1] != [run.key]
+                and not _WILDCARD.search("".join(segments[:1]))
+            ):
+                continue
+            for value in _walk(data, segments, pointer, names, (run.settings,)):
+                value.file = file
+                yield value
+
+    def _lines(self, file: str, wanted: str, names: dict[str, object]) -> Iterator[Value]:
+        if wanted.count("{}") != 1:
+            raise SourceError('the text given to line() needs one {} for the number, as in "loss: {}"')
+        before, after = (
+            _pattern(" ".join(part.split(" ")), side, in_text=True).pattern
+            for side, part in zip("ab", wanted.split("{}"), strict=True)
+        )
+        try:
+            text, pattern = (
+                self.results.store.text(file),
+                re.compile(rf"{before}(?<![\d.])(?P<_value>{_NUMBER}){after}"),
+            )
+        except (DamagedFileError, UnreadFileError, re.error) as error:
+            raise SourceError(f"{file} cannot be searched: {error}") from error
+        if is_transcript(text):
+            raise SourceError(f"{file} is an agent's transcript, which is not evidence")
+        for number, line in enumerate(text.split("\n"), 1):
+            if (match := pattern.search(line[:2000])) and (value := as_number(match["_value"])) is not None:
+                own = {name: level for name, level in match.groupdict().items() if name != "_value"}
+                yield Value(value, names | own | {"line": number}, (), file, f"/{number}")
+
+    def _nothing_in(self, function: str, file: str, wanted: str) -> str:
+        if function == "line":
+            return f'no line of {file} reads "{wanted}"'
+        if problem := self.results.store.problems.get(file):
+            return f"{file} could not be read: {problem}"
+        fields = {r.place.field.removeprefix("/*/") for r in self.results.values if r.file == file}
+        return f'{file} has no number at "{wanted}"{_nearest(wanted, fields)}'
+
+
+def _texts(given: Literal) -> tuple[str, ...]:
+    items = given if isinstance(given, tuple) else (given,)
+    if not items or not all(isinstance(item, str) for item in items):
+        raise SourceError("files and fields are given as text in quotes, or as a list of such")
+    return tuple(map(str, items))
+
+
+def _start(run: Run, wanted: str) -> tuple[object, str, list[str]]:
+    """A column is looked for in the rows of every sheet. A pointer names the sheet, if there is one."""
+    if wanted and not wanted.startswith("/"):
+        has_rows = isinstance(run.data, Rows | list)
+        return run.data, f"/{escape(run.key)}" * bool(run.key), ["*", wanted] if has_rows else [wanted]
+    segments = [part.replace("~1", "/").replace("~0", "~") for part in wanted.split("/")[1:]]
+    return ({run.key: run.data} if run.key else run.data), "", segments
+
+
+def _walk(
+    data: object, segments: list[str], pointer: str, names: dict[str, object], scopes: Scopes
+) -> Iterator[Value]:
+    if not segments:
+        if isinstance(data, list):  # An array of numbers stands for its items.
+            items = ((n, item) for n, item in enumerate(data) if not isinstance(item, dict))
+            yield from (
+                v
+                for n, item in items
+                for v in _walk(item, [], f"{pointer}/{n}", names | {"position": n}, scopes)
+            )
+        elif (number := as_score(data)) is not None:
+            yield Value(number, names, scopes, "", pointer)
+        return
+    segment, *rest = segments
+    if pair := with_spread(data):
+        yield from _walk(pair.get(segment), rest, pointer, names, scopes)
+        return
+    if isinstance(data, Mapping):
+        scopes = scopes if isinstance(data, Rows) else (data, *scopes)
+        if segment in data and segment != "*":
+            yield from _walk(data[segment], rest, f"{pointer}/{escape(segment)}", names, scopes)
+            return
+        children: Iterable[tuple[object, object]] = data.items()
+    elif isinstance(data, list | tuple):
+        is_position = re.fullmatch(r"-?\d{1,9}", segment) and -len(data) <= int(segment) < len(data)
+        children = [(int(segment) % len(data), data[int(segment)])] if is_position else enumerate(data)
+        segment = "*" if is_position else segment
+    else:
+        return
+    pattern = _pattern(segment, f"key{len(rest)}", in_segment=True)
+    is_a_row = (segment == "*" and not isinstance(data, dict)) or isinstance(data, Rows)
+    for key, child in children:
+        if is_a_row and segment == "*":
+            yield from _walk(child, rest, f"{pointer}/{key}", names, scopes)
+        elif pattern.fullmatch(spelt := str(key)):
+            yield from _walk(
+                child, rest, f"{pointer}/{escape(spelt)}", names | _captures(pattern, spelt), scopes
+            )
+
+
+@lru_cache(maxsize=1024)
+def _pattern(text: str, label: str, *, in_segment: bool = False, in_text: bool = False) -> re.Pattern[str]:
+    """Each `*` is named by its position, so that two reads with wildcards in the same places line up."""
+    parts, seen = _WILDCARD.split(text), set()
+    if len(parts) > 13:
+        raise SourceError(f'"{text[:60]}" has too many wildcards')
+    anything = "." if in_segment or in_text else "[^/]"
+    for n, part in enumerate(parts):
+        name = part[1:-1] if part.startswith("{") else f"_{label}_{n}"
+        if n % 2 == 0:
+            parts[n] = re.sub(r"(?:\\ )+", r"\\s*", re.escape(part)) if in_text else re.escape(part)
+        elif part.startswith("**"):
+            parts[n] = "(?:.*/)?" if part.endswith("/") else ".*"
+        elif name in seen:
+            parts[n] = f"(?P={name})"
+        else:
+            seen.add(name)
+            is_a_word = in_text and part != "*"
+            parts[n] = rf"(?P<{name}>[^\s,;|]+)" if is_a_word else f"(?P<{name}>{anything}{{0,200}}?)"
+    return re.compile("".join(parts), re.DOTALL)
+
+
+def _captures(pattern: re.Pattern[str], text: str) -> dict[str, object]:
+    return dict(match.groupdict()) if (match := pattern.fullmatch(text)) else {}
+
+
+def _natural(name: str) -> list[str]:
+    """So that `last` takes step_10 after step_9."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
+
+
+def _nearest(wanted: str, known: Iterable[str]) -> str:
+    close = get_close_matches(wanted[:200], list(islice(known, 3000)), 3, 0.3)
+    return f"; the nearest: {', '.join(close)}" if close else ""
+
+
+def _no_such_level(name: str, level: str, groups: Mapping[str, list[Value]], values: list[Value]) -> str:
+    if levels := [known for known in groups if known]:
+        return f'no row has {name} = "{level}"{_nearest(level, levels) or "; there are: " + ", ".join(levels[:8])}'
+    fields = {str(key) for scope in (values[0].names, *values[0].scopes) for key in scope}
+    return f'no row has a field "{name}"{_nearest(name, (key for key in fields if not key.startswith("_")))}'

@@ -1,0 +1,54 @@
+"""Read a source back in plain words."""
+
+from holdsup.audit.sources import functions
+from holdsup.audit.sources.language import Call, Literal
+from holdsup.audit.sources.values import as_level
+
+MOST_LISTED = 3
+_FORMS = {
+    "-": "{} less {}",
+    "+": "{} plus {}",
+    "/": "{} divided by {}",
+    "<": "{} is below {}",
+    "<=": "{} is at most {}",
+    "==": "{} equals {}",
+    ">=": "{} is at least {}",
+    ">": "{} is above {}",
+    "rounded": "{}, rounded,",
+}
+
+
+def in_words(call: Call) -> str:
+    if call.name in ("read", "line"):
+        files, field = map(_listed, call.literals)
+        where = " and ".join(
+            f"{name} is {_listed(level)}" for name, level in call.options if level is not None
+        )
+        what = f'the number in "{field}"' if call.name == "line" else field or "the value"
+        return f"{what} in {files}{f' where {where}' * bool(where)}"
+    if call.name == "threshold":
+        return _listed(call.literals[0])
+    if call.name == "printed":
+        return f"the paper's own number on line {_listed(call.literals[1])}"
+    tables = functions.SUMMARIES, functions.PAIRED, functions.UNPAIRED, functions.UNARY, functions.BINARY
+    form = _FORMS.get(call.name) or next(
+        table[call.name].__doc__ or "" for table in tables if call.name in table
+    )
+    operands = [in_words(operand) for operand in call.operands[:MOST_LISTED]]
+    if call.name in functions.SUMMARIES:
+        operands = ["; ".join(operands) + _more(len(call.operands))]
+    suffixes = {"by": ", for each {}", "on": ", paired by {}"}
+    return form.format(*operands) + "".join(
+        suffixes[key].format(_listed(names)) for key, names in call.options
+    )
+
+
+def _listed(given: Literal) -> str:
+    items = given if isinstance(given, tuple) else (given,)
+    return ", ".join(
+        item if isinstance(item, str) else as_level(item) for item in items[:MOST_LISTED]
+    ) + _more(len(items))
+
+
+def _more(count: int) -> str:
+    return f" and {count - MOST_LISTED} more" if count > MOST_LISTED else ""
