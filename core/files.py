@@ -22,7 +22,9 @@ def read_text(path: Path) -> str:
         raise DamagedFileError(f"it cannot be opened ({error.strerror})") from error
     text = data.decode(encoding_of(data), "replace").rstrip("\0")
     # Fixed-width exports and interrupted writes leave a few runs of NULs; binary files are full of them.
-    if len(re.findall("\0+", text)) > 1 + len(text) // 200:
+    is_binary = len(re.findall("\0+", text)) > 1 + len(text) // 200
+    # A short one can pass for UTF-16, and then spells no letter, digit or space of ASCII.
+    if is_binary or (text and b"\0" in data and not re.search(r"[\s!-~]", text)):
         raise DamagedFileError("it is not a text file")
     # Beside line feeds, a lone carriage return is a progress bar's, and starts no line in an editor.
     lone_return = " " if "\n" in text else "\n"

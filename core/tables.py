@@ -5,6 +5,7 @@ import io
 import math
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate, pairwise, zip_longest
@@ -165,7 +166,8 @@ def _below_groups(header: list[str], body: _Rows) -> tuple[list[str], _Rows]:
     are_words = all(name.lower() not in MISSING and parse_number(name) is None for name in names)
     if len(names) < len(header) or not are_words or all(parse_number(cell) is None for cell in last):
         return header, body
-    groups = accumulate(header + [""] * len(names), lambda left, group: group or left)
+    padded = header + [""] * len(names)
+    groups: Iterator[str] = accumulate(padded, lambda left, group: group or left)
     pairs = zip(groups, names, strict=False)
     return [f"{group} {name}".strip() if names.count(name) > 1 else name for group, name in pairs], body[1:]
 

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from holdsup.audit.folder import Folder
+from holdsup.audit.results.aliases import find_aliases
+
 WORDY = "one word after another " * 30
 SOUND = {"sound.json": {"accuracy": 0.9}}
 MERGES = "a0: &a0 {x: 1}\n" + "".join(
@@ -96,10 +99,10 @@ def test_an_empty_result_and_a_failed_status_are_failures_but_an_empty_error_log
     assert [failure.file for failure in found.failures] == ["a/results.json", "b/results.json"]
 
 
-def test_notes_give_a_run_another_name(results):
+def test_notes_give_a_run_another_name(package):
     files = {
         "run_1/a.json": {"loss": 0.5},
         "run_2/a.json": {"loss": 0.4},
         "notes.txt": "## Run 2: Wider layers\n",
     }
-    assert results(files).aliases == {"run_2": ["Wider layers"]}
+    assert find_aliases(Folder(package(files)), ["run_1", "run_2"]) == {"run_2": ["Wider layers"]}

@@ -54,7 +54,7 @@ def test_a_deviation_shares_the_names_of_its_value(values, data):
 
 def test_a_curve_gives_its_end_and_extremes(values):
     found = values({"history.csv": "epoch,loss\n1,0.95\n2,0.51\n3,0.32\n4,0.44\n"})
-    assert (found["loss/final"], found["loss/min"]) == (0.44, 0.32)
+    assert (found["loss/last"], found["loss/min"]) == (0.44, 0.32)
 
 
 def test_pointers_lead_to_the_value(results):
@@ -72,7 +72,7 @@ def test_rows_of_one_category_can_be_summed_and_counted(results, copies):
 
 def test_a_row_of_totals_is_not_averaged_with_the_rest(values):
     found = values({"results.csv": "region,sales\nnorth,10.5\nsouth,20.5\nTotal,31\n"})
-    assert (found["sales"], found["total sales"]) == (15.5, 31)
+    assert (found["sales"], found["total/sales"]) == (15.5, 31)
 
 
 def test_a_method_called_sum_is_no_total(values):

@@ -38,7 +38,7 @@ def test_a_value_points_at_its_line(results):
 
 def test_a_series_gives_each_step_and_its_end(values):
     found = values({"run.log": "".join(f"Epoch {n}/4, loss: {1 / n}\n" for n in range(1, 5))})
-    assert (found["loss/epoch 2"], found["loss/final"]) == (0.5, 0.25)
+    assert (found["loss/epoch 2"], found["loss/last"]) == (0.5, 0.25)
 
 
 @pytest.mark.parametrize(
