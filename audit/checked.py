@@ -66,6 +66,11 @@ class Checked:
         return self.verdict is Verdict.SUPPORTED
 
     @property
+    def is_one_result(self) -> bool:
+        """It agrees with a result that holdsup found itself. A given source names none."""
+        return self.agrees and self.kind == "number" and bool(self.results)
+
+    @property
     def is_wrong(self) -> bool:
         return self.verdict in (Verdict.CONTRADICTED, Verdict.UNSUPPORTED)
 

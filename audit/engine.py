@@ -1,6 +1,6 @@
 """Read a package, check its claims, apply the rules, and assemble the report."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Protocol
 from holdsup.audit.assembly import assemble_report
 from holdsup.audit.blocks import blocks_of
 from holdsup.audit.case import Case
-from holdsup.audit.checking import check_paper, gather_evidence
+from holdsup.audit.checking import Given, PackageEvidence, check_paper, gather_evidence
 from holdsup.audit.coverage import examined
 from holdsup.audit.folder import Folder
 from holdsup.audit.gate.trust import removing_no_fault, with_severities
@@ -90,7 +90,8 @@ def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], op
     skipped, reviewed = dict.fromkeys(evidence.not_checked), Coverage()
     no_claims: list[Skipped] = []
     for paper in documents:
-        case = Case(folder, options, paper, evidence.results, check_paper(paper, evidence))
+        checked = check_paper(paper, evidence, _given(paper, evidence, options))
+        case = Case(folder, options, paper, evidence.results, checked)
         skipped |= dict.fromkeys((*paper.not_checked, *case.checked.not_checked))
         case.claims.update({number.number.location: number.claim for number in case.numbers})
         for item in (item for rule in rules for item in _apply(rule, case)):
@@ -107,6 +108,14 @@ def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], op
     names = tuple(paper.file for paper in documents)
     report = assemble_report(folder, names, evidence.results.files, claims, findings, tuple(skipped))
     return replace(report, review=reviewed, skipped=tuple(sorted(no_claims, key=lambda item: item.location)))
+
+
+def _given(paper: Paper, evidence: PackageEvidence, options: Options) -> Iterator[Given]:
+    if options.review:
+        from holdsup.audit.review.record import load_review
+        from holdsup.audit.review.sources import settling
+
+        yield settling(load_review(options.review), paper, evidence.selector)
 
 
 def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked | Coverage]:

@@ -1,25 +1,21 @@
 """What of a review stands against the package as it is now. The tools and the audit both ask here."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from holdsup.audit.case import Case
-from holdsup.audit.paper.instructions import find_instructions
 from holdsup.audit.report import RESULT_KINDS, Claim, Evidence, Location, Related, Verdict
 from holdsup.audit.review.files import Files
-from holdsup.audit.review.numbers import redone, verified
 from holdsup.audit.review.quotes import locate, spelt
 from holdsup.audit.review.record import Absence, Answer, Concern, Confirmation, Quote, Review
-from holdsup.audit.review.tasks import Task, work_list
+from holdsup.audit.review.sources import against, attached, may_approve, redone
+from holdsup.audit.review.tasks import Task, overlap, work_list
 from holdsup.core.model import ToolError
 
-DOUBTED = (Verdict.CONTRADICTED, Verdict.UNSUPPORTED)
-
-
-def overlap(a: Location, b: Location) -> bool:
-    return a.contains(b) or b.contains(a)
+_LITERAL = re.compile(r"(?<![\w.])-?\d+(?:_\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,33 +36,33 @@ class Standing:
     def __init__(self, case: Case, claims: Sequence[Claim], review: Review) -> None:
         self.case, self.review, self.files = case, review, Files(case)
         self.tasks = {task.id: task for task in work_list(case.paper, case.sentences)}
-        #: A reviewer that has been told what to think may still find faults, but cannot approve.
-        self.may_approve = not any(any(find_instructions(source)) for source in case.paper.sources)
+        self.may_approve = may_approve(case.paper)
         self.found = {claim.location: claim for claim in claims if claim.location.file in self.files.paper}
+        self.numbers = {each.number.location: each for each in case.checked.inventory.numbers}
 
     def renew(self, review: Review) -> None:
+        for part, derived in (("sources", "claims"), ("concerns", "concerns")):
+            if getattr(review, part) is not getattr(self.review, part):
+                vars(self).pop(derived, None)
         self.review = review
-        for name in ("claims", "concerns"):
-            vars(self).pop(name, None)
 
     @cached_property
     def claims(self) -> dict[Location, Claim]:
         """The audit's own, with the review's sources applied."""
-        claims, by_shape = dict(self.found), {task.shape: task for task in self.tasks.values()}
-        for given in self.review.sources:
-            task = by_shape.get(given.passage) if given.paper == self.case.paper.file else None
-            numbers = task.numbers[given.position : given.position + 1] if task else []
-            for claim in (
-                claim for place in numbers for claim in self.found.values() if overlap(claim.location, place)
-            ):
-                with suppress(ToolError):
-                    claims[claim.location] = self.sourced(claim, given.source)
+        claims = dict(self.found)
+        for place, source in attached(self.review, self.case.paper, self.tasks.values(), self.numbers):
+            with suppress(ToolError):
+                claims[place] = self.sourced(place, source)
         return claims
 
-    def sourced(self, claim: Claim, source: str) -> Claim:
-        result = verified(self.case, claim, source)
-        if result.verdict is Verdict.SUPPORTED and claim.verdict is Verdict.CONTRADICTED:
-            raise ToolError(f"a reviewer cannot clear a contradiction, and {claim.reason}")
+    def numbers_in(self, span: Location) -> list[Location]:
+        """Those that the audit skipped too."""
+        return [place for place in self.numbers if overlap(span, place)]
+
+    def sourced(self, place: Location, source: str) -> Claim:
+        result, before = against(self.case, self.numbers[place], source), self.found.get(place)
+        if result.verdict is Verdict.SUPPORTED and before and before.verdict is Verdict.CONTRADICTED:
+            raise ToolError(f"a reviewer cannot clear a contradiction: {before.reason}")
         if result.verdict is Verdict.SUPPORTED and not self.may_approve:
             raise ToolError("the paper addresses its reviewer, so a review can support nothing in it")
         return result
@@ -102,13 +98,13 @@ class Standing:
         checks = [self._absence(concern.absent)] if concern.absent else []
         state, values = self._second_opinion(concern), tuple[Evidence, ...]()
         if concern.source:
-            number = self.found.get(next(iter(places)))
-            proof = verified(self.case, number, concern.source) if number else None
-            if proof and proof.verdict is not Verdict.CONTRADICTED:
-                raise ToolError(f"its source agrees with the paper: {proof.reason}")
-            reading, values = (proof.reason, proof.evidence) if proof else redone(self.case, concern.source)
+            proofs = []
+            with suppress(ToolError, KeyError):
+                proofs = [against(self.case, self.numbers[place], concern.source) for place in places]
+            reading, values = redone(self.case, concern.source, must_be_a_test=False)
             checks.append(reading)
-            state = "proved" if proof else state
+            if proofs and all(proof.verdict is Verdict.CONTRADICTED for proof in proofs):
+                state = "proved"
         return Raised(concern, places, evidence, tuple(checks), values, state)
 
     def _second_opinion(self, concern: Concern) -> str:
@@ -133,51 +129,67 @@ class Standing:
         listed = ", ".join(f'"{word}"' for word in words)
         return f"no file that matches {absence.glob} ({len(names)} searched) has {listed}"
 
-    def confirmed(self, confirmation: Confirmation) -> Claim:
-        """Raises `ToolError`. A reading never vouches for a reported result, nor overrules a doubt."""
+    def confirmed(self, confirmation: Confirmation) -> list[Claim]:
+        """The statement, and the audit's open claims in it that it settles. Raises `ToolError`."""
         says, place = confirmation.says, self._place(confirmation.says)
-        for claim in self.claims_in(place):
-            if claim.verdict in DOUBTED or (
-                claim.verdict is Verdict.UNCHECKED and claim.kind in RESULT_KINDS
-            ):
-                raise ToolError(
-                    f'"{says.text}" holds {claim.text} ({spelt(claim.location)}), which is {claim.verdict}; '
-                    "give that number a source, or confirm the words without it"
-                )
         evidence = tuple(
             Evidence(quote.file, f"/{self._place(quote).line}", None, quote.text)
             for quote in confirmation.evidence
         )
         reason = "a reviewer read it against " + ", ".join(dict.fromkeys(item.file for item in evidence))
         if confirmation.source:
-            reason, values = redone(self.case, confirmation.source)
+            reason, values = redone(self.case, confirmation.source, must_be_a_test=True)
             evidence = (*values, *evidence)
         if all(item.file in self.files.paper for item in evidence):
             raise ToolError(f'"{says.text}" needs evidence from outside the paper, or a source')
-        verdict = Verdict.SUPPORTED
-        return Claim(
+        statement = Claim(
             "statement",
             says.text,
             place,
-            verdict,
+            Verdict.SUPPORTED,
             reason,
             evidence,
             source=confirmation.source,
             basis="reviewed",
         )
+        inside = (claim for claim in self.claims_in(place) if claim.verdict is not Verdict.SUPPORTED)
+        settled = [
+            replace(statement, kind=c.kind, text=c.text, location=c.location)
+            for c in inside
+            if self._settles(statement, c)
+        ]
+        return settled if place in self.claims else [statement, *settled]
+
+    def _settles(self, statement: Claim, claim: Claim) -> bool:
+        """Reading overrules no fault. It settles a result only by a line that has its value."""
+        number = self.numbers.get(claim.location)
+        quotes = " ".join(item.quote for item in statement.evidence if item.file not in self.files.paper)
+        is_quoted = bool(number and any(number.number.admits(float(n)) for n in _LITERAL.findall(quotes)))
+        if claim.is_faulted or claim.code == "doubtful" or (claim.kind in RESULT_KINDS and not is_quoted):
+            raise ToolError(
+                f'"{statement.text}" holds {claim.text} ({spelt(claim.location)}), which is {claim.verdict}; '
+                "give that a source, or confirm the words without it"
+            )
+        is_worded = not any(map(str.isdigit, claim.text))
+        return is_quoted or (is_worded and bool(statement.source or claim.kind != "comparison"))
 
     def check(self, task: Task, answer: Answer) -> list[Claim]:
         """The statements that an answer confirms. Raises `ToolError` if it does not close its task."""
         if changed := [name for name, digest in answer.files.items() if self.files.digest(name) != digest]:
             raise ToolError(f"{changed[0]} has changed since it was reviewed")
-        claims, confirms = self.claims_in(task.location), list(map(self.confirmed, answer.confirms))
-        if any(not task.location.contains(claim.location) for claim in confirms):
+        claims = self.claims_in(task.location)
+        confirms = [claim for each in answer.confirms for claim in self.confirmed(each)]
+        if any(not overlap(task.location, claim.location) for claim in confirms):
             raise ToolError("it confirms words outside its task")
         results = [claim for claim in claims if claim.kind in RESULT_KINDS and task.kind != "metric"]
-        is_unsettled = any(claim.verdict is Verdict.UNCHECKED for claim in results)
+        unsettled = {c.location for c in results if c.verdict is Verdict.UNCHECKED} - {
+            c.location for c in confirms
+        }
+        # A concern accounts for the numbers at its places.
+        is_unsettled = bool(unsettled) and answer.outcome != "concern"
         needs_a_quote = task.kind in ("method", "table", "metric")
         has_grounds = answer.files or any(claim.verdict is Verdict.SUPPORTED for claim in claims)
-        if answer.outcome == "holds" and not (confirms or (has_grounds and not needs_a_quote)):
+        if answer.outcome == "holds" and not (answer.confirms or (has_grounds and not needs_a_quote)):
             raise ToolError(
                 "to hold, it needs `confirms`" + " or the `files` that you read" * (not needs_a_quote)
             )

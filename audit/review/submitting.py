@@ -8,9 +8,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from holdsup.audit.report import Claim, Verdict
+from holdsup.audit.report import Location, Verdict
 from holdsup.audit.review.files import ALL_CODE
-from holdsup.audit.review.numbers import sources_in
 from holdsup.audit.review.quotes import evidence_quote, locate, paper_quote, spelt
 from holdsup.audit.review.record import (
     Absence,
@@ -23,13 +22,14 @@ from holdsup.audit.review.record import (
     Quote,
     SecondReading,
 )
-from holdsup.audit.review.standing import Raised, Standing, overlap
-from holdsup.audit.review.tasks import Task
+from holdsup.audit.review.standing import Raised, Standing
+from holdsup.audit.review.tasks import Task, overlap
 from holdsup.core.model import ToolError
 
 T = TypeVar("T")
 U = TypeVar("U")
 LONGEST_NOTE = 700
+_NOT_A_NUMBER = "holdsup reads no number there; use `confirms` or a concern for it"
 
 
 class _Entry(Struct, forbid_unknown_fields=True, frozen=True):
@@ -100,39 +100,39 @@ class Intake:
         self._standing.renew(replace(review, concerns=tuple(c for c in review.concerns if c.id != name)))
 
     def source(self, given: GivenSource) -> None:
-        claim = self._claim(given.number)
-        result = self._standing.sourced(claim, given.source)
+        place = self._number(given.number)
+        result = self._standing.sourced(place, given.source)
         if result.verdict is Verdict.CONTRADICTED and not given.disagrees:
             raise ToolError(
-                f"the paper has {claim.text}, and {result.reason}. Mend the source; or, if it is what the "
-                'sentence means and the paper is wrong, send it again with "disagrees": true'
+                f"{result.reason}. Mend the source; or, if it is what the sentence means and the paper is "
+                'wrong, send it again with "disagrees": true'
             )
         if result.verdict is Verdict.SUPPORTED and given.disagrees:
             self.remarks.append(f"{given.number} agrees with its source after all")
-        self._keep(claim, given.source)
+        self._keep(place, given.source)
 
-    def _claim(self, number: str) -> Claim:
-        claims = self._standing.found.values()
-        if listed := [claim for claim in claims if f"{number}:".startswith(f"{spelt(claim.location)}:")]:
+    def _number(self, given: str) -> Location:
+        standing = self._standing
+        if listed := [place for place in standing.numbers if f"{given}:".startswith(f"{spelt(place)}:")]:
             return listed[0]
-        place = locate(self._files, paper_quote(self._files, number))
-        match [claim for claim in claims if place and overlap(place, claim.location)]:
-            case [claim]:
-                return claim
-            case []:
-                raise ToolError("that is not one of the audit's claims; use `confirms` or a concern for it")
-        raise ToolError("that holds several claims; name one as `tasks` or `claims` lists it")
+        span = locate(self._files, paper_quote(self._files, given))
+        if len(inside := standing.numbers_in(span) if span else []) > 1:
+            raise ToolError(f"that holds several numbers; name one of {', '.join(map(spelt, inside))}")
+        if not inside:
+            raise ToolError(_NOT_A_NUMBER)
+        return inside[0]
 
-    def _keep(self, claim: Claim, source: str) -> None:
+    def _keep(self, number: Location, source: str) -> None:
         review = self._standing.review
-        for task in (task for task in self._standing.tasks.values() if task.kind != "metric"):
+        tasks = (task for task in self._standing.tasks.values() if overlap(task.location, number))
+        for task in sorted(tasks, key=lambda task: task.kind == "metric"):
             for position, place in enumerate(task.numbers):
-                if overlap(place, claim.location):
+                if overlap(place, number):
                     new = NumberSource(self._paper, task.shape, position, source)
                     others = (old for old in review.sources if replace(old, source=source) != new)
                     self._standing.renew(replace(review, sources=(*others, new)))
                     return
-        raise ToolError("only a number in digits takes a source here; use `confirms` or a concern for it")
+        raise ToolError(_NOT_A_NUMBER)
 
     def concern(self, given: GivenConcern) -> None:
         standing, review = self._standing, self._standing.review
@@ -176,7 +176,7 @@ class Intake:
         for claim in standing.claims_in(task.location) if given.outcome == "holds" else ():
             if (claim.basis, claim.verdict) == ("declared", Verdict.SUPPORTED) and task.kind != "metric":
                 with suppress(ToolError):
-                    self._keep(claim, claim.source)
+                    self._keep(claim.location, claim.source)
         names = [*given.files, *(quote.file for each in confirms for quote in each.evidence)]
         for name in given.files:
             if not self._files.is_image(name):
@@ -199,13 +199,6 @@ class Intake:
     def _confirmation(self, task: Task, given: GivenConfirmation) -> Confirmation:
         says = paper_quote(self._files, given.says, within=task.location)
         confirmation = Confirmation(says, self._evidence(given.evidence), given.source)
-        # A number that stands in the quoted line gets that line as its source.
-        for claim in self._standing.claims_in(locate(self._files, says) or task.location):
-            for source in sources_in(confirmation.evidence) if claim.verdict is not Verdict.SUPPORTED else ():
-                with suppress(ToolError):
-                    if self._standing.sourced(claim, source).verdict is Verdict.SUPPORTED:
-                        self._keep(claim, source)
-                        break
         self._standing.confirmed(confirmation)
         return confirmation
 

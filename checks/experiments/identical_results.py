@@ -82,7 +82,7 @@ def _digits(value: float) -> int:
 def _identical_rows(table: CheckedTable) -> Iterator[list[Line]]:
     rows: dict[Line, list[Checked]] = defaultdict(list)
     for entry, cell in table.values.items():
-        if cell.agrees and cell.kind == "number" and not meaning_of(cell.results[0].measure) & COSTS:
+        if cell.is_one_result and not meaning_of(cell.results[0].measure) & COSTS:
             rows[entry.row].append(cell)
     alike: dict[tuple[float, ...], dict[int, Line]] = defaultdict(dict)
     for row, cells in rows.items():

@@ -52,7 +52,7 @@ def _judge(case: Case, sentence: Sentence, match: re.Match[str]) -> Claim:
     claimed = NUMBER_WORDS.get(text.string.lower()) or int(text.string if text.string.isdecimal() else 0)
     own = [table for table in case.tables if sentence.text.string in table.grid.caption]
     numbers = [cell for table in own for cell in table.values.values()] or case.numbers
-    results = [b.results[0] for b in numbers if b.agrees and b.kind == "number" and b.number.digits > 1]
+    results = [b.results[0] for b in numbers if b.is_one_result and b.number.digits > 1]
     repeats = {result: _repeats(case, result) for result in results}
     known = {repeated: len(repeated.samples) for repeated in repeats.values() if repeated}
     source = next((repeated for repeated, count in known.items() if count == claimed), None)

@@ -43,7 +43,7 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     for table in case.tables:
         lines: dict[object, list[Checked]] = defaultdict(list)
         for entry, cell in table.values.items():
-            if cell.agrees and cell.kind == "number" and not entry.is_aside:
+            if cell.is_one_result and not entry.is_aside:
                 lines[entry.column, entry.row.block].append(cell)
                 lines[entry.row].append(cell)
         in_tables += list(

@@ -36,12 +36,7 @@ def check(case: Case) -> Iterator[Finding]:
         chosen: list[tuple[Checked, int]] = []
         for entry, cell in table.values.items():
             direction = polarity(cell, entry.column.labels, table.directions)
-            is_a_merit = (
-                cell.agrees
-                and cell.kind == "number"
-                and direction
-                and not meaning_of(cell.results[0].measure) & COSTS
-            )
+            is_a_merit = cell.is_one_result and direction and not meaning_of(cell.results[0].measure) & COSTS
             if (
                 not is_a_merit
                 or is_baseline(entry.labels)

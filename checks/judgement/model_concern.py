@@ -10,7 +10,6 @@ Remedy: read the quoted lines, correct the paper or the code, and have the reope
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from holdsup.audit.case import Case
@@ -40,10 +39,11 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
     raised = standing.in_state("proved", "stands", "awaiting", "refuted")
     proved = {place for each in raised if each.state == "proved" for place in each.places}
     for place, claim in standing.claims.items():
-        if claim is not (before := standing.found[place]):
+        if claim is not (before := standing.found.get(place)):
             yield claim
-            if claim.verdict is Verdict.CONTRADICTED is not before.verdict and place not in proved:
-                message = f"the paper gives {claim.text}; by a reviewer's source, {claim.reason}"
+            is_known = place in proved or (before and before.verdict is Verdict.CONTRADICTED)
+            if claim.verdict is Verdict.CONTRADICTED and not is_known:
+                message = f"{claim.reason} (by a reviewer's source)"
                 yield Finding(
                     NAME, Severity.ERROR, message, place, (), claim.evidence, mode="fabricated results"
                 )
@@ -55,8 +55,7 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
 def _coverage(standing: "Standing") -> Iterator[Claim | NotChecked | Coverage]:
     tasks = []
     for task, answer, confirmed in standing.progress():
-        for statement in confirmed:
-            yield from _confirmed(statement, standing)
+        yield from confirmed
         outcome, note = ("not reviewed", answer) if isinstance(answer, str) else (answer.outcome, answer.note)
         tasks.append(ReviewTask(task.kind, task.location, outcome, note))
     lapsed = {name: why for name, why in standing.concerns.items() if isinstance(why, str)}
@@ -71,17 +70,6 @@ def _coverage(standing: "Standing") -> Iterator[Claim | NotChecked | Coverage]:
     yield from (NotChecked(SUBJECT, f"its concern {name} has lapsed: {why}") for name, why in lapsed.items())
     if not standing.may_approve:
         yield NotChecked(SUBJECT, "the paper addresses its reviewer, so the review can support no claim")
-
-
-def _confirmed(statement: Claim, standing: "Standing") -> Iterator[Claim]:
-    """It settles the audit's own worded claims inside it; a comparison only if a source was redone."""
-    inside = standing.claims_in(statement.location)
-    if statement.location not in standing.claims:
-        yield statement
-    for claim in filter(_is_open, inside):
-        is_worded = not any(map(str.isdigit, claim.text)) or claim.location == statement.location
-        if is_worded and (statement.source or claim.kind != "comparison"):
-            yield replace(statement, kind=claim.kind, text=claim.text, location=claim.location)
 
 
 def _is_open(claim: Claim | None) -> bool:
