@@ -9,12 +9,12 @@ from typing import Literal
 
 from holdsup.audit.assembly import joined
 from holdsup.audit.discoveries.engine import audit_run
-from holdsup.audit.discoveries.rederiving import is_discovery_run
 from holdsup.audit.engine import run_audit
 from holdsup.audit.folder import Folder
 from holdsup.audit.gate.config import load_config
 from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Judge, Lookup, Options, Progress, Rerun, no_progress
+from holdsup.audit.own_output import is_discovery_run
 from holdsup.audit.paper.search import find_papers
 from holdsup.audit.references.citing import run_cite
 from holdsup.audit.report import NotChecked, Report

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,8 +17,12 @@ from holdsup.core.errors import HoldsupError
 from holdsup.core.study.dates import DateOrder
 from holdsup.core.study.hypothesis import UntestableError
 from holdsup.core.study.ledger import note_opening
-from holdsup.core.study.loading import Data, as_frame, load_table, name_of
+from holdsup.core.study.loading import Data, Loaded, as_frame, load_table, name_of
 from holdsup.core.study.splits import fingerprint_of, split, whole_sample
+from holdsup.core.study.structure import Structure
+from holdsup.core.study.structure.describing import describe, unusable
+from holdsup.core.study.structure.finding import Declared, find_structure
+from holdsup.core.study.structure.missing import find_codes, without_codes
 from holdsup.core.study.table import Sample
 from holdsup.discovery.tables.foreign import check_schema, hypothesis_of, retest
 
@@ -33,6 +37,9 @@ def validate_claims(
     train: "Data | None" = None,
     group: str | None = None,
     time: str | None = None,
+    place: Sequence[str] = (),
+    independent: bool = False,
+    keep_codes: bool = False,
     dates: DateOrder | None = None,
 ) -> Report:
     """Test the claims in a JSON file on held-out rows, given as a DataFrame or a file.
@@ -47,10 +54,15 @@ def validate_claims(
     listing = Listing(folder.read(path))
     check_schema(listing.document, path.name)
     loaded = load_table(data, dates)
-    held_out, warnings = whole_sample(loaded.table, group, time)
-    training = None if train is None else Sample(load_table(train, dates).table)
-    about = name_of(data), fingerprint_of(loaded.table), (*loaded.warnings, *warnings)
-    return _retest(folder, listing, held_out, training, *about)
+    structure, warnings = _structure(loaded, Declared(group, time, place, independent, keep_codes))
+    training = None
+    if train is not None:
+        table = load_table(train, dates).table
+        is_alike = set(loaded.table.names) <= set(table.names)
+        table = table if keep_codes else without_codes(table, find_codes(table))
+        training = whole_sample(table, structure) if is_alike else Sample(table)
+    about = name_of(data), fingerprint_of(loaded.table), warnings
+    return _retest(folder, listing, whole_sample(loaded.table, structure), training, *about)
 
 
 class Holdout:
@@ -61,16 +73,30 @@ class Holdout:
     """
 
     def __init__(
-        self, data: Data, *, group: str | None = None, time: str | None = None, dates: DateOrder | None = None
+        self,
+        data: Data,
+        *,
+        group: str | None = None,
+        time: str | None = None,
+        place: Sequence[str] = (),
+        independent: bool = False,
+        keep_codes: bool = False,
+        dates: DateOrder | None = None,
     ) -> None:
         loaded = load_table(data, dates)
-        self._splits = split(loaded.table, group=group, time=time, rule="sealed", seed=0)
+        structure, warnings = _structure(loaded, Declared(group, time, place, independent, keep_codes))
+        self._splits = split(loaded.table, structure)
         self._name = name_of(data)
         self._claims: list[dict[str, Any]] = []
         self._is_open = False
-        frame = as_frame(loaded.table) if isinstance(data, str | PathLike) else data
+        frame = (
+            as_frame(without_codes(loaded.table, structure.missing_codes))
+            if isinstance(data, str | PathLike)
+            else data
+        )
         self.exploration: pd.DataFrame = frame.loc[~self._splits.is_sealed].copy()
-        self.warnings: tuple[str, ...] = (*loaded.warnings, *self._splits.warnings)
+        #: What was left out, how the rows depend on one another, and what was done about it.
+        self.warnings = warnings
 
     def register(self, claim: Mapping[str, Any] | None = None, /, **fields: Any) -> None:
         """Add a claim, with the fields of the schema for claims. A malformed one is refused at once."""
@@ -97,6 +123,11 @@ class Holdout:
     def _refuse_if_open(self) -> None:
         if self._is_open:
             raise HoldsupError("the seal has been opened; further claims need new data")
+
+
+def _structure(loaded: Loaded, declared: Declared) -> tuple[Structure, tuple[str, ...]]:
+    structure = find_structure(loaded.table, declared)
+    return structure, (*loaded.warnings, *unusable(loaded.table, structure), *describe(structure, declared))
 
 
 def _retest(

@@ -1,6 +1,10 @@
 """Know a report that holdsup saved: it is neither a paper nor evidence, and a newer one may replace it."""
 
+import json
 import re
+from pathlib import Path
+
+from holdsup.core.study.journal import CLAIMS, FORMAT, JOURNAL
 
 _OPENINGS = re.compile(
     r"""\{\s*"schema_version":\ \d+,\s*(?:"summary":\ \{\s*"claims"|"shown_wrong")
@@ -22,3 +26,13 @@ def is_own_output(text: str) -> bool:
     opening = text[:_REACH].lstrip()
     may_be_quoting = opening.startswith(("#", "---", "\\", "%"))
     return bool(_OPENINGS.match(opening) or (not may_be_quoting and _CLOSING.search(text[-_REACH:])))
+
+
+def is_discovery_run(path: Path) -> bool:
+    """Either file will do, so that removing the other does not turn the run into a paper."""
+    for name, mark in ((JOURNAL, FORMAT), (CLAIMS, "seal_openings")):
+        if (path / name).is_file():
+            with (path / name).open("rb") as file:
+                if json.dumps(mark).encode() in file.read(400):
+                    return True
+    return False

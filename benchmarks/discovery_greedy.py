@@ -15,6 +15,7 @@ from holdsup.core.study.merging import merge
 from holdsup.core.study.scores import ranks
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.splits import split
+from holdsup.core.study.structure import Structure
 from holdsup.core.study.table import Column, Kind, Table
 from holdsup.discovery.tables.loop import explore
 
@@ -73,7 +74,7 @@ def main():
     for seed in range(runs):
         for rule in ("paper", "sealed"):
             rng = np.random.default_rng(seed)
-            judge = Judge(split(noise(rng), group=None, time=None, rule=rule, seed=seed), rule)
+            judge = Judge(split(noise(rng), Structure(), rule=rule, seed=seed), rule)
             trials = list(explore(judge, Greedy(judge.splits, rng), None, Settings()))
             fooled[rule] += any(t.status is Status.SUPPORTED for t in judge.open_seal(merge(trials, judge)))
     for rule, count in fooled.items():

@@ -6,13 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from holdsup.commands.lookup import progress_on_stderr
+from holdsup.commands.models import add_model_flags
 from holdsup.commands.output import PASSED, Commands, show
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
 if TYPE_CHECKING:
     from holdsup.discovery.tables.outcome import Exploration
-
-MOST_SHOWN = 15
 
 
 def register(commands: Commands) -> None:
@@ -27,7 +26,12 @@ def register(commands: Commands) -> None:
     add("data", metavar="DATA", type=Path, help="a CSV, TSV, Parquet, xlsx or JSON Lines file")
     add("--out", metavar="DIR", type=Path, required=True, help="the folder for the claims and reports")
     add_table_flags(command)
-    add("--proposer", choices=("builtin", "claude"), help="(default: builtin, which needs no key)")
+    add("--outcome", metavar="COLUMN", help="look only for what goes with this column")
+    add(
+        "--proposer",
+        choices=("builtin", "claude"),
+        help="(default: builtin, unless --model or --agent is given)",
+    )
     add("--rule", choices=("sealed", "paper"), help="paper is DiscoPER's, with no seal (default: sealed)")
     add("--iterations", metavar="N", type=int, help="(default: 100)")
     add("--per-iteration", metavar="K", type=int, help="hypotheses in each iteration (default: 5)")
@@ -40,24 +44,28 @@ def register(commands: Commands) -> None:
     add("--graph", action="store_true", help="also find the direct links: graph.json and graph.dot")
     add("--resume", action="store_true", help="continue the run in DIR")
     add("--offline", action="store_true", help="open no socket, and download no model")
-    add = command.add_argument_group("with --proposer claude").add_argument
-    add("--model", metavar="ID", help="the Claude model to ask")
-    add("--blind", action="store_true", help="hide the columns' names from the model")
-    add("--max-cost", metavar="DOLLARS", type=float, help="end the search here (default: 10)")
+    add_model_flags(command, max_cost=10)
+    add = command.add_argument_group("with a model or an agent").add_argument
+    add("--blind", action="store_true", help="hide the columns' names from it")
     add("--sample-rows", metavar="N", type=int, help="rows that the model is sent; 0 for none (default: 10)")
     add(
         "--replay",
         metavar="RUN",
         type=Path,
-        help="repeat the run in that folder from its replies, with no key",
+        help="test the hypotheses of the run in that folder, with no key",
     )
     add("--allow-unconfined", action="store_true", help="run generated code even where no sandbox works")
 
 
 def add_table_flags(command: argparse.ArgumentParser) -> None:
-    add = command.add_argument
+    add = command.add_argument_group(
+        "the rows (how they depend on one another is found, unless you say)"
+    ).add_argument
     add("--group", metavar="COLUMN", help="rows with the same value here are not independent (site, person)")
-    add("--time", metavar="COLUMN", help="the rows are a series in this order (default: found if plain)")
+    add("--time", metavar="COLUMN", help="the rows are a series in this order")
+    add("--place", metavar="COLUMN", nargs=2, help="the rows lie on a map, at these two coordinates")
+    add("--independent", action="store_true", help="look for no dependence beyond what these flags give")
+    add("--keep-codes", action="store_true", help="take -999 and its like for values, not for missing")
     add("--dates", choices=("dmy", "mdy"), help="how to read dates such as 01/02/2024")
 
 
@@ -88,16 +96,17 @@ def _facts(given: str) -> str:
 
 
 def _summary(run: "Exploration") -> str:
+    from holdsup.discovery.tables.reporting import FIRST, finding
     from holdsup.reports.wording import printable
 
-    lines = []
-    for trial in run.discoveries[:MOST_SHOWN]:
-        figures = trial.sealed or trial.validation
+    lines = list(run.treatment)
+    for theme in run.themes[:FIRST]:
+        figures = theme.lead.sealed or theme.lead.validation
         assert figures
-        doubt = f"; explained by {', '.join(trial.confounded_by)}" if trial.confounded_by else ""
-        lines.append(f"{trial.id:>4}  {trial.statement} (effect {figures.effect:.2f}{doubt})")
-    if len(run.discoveries) > MOST_SHOWN:
-        lines.append(f"      and {len(run.discoveries) - MOST_SHOWN} more")
+        more = f"; {len(theme.others)} more like it" if theme.others else ""
+        lines.append(f"{theme.lead.id:>4}  {finding(theme.lead)} (effect {figures.effect:.2f}{more})")
+    if len(run.themes) > FIRST:
+        lines.append(f"      and {len(run.themes) - FIRST} more themes")
     lines.append(
         f"{len(run.discoveries)} of {len(run.trials)} hypotheses held. See {run.folder / 'report.html'}"
     )

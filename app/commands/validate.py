@@ -33,6 +33,9 @@ def _run(options: argparse.Namespace) -> int:
         train=options.train,
         group=options.group,
         time=options.time,
+        place=options.place or (),
+        independent=options.independent,
+        keep_codes=options.keep_codes,
         dates=options.dates,
     )
     return deliver(report, options, options.file)

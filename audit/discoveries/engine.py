@@ -58,7 +58,11 @@ def report_retest(folder: Folder, retest: Retest, rules: Sequence[RetestRule]) -
 
 
 def _report(folder: Folder, claims_file: str, data_file: str, items: Sequence[Item]) -> Report:
-    claims = {item.location: item for item in items if isinstance(item, Claim)}
+    # Where two rules judge one claim, a contradiction stands.
+    judged = sorted(
+        (i for i in items if isinstance(i, Claim)), key=lambda c: c.verdict is Verdict.CONTRADICTED
+    )
+    claims = {claim.location: claim for claim in judged}
     findings = [item for item in items if isinstance(item, Finding)]
     skipped = tuple(item for item in items if isinstance(item, NotChecked))
     report = assemble_report(folder, (claims_file,), (data_file,), claims, findings, skipped)

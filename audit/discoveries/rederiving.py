@@ -1,8 +1,7 @@
 """Derive a run's claims again, from its data and its hypotheses alone. No generated code is run."""
 
-import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,26 +11,19 @@ from holdsup.audit.folder import Folder
 from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.study.claims import claims_document
 from holdsup.core.study.confounds import name_confounders
-from holdsup.core.study.hypothesis import Trial
-from holdsup.core.study.journal import CLAIMS, DATA, FORMAT, JOURNAL, Journal
-from holdsup.core.study.judging import Judge
-from holdsup.core.study.links import GRAPH, confirm, graph_document, links_in
+from holdsup.core.study.hypothesis import Status, Trial
+from holdsup.core.study.journal import CLAIMS, DATA, JOURNAL, Journal
+from holdsup.core.study.judging import Judge, refuse_code
+from holdsup.core.study.links import GRAPH, Link, confirm, graph_document, links_in
 from holdsup.core.study.merging import merge
-from holdsup.core.study.pictures import with_origins
 from holdsup.core.study.prepared import PreparedStore
+from holdsup.core.study.recorded import recorded_settings, recorded_structure, recorded_table
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.splits import split
-from holdsup.core.study.storage import digest_of, restore_table
-
-
-def is_discovery_run(path: Path) -> bool:
-    """Either file will do, so that removing the other does not turn the run into a paper."""
-    for name, mark in ((JOURNAL, FORMAT), (CLAIMS, "seal_openings")):
-        if (path / name).is_file():
-            with (path / name).open("rb") as file:
-                if json.dumps(mark).encode() in file.read(400):
-                    return True
-    return False
+from holdsup.core.study.storage import digest_of
+from holdsup.core.study.structure.finding import find_structure
+from holdsup.core.study.table import Table
+from holdsup.core.study.themes import themes_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +40,7 @@ class DiscoveryRun:
                 return "the run did not finish"
             _ = self.listing.document
             if not self.has_altered_data:
-                claims_document(self.settled, self.judge, self.journal)
+                _ = self.document, self.outdated
                 _ = self.graph and self.graph[0].document
         except HoldsupError as error:
             return str(error)
@@ -80,16 +72,20 @@ class DiscoveryRun:
         ]
 
     @cached_property
+    def settings(self) -> Settings:
+        return recorded_settings(self.journal)
+
+    @cached_property
+    def table(self) -> Table:
+        self._path(DATA)
+        return recorded_table(self.journal)
+
+    @cached_property
     def judge(self) -> Judge:
-        start = self.journal.events[0]
-        settings, table = (
-            Settings(**start["settings"]),
-            with_origins(restore_table(self._path(DATA), start["data"]["kinds"]), start["data"]),
-        )
-        splits = split(
-            table, group=settings.group, time=settings.time, rule=settings.rule, seed=settings.seed
-        )
-        return Judge(splits, settings.rule, PreparedStore(self.journal).recall)
+        """On the split that the run recorded."""
+        rule, structure = self.settings.rule, recorded_structure(self.journal, self.table)
+        splits = split(self.table, structure, rule=rule, seed=self.settings.seed)
+        return Judge(splits, rule, PreparedStore(self.journal).recall, is_version_1=self.journal.version == 1)
 
     @cached_property
     def evaluated(self) -> list[Trial]:
@@ -104,11 +100,43 @@ class DiscoveryRun:
         return self.judge.open_seal(self.frozen)
 
     @cached_property
+    def document(self) -> dict[str, Any]:
+        """claims.json as the data gives it."""
+        themes = themes_of(self.settled, self.judge.splits.exploration, self.settings.outcome)
+        return claims_document(self.settled, themes, self.judge, self.journal)
+
+    @cached_property
+    def outdated(self) -> dict[str, str]:
+        """Why today's method would not support a discovery, by its id."""
+        found = [trial for trial in self.settled if trial.status is Status.SUPPORTED]
+        if not found or self.judge.rule == "paper":
+            return {}
+        structure = find_structure(self.table, self.settings.declared)
+        if structure == self.judge.splits.structure and not self.judge.is_version_1:
+            return {}
+        try:
+            splits = split(self.table, structure)
+        except HoldsupError as error:
+            return {trial.id: str(error) for trial in found}
+        # What code made is kept only for the run's own parts.
+        is_same_split = (splits.is_training == self.judge.splits.is_training).all()
+        today = Judge(splits, "sealed", self.judge.prepare if is_same_split else refuse_code)
+        again = [today.evaluate(t.id, t.iteration, replace(t.hypothesis, sign=t.direction)) for t in found]
+        return {t.id: t.reason for t in today.open_seal(again) if t.status is not Status.SUPPORTED}
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return confirm(links_in(self.journal), self.judge.splits) if self.journal.of("graph") else []
+
+    def text_of(self, name: str) -> str:
+        return self.folder.read(self._path(name)).text
+
+    @cached_property
     def graph(self) -> tuple[Listing, dict[str, Any]] | None:
         """graph.json as it is, and as the sealed rows give it for the links that were frozen."""
         if not self.journal.of("graph"):
             return None
-        derived = graph_document(confirm(links_in(self.journal), self.judge.splits))
+        derived = graph_document(self.links)
         return Listing(self.folder.read(self._path(GRAPH))), derived
 
     def _digests(self) -> Iterator[tuple[str, str]]:

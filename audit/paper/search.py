@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from holdsup.audit.discoveries.rederiving import is_discovery_run
 from holdsup.audit.folder import MOST_FILES, Folder, Source
-from holdsup.audit.own_output import is_own_output
+from holdsup.audit.own_output import is_discovery_run, is_own_output
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.roles import Role, numbers_in, role_by_name, role_of
 from holdsup.audit.report import NotChecked

@@ -3,8 +3,8 @@
 Example: claims.json calls h41 supported, and on the sealed rows its adjusted p is 0.31.
 
 The audit splits the data again, tests every hypothesis in the journal, merges them, opens the seal and
-corrects, and then compares each field. Generated code is not run: the columns that it made are read back, and
-its permutation control is taken on trust.
+corrects, and then compares each field, and each figure in the two reports. Generated code is not run: the
+columns that it made are read back, and its permutation control is taken on trust.
 
 Remedy: restore claims.json, or run `holdsup discover` again.
 """
@@ -17,9 +17,10 @@ from itertools import islice
 from typing import Any
 
 from holdsup.audit.discoveries.listing import effect_in
+from holdsup.audit.discoveries.printed import misprints
 from holdsup.audit.discoveries.rederiving import DiscoveryRun
 from holdsup.audit.report import Claim, Finding, Location, NotChecked, Related, Severity, Verdict
-from holdsup.core.study.claims import claims_document
+from holdsup.core.study.claims import LATER_FIELDS
 from holdsup.core.study.hypothesis import Status, Trial
 from holdsup.core.study.journal import CLAIMS, DATA, JOURNAL
 from holdsup.core.study.links import GRAPH
@@ -38,8 +39,11 @@ def check(run: DiscoveryRun) -> Iterator[Claim | Finding | NotChecked]:
     if run.damage or run.has_altered_data:
         yield NotChecked(CLAIMS, "the run's data or journal is not whole, so nothing was derived again")
         return
-    derived = claims_document(run.settled, run.judge, run.journal)
-    differences = list(_differences(run.listing.document, derived, ()))
+    differences = list(_differences(run.listing.document, run.document, ()))
+    if run.journal.version == 1:
+        differences = [
+            each for each in differences if each[1] is not None or LATER_FIELDS.isdisjoint(each[0])
+        ]
     by_claim: dict[_Path, list[_Difference]] = {}
     for difference in differences:
         by_claim.setdefault(difference[0][:2], []).append(difference)
@@ -53,6 +57,7 @@ def check(run: DiscoveryRun) -> Iterator[Claim | Finding | NotChecked]:
             yield _claim(trial, place, _words(faults[0], run) if faults else None)
     yield from _journal_faults(run)
     yield from _graph_faults(run)
+    yield from (Finding(NAME, Severity.ERROR, message, place) for place, message in misprints(run))
     if any(trial.hypothesis.code for trial in run.settled):
         yield NotChecked(
             "prepared/", "generated code was not run again; its columns were read", is_remark=True
@@ -64,7 +69,7 @@ def _claim(trial: Trial, place: Location, fault: str | None) -> Claim:
     evidence = effect_in(DATA, trial.id, figures.effect) if figures else ()
     reason = fault or f"derived again, it holds on the {'sealed' if trial.sealed else 'validation'} rows"
     verdict = Verdict.CONTRADICTED if fault else Verdict.SUPPORTED
-    return Claim("discovery", trial.statement, place, verdict, reason, evidence)
+    return Claim("discovery", trial.statement, place, verdict, reason, evidence, basis="found")
 
 
 def _journal_faults(run: DiscoveryRun) -> Iterator[Finding]:
@@ -90,8 +95,9 @@ def _graph_faults(run: DiscoveryRun) -> Iterator[Finding]:
 
 def _differences(said: Any, found: Any, path: _Path) -> Iterator[_Difference]:
     if isinstance(said, dict) and isinstance(found, dict):
-        for key in found:
-            yield from _differences(said.get(key), found[key], (*path, key))
+        # A field that was added to a claim would be a figure that nothing checks.
+        for key in {**found, **said} if path else found:
+            yield from _differences(said.get(key), found.get(key), (*path, key))
     elif path in _LISTS and isinstance(said, list) and len(said) == len(found):
         for position, pair in enumerate(zip(said, found, strict=True)):
             yield from _differences(*pair, (*path, position))

@@ -1,6 +1,6 @@
 """Trials as claims.json gives them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -8,11 +8,18 @@ from holdsup.core.study.hypothesis import Figures, Term, Trial
 from holdsup.core.study.journal import Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.methods import METHODS
+from holdsup.core.study.themes import Theme
 
 SCHEMA_VERSION = 1
+#: The fields that a run with version 1 of the journal does not have.
+LATER_FIELDS = frozenset(
+    ("structure", "themes", "headline", "view", "lag", "within_each", "confounded_jointly")
+)
 
 
-def claims_document(trials: Iterable[Trial], judge: Judge, journal: Journal) -> dict[str, Any]:
+def claims_document(
+    trials: Iterable[Trial], themes: Sequence[Theme], judge: Judge, journal: Journal
+) -> dict[str, Any]:
     splits = judge.splits
     rows = {
         "train": len(splits.train),
@@ -25,7 +32,9 @@ def claims_document(trials: Iterable[Trial], judge: Judge, journal: Journal) -> 
         "rows": rows,
         "seal_openings": journal.opening,
         "warnings": list(journal.warnings),
+        "structure": journal.events[0].get("structure"),
         "claims": [as_claim(trial) for trial in trials],
+        "themes": [{"lead": theme.lead.id, "others": [t.id for t in theme.others]} for theme in themes],
     }
 
 
@@ -40,13 +49,18 @@ def as_claim(trial: Trial) -> dict[str, Any]:
         "test": h.test,
         "statement": trial.statement,
         "proposed_as": h.statement,
+        "headline": trial.headline or trial.statement,
         "x": _inputs(h.x, trial),
         "y": _inputs([h.y], trial),
         "given": _inputs(h.given, trial),
         **({"visual": list(trial.visual)} if trial.visual else {}),
         "levels": [term.level for term in (*h.given, *h.x, h.y) if term.level is not None],
+        "view": h.view,
+        "lag": h.lag,
+        "within_each": list(h.within_each),
         "sign": trial.direction if has_sign else 0,
         "confounded_by": list(trial.confounded_by),
+        "confounded_jointly": trial.is_confounded_jointly,
         "merged_into": trial.merged_into,
         "guidance": h.guidance,
         "code": h.code,

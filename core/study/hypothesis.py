@@ -1,11 +1,12 @@
 """A hypothesis, and what became of it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Literal
 
 Rule = Literal["sealed", "paper"]
+#: The values as they are, their changes along a series, or against their surroundings or their unit's mean.
+View = Literal["", "changes", "nearby", "within"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +43,17 @@ class Hypothesis:
     code: str = ""
     #: The id of the guidance that it followed.
     guidance: str | None = None
+    #: The columns that an adjusted test holds fixed.
+    controls: tuple[Term, ...] = ()
+    view: View = ""
+    #: How many steps of a series x comes before y.
+    lag: int = 0
+    #: The groupings that are held fixed. The judge sets it.
+    within_each: tuple[str, ...] = ()
 
     @property
     def given(self) -> tuple[Term, ...]:
-        return tuple(term for term in (self.within, self.by) if term)
+        return tuple(term for term in (self.within, self.by, *self.controls) if term)
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -55,18 +63,14 @@ class Hypothesis:
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(term.column for term in self.terms))
 
+    def concerns(self, outcome: str | None) -> bool:
+        return outcome is None or any(outcome in term.inputs for term in (*self.x, self.y))
+
     @property
     def identity(self) -> tuple[object, ...]:
         """What makes it the same question, whatever its wording."""
-        return self.test, frozenset((*self.x, self.y)), self.by, self.within, self.code
-
-    @staticmethod
-    def from_json(saved: Mapping[str, Any]) -> "Hypothesis":
-        def term(fields: Mapping[str, Any]) -> Term:
-            return Term(fields["column"], fields["level"], tuple(fields["sources"]))
-
-        terms: dict[str, Any] = {role: saved[role] and term(saved[role]) for role in ("y", "by", "within")}
-        return Hypothesis(**{**saved, **terms, "x": tuple(map(term, saved["x"]))})
+        ends = (self.x, self.y) if self.lag else frozenset((*self.x, self.y))
+        return self.test, ends, self.by, self.within, self.code, frozenset(self.controls), self.view, self.lag
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,20 +115,15 @@ class Trial:
     #: Its variables that came from pictures, and the column of image paths.
     visual: tuple[str, ...] = ()
     images: str | None = None
+    #: Whether it takes all the columns in `confounded_by` together to explain it.
+    is_confounded_jointly: bool = False
+    #: The proposer's wording, where that agrees with the test.
+    headline: str = ""
 
     @property
     def strength(self) -> float:
         """The smaller of its effects on the exploration rows."""
         return min((abs(each.effect) for each in (self.train, self.validation) if each), default=0)
-
-    @staticmethod
-    def from_json(saved: Mapping[str, Any]) -> "Trial":
-        parsed: dict[str, Any] = {
-            part: saved[part] and Figures(**saved[part]) for part in ("train", "validation", "sealed")
-        }
-        parsed |= {"hypothesis": Hypothesis.from_json(saved["hypothesis"]), "status": Status(saved["status"])}
-        parsed["visual"] = tuple(saved.get("visual", ()))
-        return Trial(**{**saved, **parsed, "confounded_by": tuple(saved["confounded_by"])})
 
 
 class UntestableError(Exception):

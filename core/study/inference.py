@@ -8,7 +8,7 @@ import numpy as np
 
 from holdsup.core.distributions import t_quantile, t_tail
 from holdsup.core.study.hypothesis import Figures, UntestableError
-from holdsup.core.study.scores import basis, residuals, standardised
+from holdsup.core.study.scores import basis, demeaned, residuals, standardised
 from holdsup.core.study.table import Array, Column, Kind, Sample
 
 FEWEST_ROWS = 8
@@ -17,6 +17,8 @@ FEWEST_UNITS = 4
 LEAST_LEFT = 0.02
 #: Two series that follow their previous values less than this are not worth a Fourier transform.
 LEAST_MEMORY = 0.05
+#: The waves along each side of a map.
+MOST_WAVES = 9
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +33,17 @@ class Contrast:
     controls: int = 0
 
     def adjusted(self, controls: Array) -> "Contrast":
-        scores = standardised(np.column_stack((self.x, self.y)).astype(float))
-        left, used = residuals(scores, controls)
+        return self._what_is_left(*residuals(self._scores(), controls))
+
+    def within(self, groupings: Sequence[str]) -> "Contrast":
+        if not groupings:
+            return self
+        return self._what_is_left(*demeaned(self._scores(), [self.sample.groups[name] for name in groupings]))
+
+    def _scores(self) -> Array:
+        return standardised(np.column_stack((self.x, self.y)).astype(float))
+
+    def _what_is_left(self, left: Array, used: int) -> "Contrast":
         if left.var(axis=0).min() < LEAST_LEFT:
             raise UntestableError("nothing varies once the other columns are held fixed")
         return Contrast(left[:, 0], left[:, 1], self.sample, controls=self.controls + used)
@@ -46,7 +57,7 @@ class _Uncertainty:
 
 
 def infer(contrast: Contrast, *, robust: bool) -> Figures:
-    """If `robust`, p is the largest that the textbook, unequal variances, groups and time order give."""
+    """If `robust`, p is the largest that the textbook, unequal variances, groups, time and place give."""
     n = len(contrast.x)
     freedom = n - 2 - contrast.controls
     if freedom < FEWEST_ROWS - 2:
@@ -95,10 +106,17 @@ def _dependence(x: Array, y: Array, r: float, contrast: Contrast) -> Iterator[_U
     yield _sandwich(x, rest, units, len(x) / (len(x) - contrast.controls))
     if units.max() + 1 < len(x):
         yield _shared_within_units(x, rest, units)
-    if sample.times is not None:
-        order = np.argsort(sample.times, kind="stable")
-        is_about_time = any(np.array_equal(column.values, sample.times) for column in sample.table)
-        yield _serial(*(_apart_from_time(x[order], y[order]) if is_about_time else (x[order], y[order])))
+    series = sample.structure.series
+    is_panel = series and sample.structure.unit and series.apart_by == sample.structure.unit.columns
+    if (moments := sample.times if sample.steps is None else sample.steps) is not None and not is_panel:
+        order = np.argsort(moments, kind="stable")
+        if sample.times is not None and any(np.array_equal(c.values, sample.times) for c in sample.table):
+            yield _serial(*_apart_from_time(x[order], y[order]))
+        else:
+            yield _serial(x[order], y[order])
+            yield from [_over_frequencies(x[order], rest[order])] if series else ()
+    if sample.places is not None:
+        yield _over_waves(x, rest, sample.places)
 
 
 def _sandwich(x: Array, rest: Array, units: Array, correction: float) -> _Uncertainty:
@@ -107,6 +125,28 @@ def _sandwich(x: Array, rest: Array, units: Array, correction: float) -> _Uncert
     scores = np.bincount(units, x * rest) / np.maximum(1 - leverage, 0.01)
     inflation = correction * float(scores @ scores) / len(x)
     return _Uncertainty(max(inflation, 1e-9), max(1, 1 / float(leverage @ leverage) - 1))
+
+
+def _over_frequencies(x: Array, rest: Array) -> _Uncertainty:
+    """A series' frequencies are independent where its rows are not. A trend or a season is only a few."""
+    from scipy.fft import dct
+
+    return _sandwich(dct(x, norm="ortho"), dct(rest, norm="ortho"), np.arange(len(x)), 1)
+
+
+def _over_waves(x: Array, rest: Array, places: Array) -> _Uncertainty:
+    """The same over a map: its long waves, and then patches of what they leave."""
+    count = int(np.clip(math.sqrt(len(x)) / 2, 2, MOST_WAVES))
+    shares = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-12)
+    across, along = (np.cos(np.pi * np.outer(share, np.arange(count))) for share in shares.T)
+    pairs = sorted(np.ndindex(count, count), key=lambda pair: math.hypot(*pair))
+    waves = np.linalg.qr(np.column_stack([across[:, i] * along[:, j] for i, j in pairs]))[0]
+    x, rest = (np.concatenate((v @ waves, v - waves @ (v @ waves))) for v in (x, rest))
+    patches = np.minimum(shares * count, count - 1).astype(int) @ (count, 1)
+    scale = math.sqrt(len(x) / len(places))
+    return _sandwich(
+        scale * x, scale * rest, np.concatenate((np.arange(len(pairs)), len(pairs) + patches)), 1 / scale**2
+    )
 
 
 def _shared_within_units(x: Array, rest: Array, units: Array) -> _Uncertainty:

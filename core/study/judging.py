@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from holdsup.core.study.artefacts import Artefacts
+from holdsup.core.study.headlines import headline_of
 from holdsup.core.study.hypothesis import Figures, Hypothesis, Rule, Status, Trial, UntestableError
 from holdsup.core.study.inference import benjamini_hochberg
 from holdsup.core.study.methods import METHODS, freeze
 from holdsup.core.study.splits import Splits
 from holdsup.core.study.table import Sample, Table
 from holdsup.core.study.trivia import Trivia
+from holdsup.core.study.views import resolved
 
 LEAST_EFFECT = 0.2
 ALPHA = 0.05
@@ -35,10 +38,13 @@ class Judge:
     splits: Splits
     rule: Rule
     prepare: Prepare = refuse_code
+    #: A run with version 1 of the journal is held to the method that made it.
+    is_version_1: bool = False
 
     @cached_property
     def trivia(self) -> Trivia:
-        return Trivia(self.splits.exploration.table)
+        sample = self.splits.exploration
+        return Trivia(sample.table) if self.is_version_1 else Artefacts.of(sample)
 
     def rows(self, h: Hypothesis, part: Part) -> Sample:
         sample: Sample = getattr(self.splits, part)
@@ -46,17 +52,20 @@ class Judge:
 
     def evaluate(self, id: str, iteration: int, h: Hypothesis) -> Trial:
         """Fit on the training rows, and try once on the validation rows."""
-        robust = self.rule == "sealed"
+        h, robust = resolved(h, self.splits.train), self.rule == "sealed"
         trial = Trial(id, iteration, h, Status.ACCEPTED, "", h.statement or _bare_statement(h), h.sign)
         trial = _with_pictures(trial, self.splits.train.table)
         try:
             test = freeze(h, self.rows(h, "train"))
             trial = replace(trial, statement=test.sentence(h.sign))
-            if reason := self.trivia.why_trivial(h):
+            if reason := self.trivia.why_set_aside(test):
                 return replace(trial, status=Status.TRIVIAL, reason=reason)
             train = test.on_training(robust=robust)
             direction = direction_of(h if robust else replace(h, sign=0), train)
             trial = replace(trial, statement=test.sentence(direction), direction=direction, train=train)
+            if not self.is_version_1:
+                columns = self.splits.train.table.names
+                trial = replace(trial, headline=headline_of(h, trial.statement, direction, columns))
             if self.splits.validation:
                 trial = replace(trial, validation=test.on(self.rows(h, "validation"), robust=robust))
         except UntestableError as error:

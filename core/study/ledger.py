@@ -1,17 +1,16 @@
 """Count how often each table's sealed rows have been opened on this machine."""
 
-import os
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
+from holdsup.core.storage import state_folder
 
 HEADING = "holdsup seal ledger, version 1"
 
 
 def note_opening(fingerprint: str, run: str) -> int:
     """Which opening this run's is, from 1. A run that is resumed or replayed keeps its number."""
-    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local" / "state")
-    path = state / "holdsup" / "seals" / f"{fingerprint}.txt"
+    path = state_folder() / "seals" / f"{fingerprint}.txt"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if run not in _runs(path):

@@ -15,6 +15,7 @@ from holdsup.core.study.scores import residuals, standardised
 from holdsup.core.study.splits import Splits
 from holdsup.core.study.table import Array, Kind, Sample
 from holdsup.core.study.variables import Variable, cells_of
+from holdsup.core.study.views import in_natural_view
 
 GRAPH, SCHEMA_VERSION = "graph.json", 1
 MOST_CELLS = 64
@@ -44,7 +45,8 @@ def links_in(journal: Journal) -> list[Link]:
 
 def confirm(links: Sequence[Link], splits: Splits) -> list[Link]:
     """Benjamini-Hochberg over all the links. One that could not be tested still counts."""
-    found = [_on_sealed(link, splits) for link in links]
+    exploration, sealed = in_natural_view(splits.exploration), in_natural_view(splits.sealed)
+    found = [_on_sealed(link, exploration, sealed) for link in links]
     adjusted = benjamini_hochberg([f.p if f and f.effect > 0 else 1 for f in found])
     return [
         replace(link, sealed=figures and replace(figures, adjusted_p=p))
@@ -64,12 +66,12 @@ def graph_document(links: Sequence[Link]) -> dict[str, Any]:
     }
 
 
-def _on_sealed(link: Link, splits: Splits) -> Figures | None:
+def _on_sealed(link: Link, exploration: Sample, sealed: Sample) -> Figures | None:
     """The link's shape is fitted on the exploration rows, so the sealed rows answer one question."""
-    variables = _variables(link, splits.exploration)
+    variables = _variables(link, exploration)
     try:
-        first, second = _canonical(link, variables, splits.exploration)
-        rows, x, y, controls = _vectors(link, variables, splits.sealed)
+        first, second = _canonical(link, variables, exploration)
+        rows, x, y, controls = _vectors(link, variables, sealed)
         return infer(Contrast(x @ first, y @ second, rows).adjusted(controls), robust=True)
     except UntestableError:
         return None
@@ -81,6 +83,8 @@ def _variables(link: Link, exploration: Sample) -> list[Variable]:
 
 def _vectors(link: Link, variables: list[Variable], sample: Sample) -> tuple[Sample, Array, Array, Array]:
     rows = sample.take(sample.table[link.source].present & sample.table[link.target].present)
+    if not {link.source, link.target} <= set(rows.structure.smooth):
+        rows = replace(rows, places=None)
     if len(rows) < 10:
         raise UntestableError("too few rows have both ends")
     source, target, *given = variables

@@ -4,7 +4,8 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from numbers import Real
@@ -17,8 +18,9 @@ import numpy as np
 from holdsup.core.errors import DamagedFileError, HoldsupError
 from holdsup.core.files import read_text, without_fence
 from holdsup.core.study.dates import DateOrder, looks_like_date, read_dates
+from holdsup.core.study.structure.missing import MISSING_WORD
 from holdsup.core.study.table import Column, Kind, Table, categories
-from holdsup.core.tables import Value, parse_number, read_table
+from holdsup.core.tables import MISSING, Value, parse_number, read_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -29,6 +31,10 @@ _Cells = list[tuple[str, Sequence[Value]]]
 #: A column is of numbers, or of dates, when this share of its filled cells are.
 MOSTLY = 0.9
 _TOTAL = re.compile(r"((grand )?totals?|sum):?", re.IGNORECASE)
+_BEYOND_A_LIMIT = re.compile(r"([<≤>≥])=?\s*(.+)")
+_UNDETECTED = re.compile(r"<\s*[a-z]{2,4}|b[dq]l|blq|not detected|non-?detect|trace", re.IGNORECASE)
+_PLACES = re.compile(r"region|continent|country|market|territory|iso", re.IGNORECASE)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +59,11 @@ def load_table(data: Data, dates: DateOrder | None = None) -> Loaded:
 
 def name_of(data: Data) -> str:
     return Path(data).name if isinstance(data, str | PathLike) else "a DataFrame"
+
+
+def plain(text: str) -> str:
+    """On one line, and without the characters that would act on a terminal or break a page."""
+    return " ".join(_CONTROL.sub(" ", text).split())
 
 
 def as_frame(table: Table) -> "pd.DataFrame":
@@ -82,7 +93,7 @@ def _file_cells(path: Path, warnings: list[str]) -> _Cells:
 
 
 def _text_cells(text: str, warnings: list[str]) -> _Cells:
-    read = read_table(text)
+    read = read_table(text, missing=MISSING - {"na"})
     if ragged := read.ragged_lines:
         warnings.append(
             f"Lines with a wrong number of fields were left out: {len(ragged)}, from line {ragged[0]}."
@@ -133,7 +144,7 @@ def _cell(value: object) -> Value:
         return None
     if isinstance(value, float | Real) and not isinstance(value, bool):
         return float(value) if math.isfinite(value) else None
-    text = value.isoformat() if isinstance(value, date | datetime) else " ".join(str(value).split())
+    text = value.isoformat() if isinstance(value, date | datetime) else plain(str(value))
     number = parse_number(text)
     return (text or None) if number is None else number
 
@@ -145,7 +156,7 @@ def _is_total(labels: Sequence[Value]) -> bool:
 def _distinct(names: list[str]) -> list[str]:
     taken: list[str] = []
     for position, name in enumerate(names, 1):
-        name = " ".join(name.split()) or f"column {position}"
+        name = plain(name) or f"column {position}"
         while name in taken:
             name = f"{name} ({position})"
         taken.append(name)
@@ -153,12 +164,23 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _typed(name: str, cells: Sequence[Value], dates: DateOrder | None, warnings: list[str]) -> Column:
+    spelled = {cell: plain(cell) or None for cell in set(cells) if isinstance(cell, str)}
+    if not _is_na_a_level(name, spelled):
+        spelled |= {cell: None for cell in spelled if cell.lower() == "na"}
+    cells = [spelled[cell] if isinstance(cell, str) else cell for cell in cells] if spelled else cells
     words = [cell for cell in cells if isinstance(cell, str)]
     numbers = [cell for cell in cells if isinstance(cell, float)]
-    enough = MOSTLY * (len(words) + len(numbers))
-    if len(numbers) >= enough and len(set(numbers)) > 2:
-        _note_strays(name, "number", words, warnings)
-        return Column(name, Kind.NUMBER, np.array([c if isinstance(c, float) else np.nan for c in cells]))
+    enough = MOSTLY * (len(words) + len(numbers) - _count(words, MISSING_WORD.fullmatch))
+    if len(set(numbers)) > 2 and len(numbers) + _count(words, limits := _limits(words, numbers)) >= enough:
+        if beyond := [word for word in words if limits(word) is not None]:
+            warnings.append(
+                f"In {name}, cells beyond a limit rank below or above the measured ones: {len(beyond)}, "
+                f"such as {beyond[0][:40]!r}."
+            )
+        _note_strays(name, "number", [word for word in words if limits(word) is None], warnings)
+        return Column(
+            name, Kind.NUMBER, np.array([limits(c) if isinstance(c, str) else c for c in cells], float)
+        )
     if any(map(looks_like_date, words[:20])):
         days: dict[str, float] = read_dates(name, dict.fromkeys(words), dates)
         if sum(word in days for word in words) >= enough:
@@ -167,6 +189,35 @@ def _typed(name: str, cells: Sequence[Value], dates: DateOrder | None, warnings:
     column = categories(name, (repr(c).removesuffix(".0") if isinstance(c, float) else c for c in cells))
     _note_near_levels(column, warnings)
     return column
+
+
+def _count(words: list[str], reading: Callable[[str], object]) -> int:
+    return sum(count for word, count in Counter(words).items() if reading(word) is not None)
+
+
+def _limits(words: list[str], numbers: list[float]) -> Callable[[str], float | None]:
+    """What stands in for `<0.5` or `>100`: half of a lower limit, and an upper limit itself."""
+    values = {}
+    for word in set(words):
+        limit = _BEYOND_A_LIMIT.fullmatch(word)
+        if (
+            limit
+            and (value := parse_number(limit[2], decimal_comma="." not in word and "," in word[-3:]))
+            is not None
+        ):
+            values[word] = value / 2 if limit[1] in "<≤" and value > 0 else value
+        elif _UNDETECTED.fullmatch(word):
+            values[word] = min(*numbers, min(numbers) / 2)
+    return values.get
+
+
+def _is_na_a_level(name: str, words: Collection[str]) -> bool:
+    """North America or Namibia, among codes like it or places; and not R's NA, beside M and F."""
+    others = [word for word in words if word != "NA"]
+    are_codes = len(others) >= 2 and all(
+        re.fullmatch("(?!YES$|TRUE$|MALE$|LOW$)[A-Z]{2,5}", word) for word in others
+    )
+    return are_codes or bool(others and _PLACES.search(name))
 
 
 def _note_near_levels(column: Column, warnings: list[str]) -> None:

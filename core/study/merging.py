@@ -12,7 +12,7 @@ from holdsup.core.study.methods import METHODS
 MARGIN = 0.15
 #: Tests that add to a plain difference or trend in the same columns only when they are clearly stronger.
 _SECONDARY = ("spread", "richness", "pearson")
-_DISTINCT = ("shape", "yearly_cycle", "seasonal_peak", "stratified")
+_DISTINCT = ("shape", "yearly_cycle", "seasonal_peak", "stratified", "adjusted")
 
 
 def merge(trials: Sequence[Trial], judge: Judge) -> list[Trial]:
@@ -42,12 +42,17 @@ class _Merger:
         """Simple before elaborate. With two levels, an interaction says what both subsets would."""
         h = trial.hypothesis
         is_roundabout = self._is_binary(h.within) if h.within else bool(h.by) and not self._is_binary(h.by)
-        return len(h.terms), bool(h.code), h.test in _SECONDARY, is_roundabout, -round(trial.strength, 9)
+        flaws = bool(h.code), h.test in _SECONDARY, is_roundabout, h.view != "within"
+        return len(h.terms), *flaws, -round(trial.strength, 9)
 
     def restates(self, trial: Trial, other: Trial) -> bool:
         h, simpler = trial.hypothesis, other.hypothesis
         if not set(self._columns(simpler.terms)) <= set(self._columns(h.terms)):
             return False
+        if h.controls:  # That a link outlasts several other columns is worth saying.
+            return simpler.test == h.test and self._subject((*h.x, h.y)) == self._subject(
+                (*simpler.x, simpler.y)
+            )
         is_no_stronger = trial.strength < other.strength + MARGIN
         if METHODS[h.test].takes_several_x and len(h.terms) > len(simpler.terms):
             return is_no_stronger and not simpler.given and h.y.column in simpler.columns
@@ -69,6 +74,8 @@ class _Merger:
     def _repeats(self, trial: Trial, other: Trial) -> bool:
         """Whether two claims on the same columns say the same. Two subsets may well go opposite ways."""
         h, kept = trial.hypothesis, other.hypothesis
+        if "within" in (h.view, kept.view) and h.view != kept.view:
+            return self._agree(trial, other)
         if h.within and kept.within and h.within.column == kept.within.column and h.within != kept.within:
             return self._agree(trial, other)
         return h.test != "stratified" or h.by == kept.by

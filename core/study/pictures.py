@@ -33,6 +33,12 @@ def scenes_in(table: Table) -> Column | None:
     return next((column for column in table if column.origin and column.origin.aspect == SCENE), None)
 
 
+def bookkeeping_of(table: Table) -> tuple[str, ...]:
+    """The columns of scenes and of paths, which are no variables."""
+    scenes = scenes_in(table)
+    return (scenes.name, scenes.origin.source) if scenes and scenes.origin else ()
+
+
 def shared_aspect(a: Column, b: Column) -> str | None:
     """Two measures of one picture's colour go together because of how light works, whatever it shows."""
     if not (a.origin and b.origin):

@@ -1,11 +1,15 @@
 """Columns as vectors that can be correlated and adjusted for."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from holdsup.core.study.dates import angle_in_year
 from holdsup.core.study.table import Array, Column, Kind
 
 KNOTS = (0.2, 0.4, 0.6, 0.8)
+#: Crossed groups are taken out in turn, this many times over.
+ROUNDS = 8
 
 
 def ranks(values: Array) -> Array:
@@ -53,3 +57,19 @@ def residuals(vectors: Array, controls: Array) -> tuple[Array, int]:
     centred, targets = controls - controls.mean(axis=0), vectors - vectors.mean(axis=0)
     weights, _, rank, _ = np.linalg.lstsq(centred.T @ centred, centred.T @ targets, rcond=1e-10)
     return targets - centred @ weights, int(rank)
+
+
+def means_by(labels: Array, values: Array) -> Array:
+    """A row for each label, which are numbered from 0 with no gaps. `values` is a vector or a matrix."""
+    sizes = np.bincount(labels)
+    if values.ndim == 1:
+        return np.asarray(np.bincount(labels, values) / sizes)
+    return np.array([np.bincount(labels, each) / sizes for each in values.T]).reshape(-1, len(sizes)).T
+
+
+def demeaned(values: Array, groupings: Sequence[Array]) -> tuple[Array, int]:
+    """What the groups' means leave unexplained, and the degrees of freedom that they use."""
+    labels = [np.unique(each, return_inverse=True)[1] for each in groupings]
+    for each in labels * (1 if len(labels) == 1 else ROUNDS):
+        values = values - means_by(each, values)[each]
+    return values, sum(int(each.max()) for each in labels)

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from holdsup.core.errors import HoldsupError
+from holdsup.core.study.structure.finding import Declared
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    proposer: Literal["builtin", "claude"] = "builtin"
+    #: "claude" stands for any model, which `model` names.
+    proposer: Literal["builtin", "claude", "agent"] = "builtin"
     rule: Literal["sealed", "paper"] = "sealed"
     #: The column whose equal values mark rows that are not independent.
     group: str | None = None
@@ -30,6 +32,16 @@ class Settings:
     graph: bool = False
     #: Whether the columns' names are hidden from the model.
     blind: bool = False
+    #: The two columns that say where a row lies.
+    place: tuple[str, ...] = ()
+    independent: bool = False
+    keep_codes: bool = False
+    #: The column that every hypothesis must be about.
+    outcome: str | None = None
+
+    @property
+    def declared(self) -> Declared:
+        return Declared(self.group, self.time, self.place, self.independent, self.keep_codes)
 
     def __post_init__(self) -> None:
         for name, least in (("iterations", 1), ("per_iteration", 1), ("seed", 0), ("sample_rows", 0)):
@@ -42,7 +54,7 @@ class Settings:
         if self.graph and self.rule == "paper":
             raise HoldsupError("a graph is confirmed on the sealed rows, which --rule paper does not open")
         choices = {
-            "proposer": ("builtin", "claude"),
+            "proposer": ("builtin", "claude", "agent"),
             "rule": ("sealed", "paper"),
             "dates": ("dmy", "mdy", None),
         }

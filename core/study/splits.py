@@ -2,19 +2,25 @@
 
 import hashlib
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from holdsup.core.errors import HoldsupError
-from holdsup.core.study import dependence, pictures
+from holdsup.core.study import pictures
 from holdsup.core.study.hypothesis import Rule
+from holdsup.core.study.structure import Grouping, Structure
+from holdsup.core.study.structure.describing import dealing, unusable
+from holdsup.core.study.structure.groups import labels_of
+from holdsup.core.study.structure.missing import without_codes
+from holdsup.core.study.structure.order import steps_of
+from holdsup.core.study.structure.places import places_of
 from holdsup.core.study.table import Array, Column, Kind, Sample, Table
 
 FEWEST_ROWS = 40
 #: A quarter of the data must hold this many rows, and groups, to be a part of its own.
 ROWS_IN_A_QUARTER, GROUPS_IN_A_QUARTER = 150, 10
+STRETCHES, SHORTEST_STRETCH, LONGEST_STRETCH = 24, 4, 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,9 +35,10 @@ class Splits:
     is_sealed: Array
     is_training: Array
     fingerprint: str
-    #: How the rows were dealt, in words.
-    method: str
-    warnings: tuple[str, ...]
+
+    @property
+    def structure(self) -> Structure:
+        return self.train.structure
 
     @property
     def detectable(self) -> float:
@@ -39,58 +46,47 @@ class Splits:
         return math.tanh(2.8 / math.sqrt(max(len(self.sealed) - 3, 1)))
 
 
-def whole_sample(table: Table, group: str | None, time: str | None) -> tuple[Sample, list[str]]:
-    """The columns that can be tested, with the rows' groups and times; and what the user should know."""
-    units = None if group is None else _groups(table[group])
-    if time is not None and (table[time].kind is Kind.CATEGORY or not table[time].present.any()):
-        raise HoldsupError(f"the time column {time!r} holds neither dates nor numbers")
-    scenes = pictures.scenes_in(table)
-    apart = (group, scenes.name, scenes.origin.source) if scenes and scenes.origin else (group,)
-    unusable = {c.name: why for c in table if c.name not in apart and (why := dependence.why_unusable(c))}
-    variables = table.select(name for name in table.names if name not in unusable and name not in apart)
-    given = pictures.as_given(variables)
-    warnings = [f"{name} was left out: {reason}." for name, reason in unusable.items()]
+def whole_sample(table: Table, structure: Structure) -> Sample:
+    """The columns that can be tested, with each row's groups, time and place."""
+    table = without_codes(table, structure.missing_codes)
+    variables = table.select(name for name in table.names if name not in structure.left_out)
     if len(variables.columns) < 2:
-        raise HoldsupError(" ".join(("the table needs two columns that vary.", *warnings[:3])))
-    if (repeated := dependence.repeats(given)) is not None:
-        treatment = "Copies count as one, and stay on one side of the split." if units is None else ""
-        warnings.append(f"Rows that repeat another: {len(table) - repeated.max() - 1}. {treatment}".strip())
-        units = repeated if units is None else units
-    if group is None:
-        warnings += [
-            f"Rows with the same {name} are alike. If it is a site, person or batch, give it as --group; "
-            "otherwise chance differences between such groups will pass for findings."
-            for name in dependence.possible_groups(table, variables)
-        ]
-    clock = time or dependence.find_clock(given)
-    return Sample(variables, units, table[clock].values if clock else None), warnings
+        reasons = list(unusable(table, structure))[:3]
+        raise HoldsupError(" ".join(("the table needs two columns that vary.", *reasons)))
+    groups = {grouping.name: labels_of(grouping, table) for grouping in structure.groupings}
+    units, steps = groups[structure.unit.name] if structure.unit else None, None
+    if series := structure.series:
+        apart = labels_of(Grouping(series.apart_by), table) if series.apart_by else None
+        steps = steps_of(table, structure.clock, apart, units if series.is_of_units else None)
+    if (scenes := pictures.scenes_in(table)) is not None:
+        units = pictures.joined_units(units, scenes.values)
+    times = table[structure.clock[0]].values if structure.clock else None
+    places = places_of(table, structure.space.coordinates) if structure.space else None
+    return Sample(variables, units, times, steps, places, groups, structure)
 
 
-def split(table: Table, *, group: str | None, time: str | None, rule: Rule, seed: int) -> Splits:
+def split(table: Table, structure: Structure, *, rule: Rule = "sealed", seed: int = 0) -> Splits:
     if len(table) < FEWEST_ROWS:
         raise HoldsupError(f"{len(table)} rows are too few to split; at least {FEWEST_ROWS} are needed")
-    whole, warnings = whole_sample(table, group, time)
-    given = pictures.as_given(whole.table)
-    keys = _row_keys(given if given.columns else pictures.as_given(table))
-    is_series = whole.times is not None and (time or dependence.drifting_share(given, whole.times) >= 0.5)
-    if is_series and group is None and whole.times is not None:
-        method, place = "in time order", _places(np.nan_to_num(whole.times, nan=-np.inf))
-    else:
-        method = f"by {group}" if group else "by a hash of each row"
-        place = _places(_mixed(_cell_keys(table[group])) if group else _lots(keys, whole.units))
-        warnings += _order_warnings(whole)
-    if (scenes := pictures.scenes_in(table)) is not None:
-        whole = replace(whole, units=pictures.joined_units(whole.units, scenes.values))
-        place = place if whole.units is None else pictures.placed_together(place, whole.units)
+    whole = whole_sample(table, structure)
+    position = _positions(_lots(table, whole))
+    if whole.units is not None:
+        position = pictures.placed_together(position, whole.units)
     units = len(table) if whole.units is None else len(np.unique(whole.units))
     is_small = len(table) < 4 * ROWS_IN_A_QUARTER or units < 4 * GROUPS_IN_A_QUARTER
-    is_sealed = place >= (0.5 if is_small else 0.75)
+    is_sealed = position >= (0.5 if is_small else 0.75)
     if min(is_sealed.sum(), (~is_sealed).sum()) < FEWEST_ROWS / 4:
-        raise HoldsupError(f"split {method}, one part of the table has under {FEWEST_ROWS // 4} rows")
-    is_training = place < 0.5
+        raise HoldsupError(
+            f"split {dealing(structure)}, one part of the table has under {FEWEST_ROWS // 4} rows"
+        )
+    is_training = position < 0.5
     if rule == "paper":  # As published: rows at random, whatever their groups.
         is_training = ~is_sealed & (np.random.default_rng(seed).random(len(table)) < 2 / 3)
-        whole = replace(whole, units=None, times=None)
+        whole = Sample(whole.table)
+    return divided(whole, is_training, is_sealed, fingerprint_of(pictures.as_given(table)))
+
+
+def divided(whole: Sample, is_training: Array, is_sealed: Array, fingerprint: str) -> Splits:
     is_validation = ~is_sealed & ~is_training
     return Splits(
         whole.take(is_training),
@@ -99,9 +95,7 @@ def split(table: Table, *, group: str | None, time: str | None, rule: Rule, seed
         whole.take(~is_sealed),
         is_sealed,
         is_training,
-        fingerprint_of(pictures.as_given(table)),
-        method,
-        tuple(warnings),
+        fingerprint,
     )
 
 
@@ -110,39 +104,49 @@ def fingerprint_of(table: Table) -> str:
     return hashlib.sha256(np.sort(_row_keys(table)).astype("<u8").tobytes()).hexdigest()
 
 
-def _order_warnings(whole: Sample) -> Iterator[str]:
-    is_unexplained = whole.times is None and whole.units is None
-    if is_unexplained and dependence.drifting_share(whole.table, np.arange(len(whole))) > 0.5:
-        yield "Neighbouring rows are alike. That is harmless if the file is sorted; a series needs --time."
-
-
-def _groups(column: Column) -> Array:
-    """Rows without a group are taken as one, since they may well be."""
-    if not column.present.any():
-        raise HoldsupError(f"the group column {column.name!r} is empty")
-    units = np.unique(column.values, return_inverse=True)[1]
-    if units.max() + 1 < dependence.FEWEST_GROUPS:
-        raise HoldsupError(
-            f"{column.name!r} has {units.max() + 1} groups, too few to split; "
-            f"at least {dependence.FEWEST_GROUPS} are needed"
-        )
-    return units
-
-
-def _places(lots: Array) -> Array:
-    """Each row's place from 0 to 1 among the distinct lots."""
-    positions = np.unique(lots, return_inverse=True)[1]
-    return np.asarray(positions / (positions.max() + 1))
-
-
-def _lots(keys: Array, repeats: Array | None) -> Array:
-    """Copies draw one lot. Rows that are equal only because the table has few values each draw their own."""
-    if repeats is not None:
-        return _mixed(keys)
+def _lots(table: Table, whole: Sample) -> Array:
+    """What each row draws. The lowest lots are for training, and the highest are sealed."""
+    structure, given = whole.structure, pictures.as_given(whole.table)
+    if structure.dealt_by == "place":
+        assert whole.places is not None
+        return whole.places[:, np.argmax(whole.places.std(axis=0).round(6))]
+    if structure.dealt_by in ("time", "stretches"):
+        moments = _moments(whole)
+        if structure.dealt_by == "time":
+            return moments
+        length = np.clip((moments.max() + 1) // STRETCHES, SHORTEST_STRETCH, LONGEST_STRETCH)
+        return _mixed((moments // length).astype(np.uint64))
+    unit = structure.unit
+    if unit and unit.kind == "label" and len(unit.columns) == 1:
+        return _mixed(_cell_keys(table[unit.columns[0]]))
+    keys = _row_keys(given if given.columns else pictures.as_given(table))
+    if unit:
+        labels = whole.groups[unit.name]
+        least = np.full(labels.max() + 1, keys.max())
+        np.minimum.at(least, labels, keys)
+        return _mixed(least[labels])
+    # Rows that are equal only because the table has few values each draw their own.
     order = np.argsort(keys, kind="stable")
     occurrence = np.empty(len(keys), np.uint64)
     occurrence[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
     return _mixed(_mixed(keys) + occurrence)
+
+
+def _moments(whole: Sample) -> Array:
+    """A number from 0 for each moment. The series of a panel go through them side by side."""
+    series = whole.structure.series
+    if whole.times is not None and (series is None or series.apart_by):
+        return np.unique(np.nan_to_num(whole.times, nan=-np.inf), return_inverse=True)[1]
+    assert whole.steps is not None
+    steps, positions = np.unique(whole.steps, return_inverse=True)
+    starts = np.where(np.diff(steps, prepend=-2) > 1, steps, 0)
+    return np.asarray((steps - np.maximum.accumulate(starts))[positions])
+
+
+def _positions(lots: Array) -> Array:
+    """Each row's place from 0 to 1 among the distinct lots."""
+    positions = np.unique(lots, return_inverse=True)[1]
+    return np.asarray(positions / (positions.max() + 1))
 
 
 def _row_keys(table: Table) -> Array:

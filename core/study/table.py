@@ -1,7 +1,7 @@
 """A table as typed columns of numbers."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import cached_property
@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from holdsup.core.errors import HoldsupError
+from holdsup.core.study.structure import Structure
 
 Array = NDArray[Any]
 
@@ -111,13 +112,21 @@ class Sample:
     #: Rows with the same unit are not independent.
     units: Array | None = None
     times: Array | None = None
+    #: In a series, a row comes straight after the one whose step is one less.
+    steps: Array | None = None
+    places: Array | None = None
+    #: Each row's label in each of the structure's groupings.
+    groups: Mapping[str, Array] = field(default_factory=dict)
+    structure: Structure = field(default_factory=Structure)
 
     def __len__(self) -> int:
         return len(self.table)
 
     def take(self, rows: Array) -> "Sample":
-        units, times = (None if each is None else each[rows] for each in (self.units, self.times))
-        return Sample(self.table.take(rows), units, times)
+        arrays = (self.units, self.times, self.steps, self.places)
+        units, times, steps, places = (None if each is None else each[rows] for each in arrays)
+        groups = {name: labels[rows] for name, labels in self.groups.items()}
+        return Sample(self.table.take(rows), units, times, steps, places, groups, self.structure)
 
 
 def categories(name: str, labels: Iterable[str | None]) -> Column:

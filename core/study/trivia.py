@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from holdsup.core.study.hypothesis import Hypothesis
+from holdsup.core.study.methods import Test
 from holdsup.core.study.pictures import shared_aspect
 from holdsup.core.study.scores import correlation, ranks
 from holdsup.core.study.table import Array, Column, Kind, Table
@@ -24,6 +25,9 @@ class Trivia:
 
     def __post_init__(self) -> None:
         self.table = self.table.take(np.arange(0, len(self.table), 1 + len(self.table) // MOST_ROWS))
+
+    def why_set_aside(self, test: Test) -> str | None:
+        return self.why_trivial(test.hypothesis)
 
     def why_trivial(self, h: Hypothesis) -> str | None:
         if len(h.columns) < len(h.terms):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from holdsup.core.study.hypothesis import Trial
 from holdsup.core.study.links import GRAPH, Link, graph_document
+from holdsup.core.study.printing import figures_of_link
 from holdsup.discovery.graphs.drawing import as_dot, as_svg
 from holdsup.discovery.graphs.learning import ends_of
 from holdsup.discovery.tables.sections import Drawing, Section
@@ -52,14 +53,11 @@ def graph_section(links: Sequence[Link], discoveries: Sequence[Trial]) -> Sectio
 
 
 def _row(link: Link) -> tuple[str, ...]:
-    assert link.sealed
-    p = link.sealed.adjusted_p or 0
     return (
         f"{link.source} {'→' if link.direction_from else '—'} {link.target}",
         link.direction_from or "",
         ", ".join(link.given),
-        f"{link.sealed.effect:.2f}",
-        f"{p:.2g}" if p >= 1e-99 else "under 1e-99",
+        *figures_of_link(link),
         ", ".join(link.claims),
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from holdsup.core.model import Claude
+from holdsup.core.model import Model
 from holdsup.core.study.links import Link
 from holdsup.discovery.graphs.scoring import Parents, Scorer
 from holdsup.discovery.tables.templating import render
@@ -64,12 +64,12 @@ def with_prior(links: Sequence[Link], prior: str) -> Iterator[Link]:
         yield _pointing(link, said[0], "prior") if len(said) == 1 else link
 
 
-def with_model(links: Sequence[Link], claude: Claude) -> list[Link]:
+def with_model(links: Sequence[Link], model: Model) -> list[Link]:
     """The model is asked about the links that have no direction yet."""
     if not (undecided := [link for link in links if not link.direction_from]):
         return list(links)
     pairs = [{"a": link.source, "b": link.target} for link in undecided]
-    said = claude.ask(render("directions.txt"), render("pairs.txt", pairs=pairs), _CHOICES)["causes"]
+    said = model.ask(render("directions.txt"), render("pairs.txt", pairs=pairs), _CHOICES)["causes"]
     causes = dict(zip(undecided, said, strict=True)) if len(said) == len(undecided) else {}
     return [
         link if end == "unknown" else _pointing(link, link.source if end == "a" else link.target, "model")

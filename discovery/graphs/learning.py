@@ -8,6 +8,7 @@ import numpy as np
 from holdsup.core.study.hypothesis import Status, Trial
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.links import Link
+from holdsup.core.study.views import in_natural_view
 from holdsup.discovery.graphs.directions import compelled
 from holdsup.discovery.graphs.pruning import surviving
 from holdsup.discovery.graphs.scoring import Scorer
@@ -19,7 +20,7 @@ MOST_NODES, MOST_ROWS = 30, 6000
 def learn_links(judge: Judge, trials: Sequence[Trial], seed: int, warn: Callable[[str], None]) -> list[Link]:
     accepted = [trial for trial in trials if trial.status in (Status.ACCEPTED, Status.MERGED)]
     names = list(_nodes(judge, accepted, warn))
-    sample = judge.splits.exploration
+    sample = in_natural_view(judge.splits.exploration)
     sample = sample.take(np.sort(np.random.default_rng(seed).permutation(len(sample))[:MOST_ROWS]))
     scorer = Scorer(sample.table.select(names))
     parents = surviving(best_parents(scorer, seed), scorer)

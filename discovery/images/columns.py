@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from holdsup.core.errors import HoldsupError
-from holdsup.core.model import Claude
+from holdsup.core.model import Model
 from holdsup.core.study.pictures import ANY_ASPECT, SCENE
 from holdsup.core.study.splits import Splits
 from holdsup.core.study.table import Array, Column, Kind, Origin, Table
@@ -62,14 +62,14 @@ class Viewing:
         for name, values in learnt_features(embeddings, splits.train, splits.is_training).items():
             self._add(name, ANY_ASPECT, values)
 
-    def grade(self, claude: Claude, splits: Splits) -> None:
-        grader = Grader(claude, self.warnings.append)
+    def grade(self, model: Model, splits: Splits) -> None:
+        grader = Grader(model, self.warnings.append)
         training = list(compress(self.pictures, splits.is_training))
         if not (attributes := grader.name_attributes(splits.train.table, training)):
             return
         grades = grader.grade(attributes, self.pictures, lambda done: self.progress(f"Grading: {done}"))
         if left := sum(map(bool, compress(self.pictures, np.isnan(grades[:, 0])))):
-            self.warnings.append(f"Pictures that Claude did not grade: {left}.")
+            self.warnings.append(f"Pictures that the model did not grade: {left}.")
         for attribute, values in zip(attributes, grades.T, strict=True):
             aspect = attribute.name if attribute.aspect == "content" else attribute.aspect
             self._add(f"graded {attribute.name}", aspect, values)

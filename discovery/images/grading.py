@@ -1,4 +1,4 @@
-"""Claude names what differs between groups of training pictures, and then grades every picture on it.
+"""A model names what differs between groups of training pictures, and then grades every picture on it.
 
 The grader is sent pictures and the attributes' definitions. It never sees a row, a file name or a hypothesis.
 """
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from holdsup.core.model import BudgetError, Claude, Image, ReplyError
+from holdsup.core.model import BudgetError, Image, Model, ReplyError
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.table import Array, Column, Kind, Table
 from holdsup.discovery.images.gallery import Picture
@@ -47,8 +47,8 @@ def sample_images(training: Sequence[Picture | None], settings: Settings) -> lis
 
 
 class Grader:
-    def __init__(self, claude: Claude, warn: Callable[[str], None]) -> None:
-        self._claude, self._warn = claude, warn
+    def __init__(self, model: Model, warn: Callable[[str], None]) -> None:
+        self._model, self._warn = model, warn
         self._failures = 0
         self._has_stopped = False
 
@@ -79,7 +79,7 @@ class Grader:
             said = {each["picture"]: each["grades"] for each in self._ask(system, prompt, "pictures")}
             return [_grades(said.get(n, ()), len(attributes)) for n in range(1, len(batch) + 1)]
 
-        recipe = f"grades {self._claude.model} {SIDE} {system}"
+        recipe = f"grades {self._model.model} {SIDE} {system}"
         return vectors_of(
             pictures, compute, recipe=recipe, width=len(attributes), batch=BATCH, progress=progress
         )
@@ -87,7 +87,7 @@ class Grader:
     def _ask(self, system: str, prompt: Sequence[str | Image], wanted: str) -> list[dict[str, Any]]:
         schema = json.loads(files(__package__).joinpath(f"{wanted}.json").read_text("utf-8"))
         try:
-            answer = self._claude.ask(system, prompt, schema, max_tokens=4000)
+            answer = self._model.ask(system, prompt, schema, max_tokens=4000)
         except BudgetError as error:
             self._has_stopped = True
             self._warn(f"Grading ended early, as for its share of the money {error}.")

@@ -10,11 +10,12 @@ import numpy as np
 
 from holdsup.core.errors import HoldsupError
 from holdsup.core.model.content import misfit
+from holdsup.core.study.artefacts import Artefacts
 from holdsup.core.study.hypothesis import Hypothesis, Status, Term, Trial, UntestableError
 from holdsup.core.study.judging import corrected, direction_of
 from holdsup.core.study.methods import METHODS, check_form, freeze
 from holdsup.core.study.table import Kind, Sample, Table
-from holdsup.core.study.trivia import Trivia
+from holdsup.core.study.views import resolved
 
 Stated = Mapping[str, Any]
 
@@ -27,9 +28,9 @@ def check_schema(document: object, name: str) -> None:
 
 def retest(claims: Mapping[int, Stated], held_out: Sample, training: Sample | None) -> list[Trial]:
     """`claims` are by their place in the list. Without `training`, fitting takes half of the rows."""
-    trivia = Trivia(held_out.table)
+    artefacts = Artefacts.of(held_out)
     trials = [
-        _retested(claim, claim.get("id", f"claim {n + 1}"), held_out, training, trivia)
+        _retested(claim, claim.get("id", f"claim {n + 1}"), held_out, training, artefacts)
         for n, claim in claims.items()
     ]
     settled = iter(corrected([trial for trial in trials if trial.sealed]))
@@ -42,7 +43,9 @@ def hypothesis_of(claim: Stated, table: Table) -> Hypothesis:
     x, (y,), given = (_names(claim.get(role, [])) for role in ("x", "y", "given"))
     if missing := [name for name in (*x, y, *given) if name not in table]:
         raise UntestableError(f"the data has no column {missing[0]!r} that can be tested")
-    test = claim.get("test") or _plain_test(table[x[0]].kind, table[y].kind)
+    test = claim.get("test") or (
+        "adjusted" if len(given) > 1 else _plain_test(table[x[0]].kind, table[y].kind)
+    )
     if test not in METHODS:
         raise UntestableError(f"there is no test {test!r}; there are {', '.join(METHODS)}")
     method = METHODS[test]
@@ -64,6 +67,8 @@ def hypothesis_of(claim: Stated, table: Table) -> Hypothesis:
         return Term(name, level or known[-1])
 
     subsets = given[:-1] if method.by else given
+    if method.controls:
+        subsets = [name for name in given[:1] if set(levels) & set(table[name].levels)]
     if len(subsets) > 1:
         raise UntestableError(f"{test} takes one column as given, not {len(given)}")
     within = term(subsets[0], ("level",)) if subsets else None
@@ -72,6 +77,8 @@ def hypothesis_of(claim: Stated, table: Table) -> Hypothesis:
     h = Hypothesis(
         test, xs, term(y, method.y), by, within, int(claim.get("sign", 0)), claim.get("statement", "")
     )
+    controls = tuple(map(Term, given[len(subsets) :])) if method.controls else ()
+    h = replace(h, controls=controls, view=claim.get("view", ""), lag=claim.get("lag", 0))
     if levels:
         raise UntestableError(f"{levels[0]!r} is no level that {test} can single out in these columns")
     check_form(h, table)
@@ -86,18 +93,22 @@ def _plain_test(x: Kind, y: Kind) -> str:
     return ("spearman", "cliffs_delta", "enrichment")[(x, y).count(Kind.CATEGORY)]
 
 
-def _retested(claim: Stated, id: str, held_out: Sample, training: Sample | None, trivia: Trivia) -> Trial:
+def _retested(
+    claim: Stated, id: str, held_out: Sample, training: Sample | None, artefacts: Artefacts
+) -> Trial:
     unread = Hypothesis("", (), Term(""), statement=claim.get("statement", ""))
     trial = Trial(id, 0, unread, Status.UNTESTABLE, "", id)
     try:
-        h = hypothesis_of(claim, held_out.table)
-        if reason := trivia.why_trivial(h):
+        h = resolved(hypothesis_of(claim, held_out.table), held_out)
+        if reason := artefacts.why_trivial(h):
             return replace(trial, status=Status.TRIVIAL, reason=reason)
         if not METHODS[h.test].is_fitted:
             training = held_out
-        elif training is None:
+        elif training is None or (h.view and training.structure != held_out.structure):
             training, held_out = _halves(held_out)
         test = freeze(h, training)
+        if reason := artefacts.why_set_aside(test):
+            return replace(trial, status=Status.TRIVIAL, reason=reason)
         figures = test.on(held_out, robust=True)
     except UntestableError as error:
         return replace(trial, reason=str(error))
@@ -110,4 +121,6 @@ def _retested(claim: Stated, id: str, held_out: Sample, training: Sample | None,
 def _halves(sample: Sample) -> tuple[Sample, Sample]:
     units = np.arange(len(sample)) if sample.units is None else sample.units
     is_first = np.random.default_rng(0).permutation(units.max() + 1)[units] % 2 == 0
+    if sample.structure.dealt_by == "time" and sample.steps is not None:
+        is_first = sample.steps < np.median(sample.steps)
     return sample.take(is_first), sample.take(~is_first)

@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from holdsup.core.study.claims import as_claim
-from holdsup.core.study.hypothesis import Status, Trial
+from holdsup.core.study.hypothesis import Trial
+from holdsup.core.study.themes import Theme
 from holdsup.discovery.tables.roles import Guidance
 
 
@@ -18,12 +19,16 @@ class Exploration:
     warnings: tuple[str, ...]
     #: How often this table's seal had been opened, this run included. It is 0 under the published rule.
     openings: int
+    #: The discoveries, gathered by what they are about, the most telling first.
+    themes: tuple[Theme, ...]
+    #: How the rows depend on one another, and what was done about it, a sentence each.
+    treatment: tuple[str, ...]
 
     @property
     def discoveries(self) -> tuple[Trial, ...]:
-        """The supported trials: first those that no other column explains, and the strongest first."""
-        supported = (trial for trial in self.trials if trial.status is Status.SUPPORTED)
-        return tuple(sorted(supported, key=lambda trial: (bool(trial.confounded_by), -trial.strength)))
+        """The supported trials: each theme's lead in order, and then the others."""
+        others = (trial for theme in self.themes for trial in theme.others)
+        return (*(theme.lead for theme in self.themes), *others)
 
     @property
     def claims(self) -> list[dict[str, Any]]:

@@ -12,6 +12,7 @@ from holdsup.core.study.dates import YEAR, day_at
 from holdsup.core.study.hypothesis import Hypothesis, Term
 from holdsup.core.study.methods import relevant
 from holdsup.core.study.table import Array, Column, Kind, Sample
+from holdsup.core.study.views import centred, worded
 
 MOST_BANDS = 10
 ROWS_IN_BAND = 12
@@ -40,7 +41,7 @@ class Plot:
 
 
 def plot_of(h: Hypothesis, sample: Sample) -> Plot:
-    table = relevant(h, sample).table
+    table, h = centred(relevant(h, sample), h.within_each).table, worded(h, sample)
     x, y = (h.y, h.x[0]) if h.test == "seasonal_peak" else (h.x[0], h.y)
     if table[x.column].levels and x.level is None:
         x = Term(x.column, next(iter(table[x.column].counts())))
@@ -63,7 +64,7 @@ def plot_of(h: Hypothesis, sample: Sample) -> Plot:
             x.column, tuple((share, day_at(2 * np.pi * share + 0.01)) for share in (0, 0.247, 0.496, 0.748))
         )
     else:
-        x_axis = _axis(x.column, left, right, table[x.column])
+        x_axis = _axis(str(x), left, right, table[x.column])
     label = (
         f"kinds of {y}"
         if h.test == "richness"

@@ -1,7 +1,7 @@
 """A whole run: split, explore, merge, open the seal, report.
 
-A resumed run goes through the same steps again. They are deterministic, and whatever is not (the model's
-replies, what generated code made) is taken from the folder, so it ends as it would have.
+A resumed run with the builtin proposer goes through the same steps again, which are deterministic. One with
+a model goes on from its last iteration. A replay tests the hypotheses of an earlier run, and asks no one.
 """
 
 import hashlib
@@ -12,20 +12,26 @@ from itertools import compress
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
-from holdsup.core.model import DEFAULT_MODEL, BudgetError, Claude, ModelError
+from holdsup.core.model import BudgetError, Model, ModelError
 from holdsup.core.sandbox import NoSandboxError, Sandbox, find_sandbox
+from holdsup.core.storage import exclusively
+from holdsup.core.stored import rebuild
 from holdsup.core.study.confounds import name_confounders
-from holdsup.core.study.hypothesis import Hypothesis, Status, Trial
-from holdsup.core.study.journal import JOURNAL, Event, Journal
+from holdsup.core.study.hypothesis import Status, Trial
+from holdsup.core.study.journal import Journal
 from holdsup.core.study.judging import Judge
 from holdsup.core.study.ledger import note_opening
 from holdsup.core.study.links import Link, confirm, links_in
 from holdsup.core.study.loading import Data, Loaded, load_table, name_of
 from holdsup.core.study.merging import merge
 from holdsup.core.study.prepared import PreparedStore
+from holdsup.core.study.recorded import recorded_structure
 from holdsup.core.study.settings import Settings
 from holdsup.core.study.splits import split
 from holdsup.core.study.storage import digest_of
+from holdsup.core.study.structure.describing import describe, unusable
+from holdsup.core.study.structure.finding import find_structure
+from holdsup.core.study.themes import themes_of
 from holdsup.discovery.graphs.describing import graph_section
 from holdsup.discovery.graphs.directions import with_model, with_prior
 from holdsup.discovery.graphs.learning import learn_links
@@ -36,13 +42,14 @@ from holdsup.discovery.images.viewing import spent_on_grading, view
 from holdsup.discovery.tables import folder as folders
 from holdsup.discovery.tables.builtin.proposer import BuiltinProposer
 from holdsup.discovery.tables.builtin.reflector import BuiltinReflector
-from holdsup.discovery.tables.claude.blinding import BlindScientist, Renaming
-from holdsup.discovery.tables.claude.scientist import ClaudeScientist, UselessRepliesError
 from holdsup.discovery.tables.loop import explore
+from holdsup.discovery.tables.model.access import Access
+from holdsup.discovery.tables.model.blinding import BlindScientist, Renaming
+from holdsup.discovery.tables.model.scientist import ModelScientist, UselessRepliesError
 from holdsup.discovery.tables.outcome import Exploration
 from holdsup.discovery.tables.preparing import Preparer
 from holdsup.discovery.tables.reporting import write_reports
-from holdsup.discovery.tables.roles import Advice, Guidance, Proposer, Reflector
+from holdsup.discovery.tables.roles import Guidance, Proposer, Reflector
 from holdsup.discovery.tables.sections import Section
 
 
@@ -53,13 +60,8 @@ class Conduct:
     progress: Callable[[str], None]
     resume: bool
     replay: Path | None
-    offline: bool
-    max_cost: float
+    access: Access
     allow_unconfined: bool
-
-    @property
-    def is_replay(self) -> bool:
-        return self.offline or self.replay is not None
 
     def sandbox(self) -> Sandbox:
         try:
@@ -69,54 +71,53 @@ class Conduct:
 
 
 def run_discovery(data: Data, folder: Path, settings: Settings, conduct: Conduct) -> Exploration:
-    resumed = Journal.read(folder) if conduct.resume and (folder / JOURNAL).is_file() else None
-    replayed = folders.earlier_journal(conduct.replay) if conduct.replay else None
+    resumed = Journal.read(folder) if conduct.resume and Journal.has_begun(folder) else None
+    replayed = folders.journal_to_replay(conduct.replay) if conduct.replay else None
     if earlier := resumed or replayed:
         settings = folders.settings_of(earlier, settings)
-    if settings.proposer == "claude":
-        if conduct.offline and not earlier:
-            raise HoldsupError("the claude proposer needs the network; offline, it can only --replay a run")
+    if not resumed:
+        folders.check_free(folder)
+    conduct = replace(conduct, access=replace(conduct.access, model=settings.model))
+    if settings.proposer != "builtin":
+        if not (replayed or (resumed and resumed.of("finished"))):
+            _check_access(settings, conduct.access, folder, is_resumed=bool(resumed))
         conduct.sandbox()
     loaded = load_table(data, settings.dates)
     pictures: Sequence[Picture | None] = ()
     if settings.images:
-        if not resumed:
-            folders.check_free(folder)
-        viewing = view(
-            data,
-            loaded.table,
-            settings,
-            folder=folder,
-            earlier=earlier,
-            offline=conduct.offline,
-            max_cost=conduct.max_cost,
-            progress=conduct.progress,
-        )
+        viewing = view(data, loaded.table, settings, folder, earlier, conduct.access, conduct.progress)
         loaded, pictures = Loaded(viewing.table, (*loaded.warnings, *viewing.warnings)), viewing.pictures
-    if earlier:
-        folders.check_same_data(earlier, loaded.table)
-    splits = split(
-        loaded.table, group=settings.group, time=settings.time, rule=settings.rule, seed=settings.seed
-    )
-    with folders.exclusively(folder):
+    table = folders.as_the_run_read_it(earlier, loaded.table) if earlier else loaded.table
+    structure = recorded_structure(earlier, table) if earlier else find_structure(table, settings.declared)
+    splits = split(table, structure, rule=settings.rule, seed=settings.seed)
+    if settings.outcome is not None and table[settings.outcome].name not in splits.train.table:
+        raise HoldsupError(
+            f"the outcome {settings.outcome!r} is no variable: it is constant, text or a label of rows"
+        )
+    with exclusively(folder):
         if resumed:
-            journal = folders.take_up(Journal.read(folder), loaded.table)
+            journal = folders.take_up(Journal.read(folder), table)
         else:
-            journal = folders.begin(folder, loaded.table, name_of(data), settings, replayed)
+            journal = folders.begin(folder, table, name_of(data), settings, structure, replayed)
         with closing(Preparer(PreparedStore(journal), conduct.sandbox)) as preparer:
+            judge = Judge(splits, settings.rule, preparer, is_version_1=journal.version == 1)
+            treatment = tuple(describe(splits.structure, settings.declared))
             run = _Run(
-                journal,
-                Judge(splits, settings.rule, preparer),
-                settings,
-                conduct,
-                list(compress(pictures, splits.is_training)),
+                journal, judge, settings, conduct, list(compress(pictures, splits.is_training)), treatment
             )
-            for warning in (*loaded.warnings, *splits.warnings):
+            for warning in (*loaded.warnings, *unusable(table, structure)):
                 run.warn(warning)
-            if not journal.of("opened"):
-                run.search(was_cut_short=bool(replayed and replayed.of("stopped")))
+            if not (journal.of("opened") or journal.of("finished")):
+                run.repeat(replayed) if replayed else run.search()
             preparer.close()
             return run.conclude()
+
+
+def _check_access(settings: Settings, access: Access, folder: Path, *, is_resumed: bool) -> None:
+    if settings.proposer == "agent" and not access.agent:
+        raise HoldsupError("the proposer is an agent; give its command with --agent")
+    if not is_resumed and not access.open(folder / folders.MODEL_JOURNAL, 0).is_live:
+        raise HoldsupError("the model needs the network; offline, it can only --replay a run")
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,27 +128,25 @@ class _Run:
     conduct: Conduct
     #: Those of the training rows.
     pictures: Sequence[Picture | None]
+    treatment: tuple[str, ...]
 
     def warn(self, text: str) -> None:
         self.conduct.progress(f"Warning. {text}")
         if text not in self.journal.warnings:
             self.journal.add("warning", text=text)
 
-    def search(self, *, was_cut_short: bool) -> None:
-        proposer, reflector = self._roles(was_cut_short)
-        kept = {event["id"]: event for event in self.journal.events if "id" in event}
-        tried = accepted = 0
+    def search(self) -> None:
+        proposer, reflector = self._roles()
+        kept = _steps(self.journal)
+        starts_over = self.settings.proposer == "builtin" and not self.judge.is_version_1
+        earlier = [] if starts_over else list(kept.values())
+        statuses = [step.status for step in earlier if isinstance(step, Trial)]
+        tried, accepted = len(statuses), statuses.count(Status.ACCEPTED)
         try:
             for step in explore(
-                self.judge, proposer, reflector if self.settings.reflect else None, self.settings
+                self.judge, proposer, reflector if self.settings.reflect else None, self.settings, earlier
             ):
-                if step.id not in kept:
-                    self.journal.add("trial" if isinstance(step, Trial) else "guidance", **asdict(step))
-                elif (
-                    isinstance(step, Trial)
-                    and Hypothesis.from_json(kept[step.id]["hypothesis"]) != step.hypothesis
-                ):
-                    raise HoldsupError(f"cannot resume: {step.id} is not the hypothesis that the journal has")
+                self._keep(step, kept)
                 if isinstance(step, Trial):
                     tried, accepted = tried + 1, accepted + (step.status is Status.ACCEPTED)
                     done = f"iteration {step.iteration} of {self.settings.iterations}"
@@ -158,6 +157,26 @@ class _Run:
             self.journal.add("stopped")
             self.warn(f"The search ended early, as {error}.")
 
+    def repeat(self, replayed: Journal) -> None:
+        kept = _steps(self.journal)
+        for step in _steps(replayed).values():
+            self._keep(
+                self.judge.evaluate(step.id, step.iteration, step.hypothesis)
+                if isinstance(step, Trial)
+                else step,
+                kept,
+            )
+        for event in replayed.of("graph") if not self.journal.of("graph") else ():
+            self.journal.add("graph", links=event["links"])
+
+    def _keep(self, step: Trial | Guidance, kept: dict[str, Trial | Guidance]) -> None:
+        if (recorded := kept.get(step.id)) is None:
+            self.journal.add("trial" if isinstance(step, Trial) else "guidance", **asdict(step))
+        elif (
+            isinstance(step, Trial) and isinstance(recorded, Trial) and recorded.hypothesis != step.hypothesis
+        ):
+            raise HoldsupError(f"cannot resume: {step.id} is not the hypothesis that the journal has")
+
     def conclude(self) -> Exploration:
         trials = self.journal.trials()
         self.conduct.progress("Merging restatements, and looking for confounders")
@@ -167,9 +186,11 @@ class _Run:
         if self.settings.rule == "sealed":
             self._open([trial for trial in trials if trial.status is Status.ACCEPTED])
         settled = tuple(self.judge.open_seal(trials))
-        guidance = tuple(map(_guidance, self.journal.of("guidance")))
+        guidance = tuple(rebuild(Guidance, event) for event in self.journal.of("guidance"))
+        themes = tuple(themes_of(settled, self.judge.splits.exploration, self.settings.outcome))
+        journal = self.journal
         run = Exploration(
-            self.journal.path.parent, settled, guidance, self.journal.warnings, self.journal.opening
+            journal.path.parent, settled, guidance, journal.warnings, journal.opening, themes, self.treatment
         )
         if not self.journal.of("finished"):
             files = write_reports(run, self.journal, self.judge, self.settings, list(self._sections(run)))
@@ -182,9 +203,9 @@ class _Run:
             with_prior(learn_links(self.judge, trials, self.settings.seed, self.warn), self.settings.prior)
         )
         # Without names, a model has nothing to go by.
-        if self.settings.proposer == "claude" and not self.settings.blind and not self.journal.of("stopped"):
+        if self.settings.proposer != "builtin" and not self.settings.blind and not self.journal.of("stopped"):
             try:
-                return with_model(links, self._claude(was_cut_short=False))
+                return with_model(links, self._model())
             except ModelError as error:
                 self.warn(f"The model gave no directions, as {error}.")
         return links
@@ -210,37 +231,42 @@ class _Run:
                 "or the best run is the one reported, its error rate is higher than stated."
             )
 
-    def _roles(self, was_cut_short: bool) -> tuple[Proposer, Reflector]:
-        training, settings, conduct = self.judge.splits.train.table, self.settings, self.conduct
+    def _roles(self) -> tuple[Proposer, Reflector]:
+        training, settings = self.judge.splits.train, self.settings
         if settings.proposer == "builtin":
-            return BuiltinProposer(training, settings), BuiltinReflector(training.names)
-        if not conduct.is_replay:
+            return BuiltinProposer(training, settings), BuiltinReflector(training.table.names)
+        model, samples = self._model(), sample_images(self.pictures, settings)
+        if model.is_live:
             rows = (
                 f"{settings.sample_rows} sample rows (--sample-rows 0 sends none)"
                 if settings.sample_rows
                 else "no rows"
             )
             names = "" if settings.blind else "column names, "
-            conduct.progress(f"Sending to Claude the {names}category labels, summary statistics and {rows}.")
-        claude, samples = self._claude(was_cut_short), sample_images(self.pictures, settings)
+            sent = f"{names}category labels, summary statistics and {rows}"
+            self.conduct.progress(f"Sending to {self.conduct.access.name} the {sent}.")
         if not settings.blind:
-            scientist = ClaudeScientist(claude, training, settings, self.warn, samples)
+            scientist = ModelScientist(model, training, settings, self.treatment, self.warn, samples)
             return scientist, scientist
-        hide = Renaming.hiding(training, settings.seed)
-        told = replace(settings, prior=hide.text(settings.prior), focus=hide.text(settings.focus))
-        blind = BlindScientist(ClaudeScientist(claude, hide.table(training), told, self.warn, samples), hide)
+        hide = Renaming.hiding((*training.table.names, *training.structure.left_out), settings.seed)
+        outcome = settings.outcome and hide.name(settings.outcome)
+        told = replace(
+            settings, prior=hide.text(settings.prior), focus=hide.text(settings.focus), outcome=outcome
+        )
+        treatment = list(map(hide.text, self.treatment))
+        blind = BlindScientist(
+            ModelScientist(model, hide.sample(training), told, treatment, self.warn, samples), hide
+        )
         return blind, blind
 
-    def _claude(self, was_cut_short: bool) -> Claude:
-        is_replay, folder = self.conduct.is_replay, self.journal.path.parent
-        left = self.conduct.max_cost - spent_on_grading(folder)
-        # A replay spends nothing. Its ceiling only has to end the search where the original's ended.
-        ceiling = left if not is_replay else 0 if was_cut_short else float("inf")
-        model = self.settings.model or DEFAULT_MODEL
-        return Claude(folder / folders.MODEL_JOURNAL, max_cost=ceiling, model=model, replay=is_replay)
+    def _model(self) -> Model:
+        folder, access = self.journal.path.parent, self.conduct.access
+        return access.open(folder / folders.MODEL_JOURNAL, access.max_cost - spent_on_grading(folder))
 
 
-def _guidance(saved: Event) -> Guidance:
-    said = saved["advice"]
-    advice = Advice(said["kind"], said["text"], tuple(said["columns"]), tuple(said["trials"]))
-    return Guidance(saved["id"], saved["iteration"], advice)
+def _steps(journal: Journal) -> dict[str, Trial | Guidance]:
+    return {
+        event["id"]: rebuild(Trial, event) if event["event"] == "trial" else rebuild(Guidance, event)
+        for event in journal.events
+        if event["event"] in ("trial", "guidance")
+    }

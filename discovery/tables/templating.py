@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import TYPE_CHECKING
 
+from holdsup.core.study.loading import plain
+
 if TYPE_CHECKING:
     from jinja2 import Environment
 
@@ -11,7 +13,9 @@ _PARTS = ("tables", "images", "graphs")
 
 
 def render(name: str, /, **values: object) -> str:
-    return _environment().get_template(f"{name}.jinja").render(**values)
+    text = _environment().get_template(f"{name}.jinja").render(**values)
+    # A model's words and a file's name have not been through the table's reader.
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", " ", text)
 
 
 @cache
@@ -32,6 +36,4 @@ def _environment() -> "Environment":
 
 def _as_markdown_text(text: object) -> str:
     """An underscore inside a word is left alone, since it marks nothing up there."""
-    return re.sub(
-        r"[\\`*\[\]<>|&~#$!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", " ".join(str(text).split())
-    )
+    return re.sub(r"[\\`*\[\]<>|&~#$!]|(?<![^\W_])_|_(?![^\W_])|:(?=//)", r"\\\g<0>", plain(str(text)))

@@ -27,6 +27,8 @@ class Frozen:
     negative: str = ""
     #: How many alternatives the fitting chose among. The training rows' p is multiplied by it.
     choices: float = 1
+    #: Why the sentence says more than the rows can show, if it does.
+    beyond_the_data: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +45,8 @@ class Method:
     #: Whether the claim has a direction, as against only being there or not.
     is_signed: bool = True
     is_fitted: bool = False
+    #: What each of the columns held fixed may be.
+    controls: tuple[str, ...] = ()
 
 
 def values_of(term: Term, sample: Sample) -> Array:

@@ -1,4 +1,4 @@
-"""Tests of two columns in the light of a third."""
+"""Tests of two columns in the light of others."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from holdsup.core.study.hypothesis import Hypothesis
 from holdsup.core.study.inference import Contrast
 from holdsup.core.study.methods.method import Frozen, link, values_of
 from holdsup.core.study.scores import basis, ranks, tamed
+from holdsup.core.study.structure.describing import listed
 from holdsup.core.study.table import Sample
 
 
@@ -19,6 +20,18 @@ def stratified(h: Hypothesis, training: Sample) -> Frozen:
         return [plain.adjusted(basis(sample.table[by.column]))]
 
     positive, negative = (f"among rows alike in {by.column}, {words}" for words in link(h, training))
+    return Frozen(contrasts, positive, negative)
+
+
+def adjusted(h: Hypothesis, training: Sample) -> Frozen:
+    """y goes with x when all the `controls` are held fixed at once."""
+
+    def contrasts(sample: Sample) -> list[Contrast]:
+        plain = Contrast(ranks(values_of(h.x[0], sample)), ranks(values_of(h.y, sample)), sample)
+        return [plain.adjusted(np.column_stack([basis(sample.table[term.column]) for term in h.controls]))]
+
+    fixed = listed([term.column for term in h.controls])
+    positive, negative = (f"with {fixed} held fixed, {words}" for words in link(h, training))
     return Frozen(contrasts, positive, negative)
 
 

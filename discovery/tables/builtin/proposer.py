@@ -12,11 +12,12 @@ from itertools import chain, combinations, islice, product
 
 import numpy as np
 
+from holdsup.core.study.artefacts import Artefacts
 from holdsup.core.study.hypothesis import Hypothesis, Term, Trial
 from holdsup.core.study.settings import Settings
-from holdsup.core.study.table import Table
-from holdsup.core.study.trivia import Trivia
-from holdsup.discovery.tables.builtin import screens
+from holdsup.core.study.table import Kind, Sample, Table
+from holdsup.core.study.views import in_natural_view, natural_view, resolved
+from holdsup.discovery.tables.builtin import dependent, screens
 from holdsup.discovery.tables.builtin.features import features_of
 from holdsup.discovery.tables.builtin.screens import Lead
 from holdsup.discovery.tables.roles import Advice, Guidance
@@ -30,9 +31,11 @@ PAIRS_IN_FIVE = 3
 
 
 class BuiltinProposer:
-    def __init__(self, training: Table, settings: Settings) -> None:
-        self._table, self._trivia = training, Trivia(training)
-        self._features = features = features_of(training, settings.seed)
+    def __init__(self, sample: Sample, settings: Settings) -> None:
+        training, natural = sample.table, in_natural_view(sample)
+        self._sample, self._outcome, self._trivia = sample, settings.outcome, Artefacts.of(sample)
+        self._features = features = features_of(natural.table, settings.seed)
+        self._tried: set[object] = set()
         self._focus = _named_in(settings.focus, training)
         self._known = [_named_in(fact, training) for fact in settings.prior.splitlines()]
         self._sweeps = _sweeps(training, settings.seed)
@@ -45,12 +48,20 @@ class BuiltinProposer:
         self._budget = 2 * settings.iterations * settings.per_iteration
         self._is_sorted = False
         self._add(screens.pair_leads(features))
-        self._add(chain(screens.form_leads(features), screens.richness_leads(training, features)))
+        self._add(chain(screens.form_leads(features), screens.richness_leads(natural.table, features)))
+        self._add(chain(dependent.lag_leads(natural), dependent.within_leads(sample, settings.seed)))
+        if self._outcome:
+            self._add(dependent.adjusted_leads(features, self._outcome))
+        if natural_view(sample) or sample.structure.held_fixed:
+            # What the view takes out is a pattern too: a season, a gradient, one site against the rest.
+            leads = screens.pair_leads(features_of(training, settings.seed))
+            self._queue(lead for lead in leads if self._is_tested_as_it_is(lead.hypothesis))
 
     def propose(
         self, trials: Sequence[Trial], guidance: Sequence[Guidance], count: int
     ) -> Sequence[Hypothesis]:
         by_id = {trial.id: trial.hypothesis for trial in trials}
+        self._tried = {h.identity for h in by_id.values()}
         for each in guidance[self._followed :]:
             self._follow(each, [by_id[id] for id in each.advice.trials])
         self._followed = len(guidance)
@@ -71,13 +82,16 @@ class BuiltinProposer:
             wants_pair = self._proposed % 5 < PAIRS_IN_FIVE
             leads = self._pairs if self._pairs and (wants_pair or not self._compounds) else self._compounds
             hypothesis = leads.pop().hypothesis
-            if not (hypothesis.given and self._is_contrived(hypothesis)):
+            if hypothesis.identity not in self._tried and not (
+                hypothesis.given and self._is_contrived(hypothesis)
+            ):
                 self._proposed += 1
                 yield hypothesis
 
     def _is_contrived(self, h: Hypothesis) -> bool:
         """Whether two of its columns go together by definition, as a genus does with its species."""
-        return any(self._trivia.relation(*pair) for pair in combinations(h.columns, 2))
+        is_defined = any(self._trivia.relation(*pair) for pair in combinations(h.columns, 2))
+        return is_defined or screens.looks_like_their_sum(self._features, h)
 
     def _priority(self, lead: Lead) -> tuple[bool, bool, bool, float]:
         h = lead.hypothesis
@@ -87,8 +101,28 @@ class BuiltinProposer:
         return bool(columns & self._focus), is_new, self._dropped.isdisjoint(columns), round(evidence, 3)
 
     def _add(self, leads: Iterable[Lead], guidance: str | None = None) -> None:
-        for lead in leads:
-            h = lead.hypothesis
+        """The screens see the rows in their natural view."""
+        view = natural_view(self._sample)
+        viewed = (
+            replace(lead, hypothesis=replace(lead.hypothesis, view=view)) if view else lead for lead in leads
+        )
+        self._queue(viewed, guidance)
+
+    def _is_tested_as_it_is(self, h: Hypothesis) -> bool:
+        return resolved(h, self._sample) == h
+
+    def _facing_the_outcome(self, h: Hypothesis) -> Hypothesis:
+        is_symmetric = h.test in ("spearman", "enrichment", "stratified") and not h.lag
+        is_turned = (
+            is_symmetric
+            and h.x[0].column == self._outcome
+            and self._sample.table[h.y.column].kind is not Kind.DATE
+        )
+        return replace(h, x=(h.y,), y=h.x[0]) if is_turned else h
+
+    def _queue(self, leads: Iterable[Lead], guidance: str | None = None) -> None:
+        for lead in (lead for lead in leads if lead.hypothesis.concerns(self._outcome)):
+            h = resolved(self._facing_the_outcome(lead.hypothesis), self._sample)
             # An interaction is the same whichever of its two factors is called the moderator.
             key = (h.test, h.y, frozenset((*h.x, h.by))) if h.test == "interaction" else h.identity
             if key not in self._seen:
@@ -109,7 +143,7 @@ class BuiltinProposer:
             self._dropped.update(advice.columns)
             self._is_sorted = False
         elif advice.kind == "gap":
-            self._add(chain.from_iterable(map(self._fill_gap, advice.columns)), guidance.id)
+            self._queue(chain.from_iterable(map(self._fill_gap, advice.columns)), guidance.id)
         elif advice.kind == "confound":
             self._add(self._stratify(advice, built_on[0]), guidance.id)
         elif len(built_on) > 1:
@@ -129,9 +163,9 @@ class BuiltinProposer:
     def _moderate(self, columns: Sequence[str]) -> Iterator[Lead]:
         features, among = self._features, self._features.positions(columns)
         pairs = product(*(features.positions([column]) for column in columns))
-        first, second = max(pairs, key=lambda pair: abs(features.correlations[pair]))
-        for moderator in screens.likely_moderators(features, first, second, MODERATORS_PER_CLAIM):
-            yield from screens.moderator_leads(features, moderator, among)
+        if best := max(pairs, key=lambda pair: abs(features.correlations[pair]), default=None):
+            for moderator in screens.likely_moderators(features, best[0], best[1], MODERATORS_PER_CLAIM):
+                yield from screens.moderator_leads(features, moderator, among)
 
     def _stratify(self, advice: Advice, h: Hypothesis) -> Iterator[Lead]:
         *pair, third = advice.columns

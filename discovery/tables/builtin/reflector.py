@@ -33,7 +33,10 @@ class BuiltinReflector:
                     said.add((advice.kind, advice.columns))
                     yield advice
 
-        pairs = [trial for trial in trials if len(trial.hypothesis.terms) == 2 and _is_real(trial)]
+        pairs = [
+            trial for trial in trials if len(trial.hypothesis.columns) == len(trial.hypothesis.terms) == 2
+        ]
+        pairs = [trial for trial in pairs if _is_real(trial) and not trial.hypothesis.lag]
         pairs.sort(key=lambda trial: -trial.strength)
         joint = sum(advice.kind == "compound" and len(advice.trials) > 1 for advice in earlier)
         return [

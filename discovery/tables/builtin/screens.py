@@ -17,6 +17,7 @@ PROMISING = 0.15
 PAIR_EVIDENCE, FORM_EVIDENCE, TRIPLE_EVIDENCE = 2.0, 2.8, 3.3
 FEWEST_IN_SUBSET = 15
 FEWEST_KINDS = 6
+MOSTLY_THEIR_SUM = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +111,16 @@ def stratum_leads(features: Features, column: str, among: list[int]) -> Iterator
     for i, j in _pairs(plain, is_news & (evidence >= TRIPLE_EVIDENCE) & np.outer(varies, varies)):
         x, y = plain.each[i].term, plain.each[j].term
         yield Lead(Hypothesis("stratified", (x,), y, by=Term(column)), float(evidence[i, j]))
+
+
+def looks_like_their_sum(features: Features, h: Hypothesis) -> bool:
+    """Holding a sum fixed sets its parts against each other, however unrelated they are."""
+    position = {feature.term: n for n, feature in enumerate(features.each) if feature.form != "season"}
+    if h.test != "stratified" or not h.by or not {*h.x, h.y, h.by} <= position.keys():
+        return False
+    r, x, y, by = features.correlations, position[h.x[0]], position[h.y], position[h.by]
+    explained = (r[x, by] ** 2 + r[y, by] ** 2 - 2 * r[x, by] * r[y, by] * r[x, y]) / (1 - r[x, y] ** 2)
+    return bool(explained >= MOSTLY_THEIR_SUM and abs(r[x, y]) < min(abs(r[x, by]), abs(r[y, by])))
 
 
 def likely_moderators(features: Features, first: int, second: int, count: int) -> list[int]:

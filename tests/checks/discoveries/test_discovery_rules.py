@@ -1,10 +1,12 @@
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
-from holdsup import audit_package
+from holdsup import audit_package, discover
+from holdsup.core.study.storage import digest_of
 
 
 @pytest.fixture
@@ -25,6 +27,54 @@ def test_a_version_1_run_is_derived_again(run):
     report = audit_package(run)
     assert (report.findings, report.examined) == ((), ("results",))
     assert [(claim.text, claim.verdict) for claim in report.claims] == [("crop rises with rain", "supported")]
+    assert report.claims[0].basis == "found"
+
+
+@pytest.fixture
+def walks(tmp_path):
+    """Version 1 took these random walks for independent rows. Only rain and crop are linked."""
+    return shutil.copytree(Path(__file__).with_name("version_1_series"), tmp_path / "walks")
+
+
+def test_what_todays_method_would_not_support_is_said(walks):
+    report = audit_package(walks)
+    assert [(finding.rule, finding.severity) for finding in report.findings] == [
+        ("not-replicated", "warning")
+    ]
+    verdicts = {claim.text: claim.verdict for claim in report.claims}
+    assert verdicts.pop("crop rises with rain") == "supported"
+    assert list(verdicts.values()) == ["unsupported"]
+
+
+def test_a_version_1_run_is_resumed_and_replayed_on_its_own_split(walks, tmp_path):
+    def figures(claims):
+        return [
+            (claim["statement"], claim["status"], round(claim["sealed"]["effect"], 6)) for claim in claims
+        ]
+
+    stored = figures(json.loads((walks / "claims.json").read_text())["claims"])
+    assert figures(discover(walks / "data.csv", tmp_path / "again", replay=walks).claims) == stored
+    edit(walks / "journal.jsonl", lambda text: "".join(text.splitlines(keepends=True)[:3]))
+    resumed = discover(walks / "data.csv", walks, resume=True)
+    assert figures(resumed.claims)[:2] == stored
+    assert "Today's method would not support" in resumed.warnings[-1]
+
+
+def test_a_version_2_run_is_derived_again(tmp_path):
+    report = audit_package(shutil.copytree(Path(__file__).with_name("version_2"), tmp_path / "run"))
+    assert report.findings == ()
+    assert [claim.text for claim in report.claims] == ["The change in crop rises with the change in rain"]
+
+
+@pytest.mark.parametrize("version", ["version_1", "version_2"])
+@pytest.mark.parametrize("name", ["report.md", "report.html"])
+@pytest.mark.parametrize(("old", "new"), [(r"(\| |<td>)0\.\d\d", r"\g<1>0.99"), (r"\d held", "7 held")])
+def test_a_report_that_was_edited_along_with_its_digest(tmp_path, version, name, old, new):
+    run = shutil.copytree(Path(__file__).with_name(version), tmp_path / "run")
+    digest = digest_of(run / name)
+    edit(run / name, lambda text: re.sub(old, new, text, count=1))
+    edit(run / "journal.jsonl", lambda text: text.replace(digest, digest_of(run / name)))
+    assert errors(run) == ["discovery-mismatch"]
 
 
 @pytest.mark.parametrize(
@@ -35,6 +85,7 @@ def test_a_version_1_run_is_derived_again(run):
         lambda claims: claims[0].update(sign=-1),
         lambda claims: claims[0].update(statement="Rain causes crops"),
         lambda claims: claims[1].update(status="supported"),
+        lambda claims: claims[0].update(accuracy=0.99),
         lambda claims: claims.pop(),
         lambda claims: claims.append(claims[0]),
     ],
@@ -79,4 +130,5 @@ def test_an_edited_journal(run, change, rule):
 
 def test_a_paper_beside_the_run_is_not_passed_in_silence(run):
     (run / "paper.tex").write_text("We reach 99%.")
-    assert [item.subject for item in audit_package(run).not_checked] == ["paper.tex"]
+    report = audit_package(run)
+    assert (report.papers, report.passes()) == (("paper.tex", "claims.json"), False)

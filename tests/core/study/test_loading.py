@@ -64,9 +64,24 @@ def test_doubtful_dates_are_never_guessed():
 
 
 def test_a_stray_word_among_numbers_is_reported():
-    loaded = load_table(pd.DataFrame({"lead": [*range(20), "<0.1"]}))
+    loaded = load_table(pd.DataFrame({"lead": [*range(20), "spilt"]}))
     assert loaded.table["lead"].kind == "number"
-    assert "'<0.1'" in loaded.warnings[0]
+    assert "'spilt'" in loaded.warnings[0]
+
+
+def test_values_beyond_a_limit_are_measurements():
+    lead = load_table(pd.DataFrame({"lead": [1, 2, 3, "<0.5", "< 0,5", "BDL", ">10", "unknown"]})).table[
+        "lead"
+    ]
+    assert lead.texts() == ["1", "2", "3", "0.25", "0.25", "0.5", "10", ""]
+    assert load_table(pd.DataFrame({"age": ["<18", "18-64", ">64"]})).table["age"].kind == "category"
+
+
+def test_na_is_a_level_only_among_its_like(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "area,region,sex,mass\nEU,Europe,M,1\nNA,NA,NA,NA\nAPAC,Asia,F,2\nEU,Asia,F,3\n"
+    )
+    assert [column[1] for column in texts(load_table(tmp_path / "t.csv").table)] == ["NA", "NA", "", ""]
 
 
 @pytest.mark.parametrize("name", ["t.parquet", "t.xlsx", "t.jsonl"])

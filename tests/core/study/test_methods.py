@@ -21,6 +21,7 @@ FORMS = {
     "seasonal_peak": ((A,), DAY, None),
     "yearly_cycle": ((DAY,), Y, None),
     "stratified": ((X,), Y, Z),
+    "adjusted": ((X,), Y, None),
     "interaction": ((X,), Y, A),
     "forest_auc": ((X, Z), B, None),
     "clusters": ((X, Z), B, None),
@@ -28,7 +29,7 @@ FORMS = {
 
 
 def hypothesis(test):
-    return Hypothesis(test, *FORMS[test])
+    return Hypothesis(test, *FORMS[test], controls=(Z, Term("a")) if test == "adjusted" else ())
 
 
 def draw(rng, n, planted=None, groups=None):
@@ -49,6 +50,7 @@ def draw(rng, n, planted=None, groups=None):
         "shape": y + x**2,
         "yearly_cycle": y + np.cos(day / 365.25 * 2 * np.pi),
         "stratified": y + x - 3 * z,
+        "adjusted": y + x - 3 * z + 3 * (a == 0),
         "interaction": y + 2 * x * (a == 0),
     }.get(planted, y)
     b = {

@@ -6,6 +6,7 @@ from holdsup import HoldsupError
 from holdsup.core.study.ledger import note_opening
 from holdsup.core.study.loading import load_table
 from holdsup.core.study.splits import split
+from holdsup.core.study.structure.finding import Declared, find_structure
 
 
 def noise(rows=800):
@@ -13,7 +14,8 @@ def noise(rows=800):
 
 
 def splits(frame, group=None, time=None, rule="sealed", seed=0):
-    return split(load_table(frame).table, group=group, time=time, rule=rule, seed=seed)
+    table = load_table(frame).table
+    return split(table, find_structure(table, Declared(group, time)), rule=rule, seed=seed)
 
 
 def values(sample):
@@ -33,24 +35,22 @@ def test_a_small_table_has_two_parts():
     assert (len(small.train), small.validation, len(small.sealed)) == (75, None, 75)
 
 
-def test_a_group_stays_on_one_side_and_an_undeclared_one_is_noticed():
+def test_a_group_stays_on_one_side_whether_it_is_declared_or_not():
     site = np.arange(800) % 40
     frame = noise().add(noise(40).to_numpy()[site]).assign(site=[f"s{n}" for n in site])
     grouped = splits(frame, group="site")
     assert set(grouped.sealed.units).isdisjoint(grouped.exploration.units)
-    assert grouped.warnings == ()
-    assert "same site are alike" in splits(frame).warnings[0]
+    assert values(splits(frame).sealed) == values(grouped.sealed)
 
 
 def test_copies_stay_on_one_side():
     doubled = splits(pd.concat([noise(200)] * 2))
     assert values(doubled.sealed).isdisjoint(values(doubled.exploration))
-    assert "repeat another: 200" in doubled.warnings[0]
 
 
 def test_rows_that_are_equal_by_chance_are_not_copies():
     coarse = splits(noise() > 0)
-    assert (coarse.train.units, len(coarse.sealed), coarse.warnings) == (None, 200, ())
+    assert (coarse.train.units, len(coarse.sealed)) == (None, 200)
 
 
 def test_a_series_is_sealed_from_its_end():
@@ -63,7 +63,6 @@ def test_a_series_is_sealed_from_its_end():
 def test_useless_columns_are_left_out_by_name():
     found = splits(noise().assign(notes=None, id=range(800), same=1))
     assert found.train.table.names == ("x", "y", "z")
-    assert found.warnings[0] == "notes was left out: it is empty."
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,14 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from proposals import idea
 
 from holdsup import audit_package, discover
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.links import Link, confirm
 from holdsup.core.study.loading import load_table
 from holdsup.core.study.splits import split
+from holdsup.core.study.structure.finding import Declared, find_structure
 from holdsup.discovery.graphs.directions import with_prior
 
 ROWS = 1200
@@ -76,7 +78,7 @@ def test_a_doubtful_prior_gives_no_direction(prior):
 
 def test_a_link_that_the_sealed_rows_lack_is_not_confirmed(noise):
     frame = pd.DataFrame({"a": noise[0], "b": noise[1], "c": noise[0] + noise[2]})
-    splits = split(load_table(frame).table, group=None, time=None, rule="sealed", seed=0)
+    splits = split(table := load_table(frame).table, find_structure(table, Declared()))
     splits.exploration.table["b"].values[:] += splits.exploration.table["a"].values
     assert [link.is_confirmed for link in confirm([Link("a", "b"), Link("a", "c")], splits)] == [False, True]
 
@@ -122,10 +124,8 @@ def test_the_model_gives_a_direction_only_where_it_knows_one(chain, tmp_path, cl
 def test_a_blind_model_never_reads_a_name(chain, tmp_path, claude_server):
     def doubled(source):
         code = f"def prepare(table):\n    return table.assign(twice=2 * table['{source}'])"
-        x, y = {"column": "twice", "sources": ["v3"]}, {"column": "v2"}
-        return {
-            "hypotheses": [{"statement": "v3", "test": "spearman", "sign": 1, "x": [x], "y": y, "code": code}]
-        }
+        made = {"x": [{"column": "twice", "sources": ["v3"]}]}
+        return {"hypotheses": [idea("twice", "v2", statement="v3", code=code) | made]}
 
     advice = {"kind": "gap", "text": "Try v1", "columns": ["v1"], "trials": []}
     claude_server.script(doubled("v9"), doubled("v3"), *[{"hypotheses": []}] * 2, {"guidance": [advice]})

@@ -8,11 +8,13 @@ import pandas as pd
 import pytest
 from huggingface_hub import try_to_load_from_cache
 from PIL import Image, ImageDraw
+from proposals import idea
 
 from holdsup import audit_package, discover
 from holdsup.core.errors import HoldsupError
 from holdsup.core.study.loading import load_table
 from holdsup.core.study.splits import split
+from holdsup.core.study.structure.finding import Declared, find_structure
 from holdsup.core.study.table import Column, Kind, Sample, Table
 from holdsup.discovery.images.columns import Viewing
 from holdsup.discovery.images.embedding import Embedder
@@ -54,7 +56,7 @@ def viewed(survey):
 
 
 def dealt(table, group=None):
-    return split(table, group=group, time=None, rule="sealed", seed=0)
+    return split(table, find_structure(table, Declared(group)))
 
 
 def test_a_finding_rests_on_the_pictures_and_is_audited_without_them(survey, tmp_path):
@@ -169,11 +171,10 @@ def scripted(request):
     """Grades the share of red in each picture, and proposes that it follows the latitude."""
     wanted = next(iter(request["output_config"]["format"]["schema"]["properties"]))
     shares = [(np.asarray(image)[..., 0] > 160).mean() for image in images_in(request)]
-    link = {"x": [{"column": "latitude"}], "y": {"column": "graded cap <b> in photo"}}
     answers = {
         "attributes": [{"name": "cap <b>", "aspect": "content", "lowest": "tiny", "highest": "huge"}],
         "pictures": [{"picture": n, "grades": [min(10, 30 * share)]} for n, share in enumerate(shares, 1)],
-        "hypotheses": [{"statement": "Caps grow northwards", "test": "spearman", "sign": 1, **link}],
+        "hypotheses": [idea("latitude", "graded cap <b> in photo", statement="Caps grow northwards")],
     }
     return {wanted: answers.get(wanted, [])}
 

@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -108,6 +110,32 @@ def test_a_run_killed_at_any_point_resumes_to_the_same_claims(field, tmp_path, l
     assert ((tmp_path / "claims.json").read_text(), journal.read_text()) == (claims, whole)
 
 
+@pytest.mark.parametrize("resume", [True, False])
+@pytest.mark.parametrize(
+    "written", ["", '{"event": "sta', '{"event": "started", "format": "holdsup discovery journal", "v']
+)
+def test_a_run_killed_in_its_first_line_starts_again(field, tmp_path, written, resume):
+    (tmp_path / "journal.jsonl").write_text(written)
+    assert discover(field, tmp_path, iterations=1, resume=resume).discoveries
+
+
+def test_another_programs_journal_is_left_alone(field, tmp_path):
+    (tmp_path / "journal.jsonl").write_text('{"day": 1}')
+    for resume in (True, False):
+        with pytest.raises(HoldsupError):
+            discover(field, tmp_path, resume=resume)
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("journal.jsonl", '{"day": 1}')]
+
+
+def test_control_characters_reach_no_file(field, tmp_path):
+    frame = field.rename(columns={"crop": "cr\x1b[2Jop\x00"}).replace("clay", "cl\x07ay\x0b")
+    run = discover(frame, tmp_path, iterations=6)
+    assert all(ElementTree.parse(plot) for plot in run.folder.glob("plots/*.svg"))
+    written = "".join(path.read_text() for path in tmp_path.rglob("*") if path.is_file())
+    assert "cl ay" in written
+    assert not re.search(r"[\x00-\x09\x0b-\x1f]|\\u00[01]", written)
+
+
 def test_nothing_is_overwritten_or_mixed(field, tmp_path):
     field.to_csv(tmp_path / "data.csv")
     with pytest.raises(HoldsupError, match=r"would overwrite .*data\.csv"):
@@ -125,7 +153,7 @@ def test_nothing_is_overwritten_or_mixed(field, tmp_path):
 def test_the_reports_keep_a_users_text_as_text(field, tmp_path):
     run = discover(field.rename(columns={"crop": "<script>[a](b)|"}), tmp_path, iterations=6)
     page, markdown = ((tmp_path / name).read_text() for name in ("report.html", "report.md"))
-    assert page.count("<svg") == markdown.count("![Plot") == len(run.discoveries)
+    assert page.count("<svg") == markdown.count("![Plot") == len(run.themes)
     assert "<script" not in page
     assert r"\<script\>\[a\](b)\|" in markdown
 

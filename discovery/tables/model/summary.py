@@ -6,17 +6,19 @@ import numpy as np
 
 from holdsup.core.study.claims import as_claim
 from holdsup.core.study.hypothesis import Trial
-from holdsup.core.study.table import Column, Kind, Table
+from holdsup.core.study.table import Column, Kind, Sample
 
 MOST_LEVELS = 40
 LONGEST_CELL = 100
 _TOLD = ("id", "status", "reason", "test", "statement", "guidance")
 
 
-def describe(table: Table, sample_rows: int, seed: int) -> dict[str, object]:
+def describe(sample: Sample, sample_rows: int, seed: int) -> dict[str, object]:
+    table, marks = sample.table, {"drifts": sample.structure.drifting, "smooth": sample.structure.smooth}
+    columns = [_statistics(c) | {mark: True for mark in marks if c.name in marks[mark]} for c in table]
     shown = table.take(np.random.default_rng(seed).permutation(len(table))[:sample_rows])
     rows = [[cell[:LONGEST_CELL] for cell in row] for row in zip(*(c.texts() for c in shown), strict=True)]
-    return {"rows": len(table), "columns": list(map(_statistics, table)), "sample_rows": rows}
+    return {"rows": len(table), "columns": columns, "sample_rows": rows}
 
 
 def history(trials: Sequence[Trial]) -> list[dict[str, object]]:

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from holdsup.core.study.hypothesis import Hypothesis, Term, Trial
-from holdsup.core.study.table import Table
-from holdsup.discovery.tables.claude.scientist import ClaudeScientist
+from holdsup.core.study.table import Sample, Table
+from holdsup.discovery.tables.model.scientist import ModelScientist
 from holdsup.discovery.tables.roles import Advice, Guidance
 from holdsup.discovery.tables.templating import render
 
@@ -19,10 +19,10 @@ class Renaming:
     names: Mapping[str, str]
 
     @staticmethod
-    def hiding(table: Table, seed: int) -> "Renaming":
+    def hiding(names: Sequence[str], seed: int) -> "Renaming":
         """Shuffled, since the order of the columns would give a known table away too."""
-        order = np.random.default_rng(seed).permutation(len(table.names))
-        return Renaming({table.names[n]: f"v{alias}" for alias, n in enumerate(order, 1)})
+        order = np.random.default_rng(seed).permutation(len(names))
+        return Renaming({names[n]: f"v{alias}" for alias, n in enumerate(order, 1)})
 
     @cached_property
     def undone(self) -> "Renaming":
@@ -41,8 +41,14 @@ class Renaming:
 
         return re.sub(rf"(?<!\w)(?:{either})(?!\w)", renamed, text, flags=re.IGNORECASE)
 
-    def table(self, table: Table) -> Table:
-        return Table(tuple(replace(table[old], name=new) for old, new in self.names.items()))
+    def sample(self, sample: Sample) -> Sample:
+        table, structure = sample.table, sample.structure
+        columns = tuple(replace(table[old], name=new) for old, new in self.names.items() if old in table)
+        series = structure.series and replace(
+            structure.series, drifting=tuple(map(self.name, structure.drifting))
+        )
+        space = structure.space and replace(structure.space, smooth=tuple(map(self.name, structure.smooth)))
+        return Sample(Table(columns), structure=replace(structure, series=series, space=space))
 
     def hypothesis(self, h: Hypothesis) -> Hypothesis:
         def term(old: Term) -> Term:
@@ -50,7 +56,15 @@ class Renaming:
 
         by, within = (each and term(each) for each in (h.by, h.within))
         x, statement = tuple(map(term, h.x)), self.text(h.statement)
-        return replace(h, x=x, y=term(h.y), by=by, within=within, statement=statement)
+        return replace(
+            h,
+            x=x,
+            y=term(h.y),
+            by=by,
+            within=within,
+            statement=statement,
+            controls=tuple(map(term, h.controls)),
+        )
 
     def advice(self, advice: Advice) -> Advice:
         return replace(advice, text=self.text(advice.text), columns=tuple(map(self.name, advice.columns)))
@@ -60,7 +74,7 @@ class Renaming:
 class BlindScientist:
     """Translates all that passes between the loop and a scientist that was given the renamed table."""
 
-    scientist: ClaudeScientist
+    scientist: ModelScientist
     hide: Renaming
     _as_proposed: dict[Hypothesis, Hypothesis] = field(default_factory=dict)
 

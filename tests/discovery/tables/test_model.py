@@ -5,31 +5,23 @@ import socket
 from contextlib import closing
 
 import pytest
+from proposals import idea
 
 from holdsup import Holdout, HoldsupError, audit_package, discover
+from holdsup.core.model import Model
 from holdsup.core.sandbox import NoSandboxError, find_sandbox, mechanisms
 from holdsup.core.study.hypothesis import Hypothesis, Term, UntestableError
 from holdsup.core.study.journal import Journal
 from holdsup.core.study.loading import load_table
 from holdsup.core.study.prepared import PreparedStore
 from holdsup.core.study.table import Sample
+from holdsup.discovery.tables.model.access import Access
 from holdsup.discovery.tables.preparing import Preparer
 
 try:
     find_sandbox()
 except NoSandboxError as error:
     pytest.skip(str(error), allow_module_level=True)
-
-
-def idea(x, y, **more):
-    return {
-        "statement": "an idea",
-        "test": "spearman",
-        "x": [{"column": x}],
-        "y": {"column": y},
-        "sign": 1,
-        **more,
-    }
 
 
 def coded(body, x="rain", y="crop"):
@@ -86,6 +78,31 @@ def test_the_user_is_told_first_and_no_sealed_row_is_sent(ask, claude_server, fi
     assert all_rows
     assert all_rows <= set(Holdout(field).exploration.index)
     assert not no_rows
+
+
+def test_an_agent_proposes_and_its_wording_heads_only_what_it_agrees_with(field, tmp_path):
+    ideas = proposes(
+        idea("rain", "crop", statement="Wet fields bear more", test="Spearman", view="Usual"),
+        idea("rain", "weeds", statement="Rain causes 90% of the weeds"),
+    )
+    (tmp_path / "reply").write_text(f"Here they are.\n```json\n{json.dumps(ideas)}\n```\n")
+    agent = f"cat > {tmp_path / 'task'}; cat {tmp_path / 'reply'}"
+    run = discover(field, tmp_path / "run", agent=agent, iterations=1, sample_rows=2000, offline=True)
+    assert [claim["headline"] for claim in run.claims] == ["Wet fields bear more", "weeds rises with rain"]
+    assert "Tested as: crop rises with rain" in (run.folder / "report.md").read_text()
+    task = (tmp_path / "task").read_text()
+    sent = {n for n, value in field.wind.items() if repr(value) in task}
+    assert sent and sent <= set(Holdout(field).exploration.index)
+    assert "reply" not in (run.folder / "journal.jsonl").read_text()
+
+
+def test_the_sign_is_asked_for_last_and_nothing_it_depends_on_can_be_skipped(ask, claude_server):
+    ask(proposes())
+    schema = claude_server.requests[0]["output_config"]["format"]["schema"]["properties"]["hypotheses"][
+        "items"
+    ]
+    assert list(schema["properties"]) == schema["required"]
+    assert schema["required"][-1] == "sign"
 
 
 def test_a_cell_cannot_close_the_data(ask, claude_server, field):
@@ -149,7 +166,8 @@ def test_code_has_no_key_no_files_and_no_network(ask, tmp_path):
 
 
 def test_without_a_sandbox_or_a_network_it_refuses(ask, claude_server, monkeypatch):
-    with pytest.raises(HoldsupError, match="needs the network"):
+    with monkeypatch.context() as patch, pytest.raises(HoldsupError, match="needs the network"):
+        patch.setattr(Access, "open", lambda _, journal, cost: Model(journal, max_cost=cost, replay=True))
         ask(offline=True)
     monkeypatch.setattr(mechanisms, "obstacle", lambda _: "it is forbidden here")
     with pytest.raises(HoldsupError, match="--allow-unconfined"):

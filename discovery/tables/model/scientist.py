@@ -1,4 +1,4 @@
-"""Claude as proposer and reflector. What it returns is data, which the loop tests like any other."""
+"""A model or an agent as proposer and reflector. What it returns is data, tested like any other."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -6,12 +6,12 @@ from dataclasses import asdict, replace
 from importlib.resources import files
 from typing import Any
 
-from holdsup.core.model import Claude, Image, ModelError, ReplyError
-from holdsup.core.study.hypothesis import Hypothesis, Term, Trial
+from holdsup.core.model import Image, Model, ModelError, ReplyError
+from holdsup.core.study.hypothesis import Hypothesis, Term, Trial, View
 from holdsup.core.study.methods import METHODS
 from holdsup.core.study.settings import Settings
-from holdsup.core.study.table import Table
-from holdsup.discovery.tables.claude.summary import describe, history
+from holdsup.core.study.table import Sample
+from holdsup.discovery.tables.model.summary import describe, history
 from holdsup.discovery.tables.roles import Advice, Guidance
 from holdsup.discovery.tables.templating import render
 
@@ -20,19 +20,21 @@ MOST_FAILURES = 6
 CURRENT_GUIDANCE = 20
 
 
-class ClaudeScientist:
+class ModelScientist:
     def __init__(
         self,
-        claude: Claude,
-        training: Table,
+        model: Model,
+        training: Sample,
         settings: Settings,
+        treatment: Sequence[str],
         warn: Callable[[str], None],
         samples: Sequence[Image] = (),
     ) -> None:
-        self._claude, self._warn, self._samples = claude, warn, samples
+        self._model, self._warn, self._samples = model, warn, samples
         self._failures = 0
         table = describe(training, settings.sample_rows, settings.seed)
-        self._system = render("system.txt", table=table, methods=METHODS.values(), settings=settings)
+        told = {"table": table, "treatment": treatment, "structure": training.structure, "settings": settings}
+        self._system = render("system.txt", methods=METHODS.values(), **told)
 
     def propose(
         self, trials: Sequence[Trial], guidance: Sequence[Guidance], count: int
@@ -49,7 +51,7 @@ class ClaudeScientist:
         return [h if h.guidance in known else replace(h, guidance=None) for h in proposed]
 
     def repair(self, hypothesis: Hypothesis, error: str) -> Hypothesis | None:
-        answers = self._ask(render("repair.txt", hypothesis=asdict(hypothesis), error=error), "hypotheses")
+        answers = self._ask(render("repair.txt", hypothesis=_as_said(hypothesis), error=error), "hypotheses")
         return replace(_hypothesis(answers[0]), guidance=hypothesis.guidance) if answers else None
 
     def reflect(self, trials: Sequence[Trial], guidance: Sequence[Guidance]) -> Sequence[Advice]:
@@ -62,7 +64,7 @@ class ClaudeScientist:
     def _ask(self, prompt: str | Sequence[str | Image], wanted: str) -> list[Mapping[str, Any]]:
         schema = json.loads(files(__package__).joinpath(f"{wanted}.json").read_text("utf-8"))
         try:
-            answer = self._claude.ask(self._system, prompt, schema)
+            answer = self._model.ask(self._system, prompt, schema)
         except ReplyError as error:
             self._failures += 1
             if self._failures >= MOST_FAILURES:
@@ -76,20 +78,27 @@ class ClaudeScientist:
 
 
 class UselessRepliesError(ModelError):
-    """The replies are in the journal, so resuming would meet them again. The search ends instead."""
+    """Asking on would only cost money, so the search ends with what it has."""
 
 
 def _current(guidance: Sequence[Guidance]) -> list[dict[str, object]]:
     return [{"id": each.id, **asdict(each.advice)} for each in guidance[-CURRENT_GUIDANCE:]]
 
 
+def _as_said(h: Hypothesis) -> dict[str, object]:
+    said = asdict(h) | {"controls": [term.column for term in h.controls], "view": h.view or "usual"}
+    return {name: value for name, value in said.items() if name != "within_each"}
+
+
 def _hypothesis(said: Mapping[str, Any]) -> Hypothesis:
     def term(fields: Mapping[str, Any]) -> Term:
-        return Term(fields["column"], fields.get("level"), tuple(fields.get("sources", ())) if code else ())
+        return Term(
+            fields["column"], fields.get("level") or None, tuple(fields.get("sources", ())) if code else ()
+        )
 
-    code = said.get("code", "").strip()
-    by, within = (term(said[role]) if said.get(role) else None for role in ("by", "within"))
-    x, y = tuple(map(term, said["x"])), term(said["y"])
-    return Hypothesis(
-        said["test"], x, y, by, within, said["sign"], said["statement"], code, said.get("guidance")
-    )
+    code = said["code"].strip()
+    by, within = (term(said[role]) if said[role] else None for role in ("by", "within"))
+    test, x, y = said["test"].strip().lower(), tuple(map(term, said["x"])), term(said["y"])
+    h = Hypothesis(test, x, y, by, within, said["sign"], said["statement"], code, said["guidance"])
+    view: View = "" if said["view"] == "usual" else said["view"]
+    return replace(h, controls=tuple(map(Term, said["controls"])), view=view, lag=said["lag"])

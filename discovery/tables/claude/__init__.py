@@ -1,1 +1,0 @@
-"""The proposer and reflector that ask Claude."""

@@ -1,0 +1,1 @@
+"""The proposer and reflector that ask a model."""
