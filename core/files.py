@@ -1,25 +1,48 @@
 """Reading text however it was saved, and writing it without risk to what was there."""
 
+import gzip
 import os
 import re
 import shutil
+import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
 
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
+_BAD_GZIP = (OSError, EOFError, zlib.error)
 _FENCE = re.compile(r"```(?:markdown|md|jsonl?|[ct]sv|ya?ml|toml)?\s*")
 #: Left to choose among all encodings, a detector reads a lone "±" as Chinese.
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 
-def read_text(path: Path) -> str:
+def is_packed(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
+def unpacked_size(path: Path, limit: int) -> int:
+    """Counted only until it is past the limit. What a gzip file says of its own size can be false."""
+    if not is_packed(path):
+        return path.stat().st_size
+    size = 0
+    with suppress(*_BAD_GZIP), gzip.open(path) as file:  # Reading it will say what is wrong.
+        while size <= limit and (block := file.read1(2**20)):
+            size += len(block)
+    return size
+
+
+def read_text(path: Path, *, unpack: bool = False) -> str:
     """The file's text, with every line ending as a line feed. Lines and columns keep their numbers."""
     try:
         data = path.read_bytes()
     except OSError as error:
         raise DamagedFileError(f"it cannot be opened ({error.strerror})") from error
+    try:
+        data = gzip.decompress(data) if unpack and is_packed(path) else data
+    except _BAD_GZIP as error:
+        raise DamagedFileError("it is cut short, or is not packed with gzip") from error
     text = data.decode(encoding_of(data), "replace").rstrip("\0")
     # Fixed-width exports and interrupted writes leave a few runs of NULs; binary files are full of them.
     is_binary = len(re.findall("\0+", text)) > 1 + len(text) // 200

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path, PurePosixPath
 
-from holdsup.audit.folder import LARGEST_FILE, Folder
+from holdsup.audit.folder import LARGEST_FILE
 from holdsup.audit.report import NotChecked
-from holdsup.audit.results.documents import Document
-from holdsup.audit.results.formats import PICKLED, Reader, reader_for
+from holdsup.audit.results.formats import Format, format_of
+from holdsup.audit.results.formats.arrays import PICKLED
+from holdsup.audit.results.formats.trackers.wandb import RUN_FOLDER
+from holdsup.core.files import unpacked_size
 
 #: A file in a folder of data is still read up to this size, since some keep their results there.
 LARGEST_AMONG_DATA = 2**20
@@ -20,36 +20,21 @@ _OF_A_MODEL = re.compile(
     r"|(?:.*[_.-])?(?:checkpoint|ckpt|weights|embeddings?)(?:[_.-]?\d+)?\.(?:np[yz]|pkl|pickle|h5)"
 )
 _MLFLOW_RUN = re.compile(r"(?:^|/)\d+/[0-9a-f]{32}/")
-_WANDB_RUN = re.compile(r"(?:^|/)(?:offline-)?run-\d{8}_\d{6}-\w+/")
+_MLFLOW_RESULTS = ("meta.yaml", "metrics/", "artifacts/")
+_WANDB_RUN = re.compile(f"(?:^|/){RUN_FOLDER}")
 _WANDB_OWN = re.compile(r"wandb-metadata\.json|debug[\w-]*\.log|conda-environment\.yaml|wandb-events\.jsonl")
+_LOG_NAMES = re.compile(r"log|out|result|metric|score|eval|train|test|bench|stat|summary|run", re.IGNORECASE)
+_NOT_LOGS = re.compile(
+    r"note|readme|requirements|licen[cs]e|review|prompt|idea|plan|vocab|merges", re.IGNORECASE
+)
 _TRAINER_STATE = re.compile(r"(.*?)(?:checkpoint-(\d{1,12})/)?trainer_state\.json")
+_PACKED = (".gz", ".bz2", ".xz", ".zst", ".zip")
 _UNREAD = dict.fromkeys((".pkl", ".pickle", ".joblib"), PICKLED) | dict.fromkeys(
     (".xls", ".ods", ".h5", ".hdf5", ".feather", ".mat", ".rds"), "files of this format are not read"
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Opener:
-    """A reader that opens the file itself, as it is not text or needs the files around it."""
-
-    #: It is imported when a file needs it, which in most packages is never.
-    module: str
-    function: str
-
-    def read(self, folder: Folder, path: Path, into: Document) -> None:
-        getattr(import_module(f"{__package__}.{self.module}"), self.function)(folder, path, into)
-
-
-_OPENERS = {
-    **dict.fromkeys((".npy", ".npz"), Opener("arrays", "read_arrays")),
-    **dict.fromkeys((".parquet", ".pq"), Opener("sheets", "read_parquet")),
-    **dict.fromkeys((".xlsx", ".xlsm"), Opener("sheets", "read_workbook")),
-    **dict.fromkeys((".db", ".sqlite", ".sqlite3"), Opener("trackers.mlflow", "read_database")),
-    ".wandb": Opener("trackers.wandb", "read_wandb"),
-}
-
-
-def choose_readers(paths: Mapping[str, Path]) -> tuple[dict[str, Reader | Opener], list[NotChecked]]:
+def choose_readers(paths: Mapping[str, Path]) -> tuple[dict[str, Format], list[NotChecked]]:
     readers, skipped, data = {}, [], []
     repeated = _repeated_elsewhere(paths)
     for name, path in paths.items():
@@ -58,13 +43,15 @@ def choose_readers(paths: Mapping[str, Path]) -> tuple[dict[str, Reader | Opener
         if reason := _UNREAD.get(path.suffix.lower()):
             skipped.append(NotChecked(name, reason))
         elif reader := _reader(name, path):
-            size = path.stat().st_size
+            size = unpacked_size(path, LARGEST_FILE) if reader.cost else 0
             if size > LARGEST_AMONG_DATA and _is_among_data(name):
                 data.append(name)
             elif size > LARGEST_FILE:
                 skipped.append(NotChecked(name, f"it is larger than {LARGEST_FILE >> 20} MiB"))
             else:
                 readers[name] = reader
+        elif path.suffix.lower() in _PACKED and _reader(name, path.with_suffix("")):
+            skipped.append(NotChecked(name, "of packed files, only text packed with gzip is read"))
     if data:
         others = f", like {len(data) - 1} more" * (len(data) > 1)
         reason = f"it is taken for a data set{others}; results belong in a folder of another name"
@@ -77,22 +64,17 @@ def _is_among_data(name: str) -> bool:
     return bool(_DATA_FOLDER.search(name)) and not name.startswith("../") and not _RESULTS.search(name)
 
 
-def _reader(name: str, path: Path) -> Reader | Opener | None:
-    if run := _MLFLOW_RUN.search(path.as_posix()):
-        inside = path.as_posix()[run.end() :]
-        if inside == "meta.yaml" or inside.startswith("metrics/"):
-            return Opener("trackers.mlflow", "read_run_file")
-        if not inside.startswith("artifacts/"):
-            return None
-    if _WANDB_OWN.fullmatch(path.name) and "wandb" in name:
-        return None
-    if ".tfevents." in path.name:
-        return Opener("trackers.tensorboard", "read_events")
-    if path.name == "trainer_state.json":
-        from holdsup.audit.results.trackers.trainer import read_trainer_state
+def is_bookkeeping(name: str) -> bool:
+    """A tracker's record of itself."""
+    return "wandb" in name and bool(_WANDB_OWN.fullmatch(name.rpartition("/")[2]))
 
-        return read_trainer_state
-    return _OPENERS.get(path.suffix.lower()) or reader_for(name)
+
+def _reader(name: str, path: Path) -> Format | None:
+    spelt = path.absolute().as_posix()
+    if (run := _MLFLOW_RUN.search(spelt)) and not spelt.startswith(_MLFLOW_RESULTS, run.end()):
+        return None
+    is_words = ".txt" in path.name.lower() and (_NOT_LOGS.search(path.name) or not _LOG_NAMES.search(name))
+    return None if is_words or is_bookkeeping(name) else format_of(spelt)
 
 
 def _repeated_elsewhere(paths: Mapping[str, Path]) -> set[str]:

@@ -9,10 +9,8 @@ from pathlib import Path, PurePosixPath
 
 from holdsup.audit.folder import Damage, Folder
 from holdsup.audit.report import Location, NotChecked
-from holdsup.audit.results.choice import Opener, choose_readers
+from holdsup.audit.results.choice import choose_readers, is_bookkeeping
 from holdsup.audit.results.documents import Document, escape
-from holdsup.audit.results.formats import read_delimited, read_text_file
-from holdsup.audit.results.logs import read_log
 from holdsup.audit.results.naming import Place
 from holdsup.audit.results.repeats import with_run_means
 from holdsup.audit.results.runs import RunSummary, place_runs
@@ -24,8 +22,8 @@ from holdsup.audit.words import meaning_of
 from holdsup.core.errors import DamagedFileError
 
 MOST_RESULTS = 150_000
-#: Logs are slow to read, and count several times towards the bytes that are searched.
-MOST_SEARCHED, COST_OF_A_LOG = MOST_KEPT, 4
+#: In bytes, each counted as its format's cost.
+MOST_SEARCHED = MOST_KEPT
 #: With more characters of prose than this for each number, JSON or YAML is a plan or a review.
 MOST_PROSE = 150
 _EVALUATIONS = meaning_of("eval evaluation metrics benchmark")
@@ -126,10 +124,7 @@ def _under(place: Place, key: str) -> Place:
 
 def _within_the_limit(store: Store) -> tuple[list[str], list[str]]:
     """Small files come first: summaries are small, and a paper reports summaries."""
-    costs = {
-        name: store.size(name) * (COST_OF_A_LOG if reader in (read_log, read_text_file) else 1)
-        for name, reader in store.readers.items()
-    }
+    costs = {name: store.size(name) * reader.cost for name, reader in store.readers.items()}
     ordered, spent = sorted(costs, key=lambda name: (costs[name], name)), 0
     for position, name in enumerate(ordered):
         spent += costs[name]
@@ -146,13 +141,14 @@ def _past_the_limit(files: list[str]) -> Iterator[NotChecked]:
 
 
 def _links_out(folder: Folder) -> Iterator[NotChecked]:
-    for link in sorted(folder.links_out):
-        yield NotChecked(folder.name_of(link), "it is a link out of the package; name it with --results")
+    for name in map(folder.name_of, sorted(folder.links_out)):
+        if not is_bookkeeping(name):
+            yield NotChecked(name, "it is a link out of the package; name it with --results")
 
 
 def _holds_results(table: Tabulator, document: Document, store: Store) -> bool:
     reader = store.readers[document.file]
-    if not table.results or reader is read_delimited or isinstance(reader, Opener) or table.has_outcomes:
+    if not table.results or not reader.may_be_prose or table.has_outcomes:
         return bool(table.results)
     if not table.prose:
         return True

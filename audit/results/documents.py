@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from holdsup.core.errors import DamagedFileError
 from holdsup.core.tables import parse_number
 
 _WITH_SPREAD = re.compile(r"(\S+?)\s*(?:±|\+/?-|\\pm)\s*(\S+)")
@@ -91,3 +92,9 @@ def with_spread(value: object) -> Row | None:
 
 def escape(key: str) -> str:
     return key.replace("~", "~0").replace("/", "~1")
+
+
+def refuse_lines(lines: list[int], fault: str) -> None:
+    if lines:
+        others = f", like {len(lines) - 1} more" if len(lines) > 1 else ""
+        raise DamagedFileError(f"line {lines[0]} {fault}{others}", lines[0])

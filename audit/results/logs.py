@@ -12,6 +12,7 @@ from holdsup.audit.vocabulary import GRAMMAR, REPLICATES, STEPS
 from holdsup.audit.words import meaning_of
 
 LONGEST_LINE = 2000
+TRANSCRIPT = "it is an agent's transcript, which is not evidence"
 _NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _PREFIX = re.compile(
     r"^(?:(?:\W{0,2}\d{4}-\d\d-\d\d[ T][\d:.,]+Z?|\W?\d\d:\d\d:\d\d[\d.,]*)\]?(?:\s*[|:-](?!-))?)?\s*"

@@ -93,7 +93,8 @@ class Place(NamedTuple):
 def _parts(name: str) -> tuple[str, str, str, int, bool]:
     name = unicodedata.normalize("NFKC", name)
     repeat = " ".join(f"{match[1].lower()} {match[2]}" for match in _REPEAT.finditer(name))
-    rest, spread = _REPEAT.sub("", name), ""
+    # lm-evaluation-harness ends a name in its filter, as in `acc_stderr,none` or `em_stderr,strict-match`.
+    rest, spread = re.sub(r"_stderr(,.+)", r"\1_stderr", _REPEAT.sub("", name).removesuffix(",none")), ""
     for pattern, short in _LONG_SPELLINGS:
         rest = pattern.sub(short, rest)
     words = split_words(rest)

@@ -5,29 +5,27 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
-from holdsup.audit.folder import Folder
+from holdsup.audit.folder import LARGEST_FILE, Folder
 from holdsup.audit.own_output import is_own_output
-from holdsup.audit.results.choice import Opener
 from holdsup.audit.results.documents import Document, Row, Run
-from holdsup.audit.results.formats import Reader, read_text_file
-from holdsup.audit.results.logs import is_conversation, is_transcript, is_typesetting_log, read_log
-from holdsup.audit.results.trackers.run import WANDB_FOLDERS
+from holdsup.audit.results.formats import FileFormat, Format
+from holdsup.audit.results.formats.trackers.wandb import RUN_FOLDER, WANDB_FOLDERS
+from holdsup.audit.results.logs import TRANSCRIPT, is_conversation
 from holdsup.audit.vocabulary import CONFIGURATIONS
 from holdsup.audit.words import meaning_of
 from holdsup.core.errors import DamagedFileError, UnreadFileError
-from holdsup.core.files import read_text, without_fence
+from holdsup.core.files import is_packed, read_text, unpacked_size, without_fence
 
 #: In bytes of their files. Parsed, they take about ten times as much.
 MOST_KEPT = 24 * 2**20
 _LFS_MARK, _LFS_POINTER = "version https://git-lfs", "it is a Git LFS pointer; run `git lfs pull`"
-_TRANSCRIPT = "it is an agent's transcript, which is not evidence"
 
 
 @dataclass(eq=False)
 class Store:
     folder: Folder
     paths: Mapping[str, Path]
-    readers: Mapping[str, Reader | Opener]
+    readers: Mapping[str, Format]
     #: Why a file could not be read, or not to its end.
     problems: dict[str, DamagedFileError | UnreadFileError] = field(default_factory=dict)
     _kept: dict[str, tuple[Document, int]] = field(default_factory=dict)
@@ -46,7 +44,7 @@ class Store:
                 self._configurations.setdefault(home, []).append(name)
 
     def size(self, name: str) -> int:
-        return self.paths[name].stat().st_size
+        return unpacked_size(self.paths[name], LARGEST_FILE)
 
     def document(self, name: str) -> Document:
         """What could be read of the file. The rest is in `problems`."""
@@ -64,7 +62,7 @@ class Store:
                 run.settings = {
                     k: v for other in own for k, v in self._settings(other).items()
                 } | run.settings
-            if "wandb" in name and not run.tracker_folders and re.search(r"run-\d{8}_\d{6}-\w+/files/", name):
+            if "wandb" in name and not run.tracker_folders and re.search(f"{RUN_FOLDER}files/", name):
                 run.tracker_folders, run.names = (
                     WANDB_FOLDERS,
                     (name.split("/")[-3], PurePosixPath(name).stem),
@@ -88,30 +86,30 @@ class Store:
 
     def _read(self, into: Document) -> None:
         path, reader = self.paths[into.file], self.readers[into.file]
-        if isinstance(reader, Opener):
+        if isinstance(reader, FileFormat):
             self._open(path, reader, into)
             return
         text = self.text(into.file)
-        is_log = reader in (read_log, read_text_file)
         if text.strip() in ("", "{}", "[]"):
             if not meaning_of(path.name) & {"error", "stderr"}:  # An empty error log is good news.
                 into.runs.append(Run(None, failure="its result file is empty"))
-        elif is_log and is_transcript(text):
-            raise UnreadFileError(_TRANSCRIPT, is_remark=True)
-        elif not is_own_output(text) and not (is_log and is_typesetting_log(text)):
-            reader(text, into)
+        elif not is_own_output(text):
+            reader.read(text, into)
 
     def text(self, name: str) -> str:
-        path = self.paths[name]
-        # The folder keeps what it reads, for quotations. Large files are never quoted.
-        text = self.folder.read(path).text if self.size(name) < 2**18 else read_text(path)
+        path, size = self.paths[name], self.size(name)
+        if size > LARGEST_FILE:
+            raise UnreadFileError(f"it is larger than {LARGEST_FILE >> 20} MiB")
+        # The folder keeps what it reads, for quotations. Large and packed files are never quoted.
+        is_quoted = size < 2**18 and not is_packed(path)
+        text = self.folder.read(path).text if is_quoted else read_text(path, unpack=True)
         if text.startswith(_LFS_MARK):
             raise UnreadFileError(_LFS_POINTER)
         if is_conversation(text):
-            raise UnreadFileError(_TRANSCRIPT, is_remark=True)
+            raise UnreadFileError(TRANSCRIPT, is_remark=True)
         return without_fence(text) if "```" in text[:200] else text
 
-    def _open(self, path: Path, opener: Opener, into: Document) -> None:
+    def _open(self, path: Path, opener: FileFormat, into: Document) -> None:
         try:
             with path.open("rb") as file:
                 if file.read(len(_LFS_MARK)) == _LFS_MARK.encode():

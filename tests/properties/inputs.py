@@ -1,5 +1,6 @@
 """Strategies for every kind of file that holdsup parses, and what must hold whatever the file is."""
 
+import gzip
 import io
 import json
 import tarfile
@@ -191,6 +192,9 @@ FILES = {
     f"mlruns/1/{'a' * 32}/metrics/accuracy": soup("1700000000 0.9 1\n"),
     "mlflow.db": _tracked("mlflow.db"),
     "events.out.tfevents.1": _tracked("events.*"),
+    "run.eval": _tracked("*.eval"),
+    "run.table.json": _tracked("*.table.json"),
+    "results.csv.gz": damaged(lambda: gzip.compress(b"model,accuracy\nforest,0.9123\n", mtime=0)),
     "run.wandb": _tracked("*.wandb"),
     **{f"results.{kind}": damaged(lambda k=kind: _table_as(k)) for kind in ("parquet", "xlsx", "npy", "npz")},
     "package.zip": damaged(lambda: _zipped(SOUND)),

@@ -1,3 +1,4 @@
+import gzip
 import json
 
 import pytest
@@ -21,6 +22,7 @@ MERGES = "a0: &a0 {x: 1}\n" + "".join(
         ("ragged.csv", "a,b\nx,1\ny,2,3\nz,4\n", 3, 1),
         ("bad.yaml", "a: 1\nb: c: 2\n", 2, 5),
         ("endless.yaml", "a: &a [*a]\n", 1, 1),
+        ("cut.csv.gz", gzip.compress(b"a,b\nx,1\n")[:-9], 1, 1),
         ("binary.csv", b"\x89PNG\0\1\2\3\4\5\0\7\6\5\4\0\1", 1, 1),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 14 else "",
@@ -68,6 +70,8 @@ def test_wordy_samples_with_an_outcome_give_a_rate(values, files):
     ("name", "content", "reason"),
     [
         ("scores.h5", b"\x89HDF", "format"),
+        ("scores.csv.xz", b"\xfd7zXZ", "gzip"),
+        pytest.param("bomb.csv.gz", gzip.compress(b"0" * 2**20) * 65, "larger than 64 MiB", id="bomb"),
         ("scores.csv", "version https://git-lfs.github.com/spec/v1\nsize 12\n", "Git LFS"),
         ("agent.log", "\\section{Results}\naccuracy: 0.99\n", "transcript"),
     ],

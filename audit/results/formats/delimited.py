@@ -1,19 +1,36 @@
-"""Find the rows at the foot of a table that sum up the others, and so must not be averaged with them."""
+"""CSV and TSV. Rows at the foot that sum up the others are kept apart, so as not to be averaged with them."""
 
 import math
 import statistics
 from collections.abc import Mapping
 from itertools import takewhile
 
-from holdsup.audit.results.documents import Row, Rows
+from holdsup.audit.results.documents import Document, Row, Rows, refuse_lines
+from holdsup.audit.results.formats import TextFormat
 from holdsup.audit.results.records import Records
+from holdsup.core.tables import read_table
 
 _SUMS = frozenset({"total", "totals", "grand total", "sum"})
 _MEANS = frozenset({"mean", "average", "avg", "overall", "all"})
 _DEVIATIONS = frozenset({"std", "sd", "stdev"})
 
 
-def take_totals(rows: Rows) -> dict[str, Row]:
+@TextFormat(r"\.[ct]sv")
+def read_delimited(text: str, into: Document, sheet: str = "") -> None:
+    table = read_table(text)
+    columns = [
+        name if name not in table.columns[:n] else f"{name} {n + 1}" for n, name in enumerate(table.columns)
+    ]
+    rows = Rows(
+        (str(record.line), dict(zip(columns, record.values, strict=True))) for record in table.records
+    )
+    if totals := _take_totals(rows):
+        into.add(totals, f"{sheet} totals".strip())
+    into.add(rows, sheet)
+    refuse_lines(list(table.ragged_lines), f"does not have the header's {len(columns)} fields")
+
+
+def _take_totals(rows: Rows) -> dict[str, Row]:
     """Take the rows of totals out, and give each under its label."""
     foot = list(takewhile(lambda line: _label(rows[line]), reversed(rows)))
     data = list(rows.values())[: -len(foot)] if foot else []

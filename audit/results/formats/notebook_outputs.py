@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from holdsup.audit.folder import Source
 from holdsup.audit.notebooks import NotebookCell, read_cells, strings_of
 from holdsup.audit.results.documents import Document
+from holdsup.audit.results.formats import TextFormat
 from holdsup.audit.results.log_sections import TRACEBACK
 from holdsup.audit.results.logs import read_log
 
 _BARE_NUMBER = re.compile(r"(?:np\.\w+\(|tensor\()?(-?\d+(?:\.\d+)?(?:e[+-]?\d+)?)\)?")
 
 
+@TextFormat(r"\.ipynb", may_be_prose=True)
 def read_notebook_outputs(text: str, into: Document) -> None:
     saved = Source(into.file, text)
     lines: list[str] = []

@@ -12,7 +12,8 @@ from typing import Any
 
 from holdsup.audit.folder import LARGEST_FILE, Folder
 from holdsup.audit.results.documents import Document, Rows
-from holdsup.audit.results.formats import read_delimited
+from holdsup.audit.results.formats import FileFormat
+from holdsup.audit.results.formats.delimited import read_delimited
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 MOST_CELLS = 1_000_000
@@ -22,6 +23,7 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
 
+@FileFormat(r"\.parquet|\.pq")
 def read_parquet(folder: Folder, path: Path, into: Document) -> None:
     import pyarrow
     from pyarrow import parquet
@@ -48,6 +50,7 @@ def _plain_row(row: dict[str, object]) -> dict[str, object]:
     }
 
 
+@FileFormat(r"\.xls[xm]")
 def read_workbook(folder: Folder, path: Path, into: Document) -> None:
     try:
         with warnings.catch_warnings():

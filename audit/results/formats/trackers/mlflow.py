@@ -9,13 +9,15 @@ from tempfile import TemporaryDirectory
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.documents import Document, as_number
-from holdsup.audit.results.trackers.run import TrackedRun
+from holdsup.audit.results.formats import FileFormat
+from holdsup.audit.results.formats.trackers.run import TrackedRun
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 _FAILED = {"4": "FAILED", "5": "KILLED", "FAILED": "FAILED", "KILLED": "KILLED"}
 _TABLES = {"runs", "metrics", "params", "experiments"}
 
 
+@FileFormat(r"/\d+/[0-9a-f]{32}/(?:meta\.yaml|metrics/.+)")
 def read_run_file(folder: Folder, path: Path, into: Document) -> None:
     """A run's meta.yaml says how it ended, and each file under metrics/ is one measure."""
     home = next(parent for parent in path.parents if re.fullmatch(r"[0-9a-f]{32}", parent.name))
@@ -56,6 +58,7 @@ def _experiment(name: str) -> str:
     return "" if name == "Default" else name
 
 
+@FileFormat(r"\.db|\.sqlite3?")
 def read_database(folder: Folder, path: Path, into: Document) -> None:
     # SQLite writes beside a database that it only reads, and recent values may still be in its log.
     with TemporaryDirectory(prefix="holdsup-") as scratch:
@@ -90,7 +93,7 @@ def _runs(database: sqlite3.Connection) -> dict[str, tuple[str, TrackedRun]]:
     for identity, key, value in database.execute("select run_uuid, key, value from params"):
         if identity in runs:
             runs[identity][1].settings[str(key)] = value
-    logged = "select run_uuid, key, step, value from metrics where not is_nan order by step, timestamp"
+    logged = "select run_uuid, key, step, value from metrics where not is_nan order by step, timestamp, rowid"
     for identity, key, step, value in database.execute(logged):
         if identity in runs:
             runs[identity][1].log(str(key), as_number(step) or 0, value)

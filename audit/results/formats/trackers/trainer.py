@@ -1,10 +1,12 @@
 """The trainer_state.json of Hugging Face's Trainer."""
 
 from holdsup.audit.results.documents import Document, Run, as_number
-from holdsup.audit.results.formats import parse_json_file
-from holdsup.audit.results.trackers.run import TrackedRun
+from holdsup.audit.results.formats import TextFormat
+from holdsup.audit.results.formats.json_files import parse_json_file
+from holdsup.audit.results.formats.trackers.run import TrackedRun
 
 
+@TextFormat(r"/trainer_state\.json")
 def read_trainer_state(text: str, into: Document) -> None:
     state = parse_json_file(text)
     if not isinstance(state, dict) or not isinstance(state.get("log_history"), list):

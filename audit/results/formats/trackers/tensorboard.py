@@ -6,8 +6,9 @@ from pathlib import Path
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.documents import Document
-from holdsup.audit.results.trackers.protobuf import Message
-from holdsup.audit.results.trackers.run import TrackedRun
+from holdsup.audit.results.formats import FileFormat
+from holdsup.audit.results.formats.trackers.protobuf import Message
+from holdsup.audit.results.formats.trackers.run import TrackedRun
 from holdsup.core.errors import DamagedFileError
 
 # Field numbers of Event, Summary.Value and TensorProto.
@@ -19,6 +20,7 @@ _FLOAT_TYPES = {1: "<f", 2: "<d"}
 _HEAD, _FOOT = 12, 4
 
 
+@FileFormat(r"\.tfevents\.[^/]*")
 def read_events(folder: Folder, path: Path, into: Document) -> None:
     run = TrackedRun()
     try:

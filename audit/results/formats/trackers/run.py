@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 
 from holdsup.audit.results.documents import Document, Row, Run, as_number
 
-WANDB_FOLDERS = ("wandb", "offline-run-", "run-")
-
 
 @dataclass(slots=True)
 class TrackedRun:
@@ -34,11 +32,14 @@ class TrackedRun:
         counter: str = "step",
     ) -> None:
         # Measures are logged at different steps, so each is a table of its own.
-        data = {
-            name: [{counter: step, "value": value} for step, value in points]
-            if len(points) > 1
-            else points[0][1]
-            for name, points in self.series.items()
-        }
+        data = {name: _curve(points, counter) for name, points in self.series.items()}
         settings = {"run_name": self.name, **self.settings} if key and self.name else self.settings
         into.runs.append(Run(data, key, settings, (experiment, self.name), folders, self.failure))
+
+
+def _curve(points: list[tuple[float, float]], counter: str) -> object:
+    """Logged with no step, every point has the same one, and their order stands for it."""
+    steps, values = zip(*points, strict=True)
+    counted = steps if len(set(steps)) > 1 else range(len(steps))
+    rows = [{counter: step, "value": value} for step, value in zip(counted, values, strict=True)]
+    return rows if len(rows) > 1 else values[0]

@@ -9,12 +9,13 @@ from typing import IO
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.documents import Document
-from holdsup.audit.results.formats import PICKLED
+from holdsup.audit.results.formats import FileFormat
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 #: More values than this are weights, samples or embeddings. A long curve has one dimension.
 LONGEST_CURVE, LARGEST_TABLE = 100_000, 2_000
 MOST_ARRAYS = 200
+PICKLED = "it is a pickle, which could run code when loaded; save the results as JSON"
 _BROKEN = (
     ValueError,
     EOFError,
@@ -27,6 +28,7 @@ _BROKEN = (
 )
 
 
+@FileFormat(r"\.np[yz]")
 def read_arrays(folder: Folder, path: Path, into: Document) -> None:
     try:
         if path.suffix.lower() == ".npy":

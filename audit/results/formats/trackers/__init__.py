@@ -1,0 +1,1 @@
+"""What experiment trackers and evaluation harnesses save."""

@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/4d12cff168bc4682901bfa366ddb98cf/artifacts
+end_time: 1798675246176
+entry_point_name: ''
+experiment_id: '349287710509357823'
+lifecycle_stage: active
+run_id: 4d12cff168bc4682901bfa366ddb98cf
+run_name: forest
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798675246145
+status: 3
+tags: []
+user_id: unknown

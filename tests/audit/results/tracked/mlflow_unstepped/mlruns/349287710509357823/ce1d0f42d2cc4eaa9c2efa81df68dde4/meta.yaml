@@ -1,0 +1,14 @@
+artifact_uri: s3://bucket/artifacts/ce1d0f42d2cc4eaa9c2efa81df68dde4/artifacts
+end_time: 1798675246209
+entry_point_name: ''
+experiment_id: '349287710509357823'
+lifecycle_stage: active
+run_id: ce1d0f42d2cc4eaa9c2efa81df68dde4
+run_name: linear
+source_name: ''
+source_type: 4
+source_version: ''
+start_time: 1798675246183
+status: 3
+tags: []
+user_id: unknown

@@ -1,0 +1,9 @@
+artifact_location: s3://bucket/artifacts
+creation_time: 1798675246144
+effective_trace_archival_retention: null
+experiment_id: '349287710509357823'
+last_update_time: 1798675246144
+lifecycle_stage: active
+name: models
+trace_location: null
+workspace: default
