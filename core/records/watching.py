@@ -24,9 +24,7 @@ def read_witness(
     post: Path, root: Path, sources: Mapping[str, Content]
 ) -> tuple[Execution | None, dict[str, Content]]:
     """What executed, and the sources with the essence of each loaded file narrowed to its executed part."""
-    log = post / "events"
-    lines = log.read_text("utf-8", "surrogateescape").split("\n") if log.exists() else []
-    events = [line.split("\t") for line in lines]
+    events = _events(post)
     if not (versions := [event[1] for event in events if event[0] == "python"]):
         return None, dict(sources)
     counts = Counter(event[0] for event in events)
@@ -45,6 +43,17 @@ def read_witness(
         is_complete = is_complete and tree is not None
     packages = {event[1]: event[2] for event in events if event[0] == "package" and len(event) == 3}
     return Execution(versions[-1], dict(sorted(packages.items())), functions, is_complete), narrowed
+
+
+def opened_paths(post: Path) -> list[str]:
+    """The witness notes these only if `post` has a file named `opens`."""
+    return sorted({event[1] for event in _events(post) if event[0] == "opened" and len(event) == 2})
+
+
+def _events(post: Path) -> list[list[str]]:
+    log = post / "events"
+    lines = log.read_text("utf-8", "surrogateescape").split("\n") if log.exists() else []
+    return [line.split("\t") for line in lines]
 
 
 def _entered(events: list[list[str]]) -> dict[str, set[tuple[str, int]]]:

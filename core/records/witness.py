@@ -12,6 +12,9 @@ from types import CodeType, FrameType
 
 _HERE = os.path.dirname(__file__)
 _FREE_TOOL_IDS = (4, 3)
+_OPENING = ("open", "os.listdir", "os.scandir")
+_NOT_DATA = (_HERE, os.path.join(sys.prefix, "lib", ""), os.path.join(sys.base_prefix, "lib", ""))
+_MOST_IN_A_FOLDER = 100
 #: The start of an object holds its reference count and type.
 _OBJECT_HEAD = 2 * (sys.maxsize.bit_length() + 1) // 8
 
@@ -141,11 +144,32 @@ def note_packages() -> None:
             note("package", name, names["__version__"])
 
 
+def note_opens() -> None:
+    """Attempts count too. Of a folder of many files, such as images, a few stand for all."""
+    seen: dict[str, set[str]] = {}
+
+    def on_event(event: str, arguments: "tuple[object, ...]") -> None:
+        if event in _OPENING and isinstance(arguments[0], (str, bytes, os.PathLike)):
+            try:
+                path = os.path.abspath(os.fsdecode(arguments[0]))
+            except (OSError, ValueError, TypeError):
+                return
+            if not (path.startswith(_NOT_DATA) or path.endswith((".py", ".pyc")) or "__pycache__" in path):
+                beside = seen.setdefault(os.path.dirname(path), set())
+                if path not in beside and len(beside) < _MOST_IN_A_FOLDER:
+                    beside.add(path)
+                    note("opened", path)
+
+    sys.addaudithook(on_event)
+
+
 def watch() -> None:
     with open(os.path.join(_HERE, "root"), "rb") as root:
         witness = Witness(os.fsdecode(root.read()))
     note("python", sys.version.split()[0])
     atexit.register(note_packages)
+    if os.path.exists(os.path.join(_HERE, "opens")) and hasattr(sys, "addaudithook"):
+        note_opens()
     is_spawned_worker = "--multiprocessing-fork" in getattr(sys, "argv", ())
     if not witness.monitor() and (is_spawned_worker or not witness.count()):
         witness.trace()
