@@ -1,16 +1,15 @@
 """Hand the scientist that improves a baseline the audit as its gate."""
 
-import tempfile
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from holdsup.api import StrPath, audit_package, check_citations
-from holdsup.audit.options import Progress, no_progress
+from holdsup.audit.options import Judge, Progress, no_progress
 from holdsup.audit.report import Report
 from holdsup.core.errors import HoldsupError
-from holdsup.discovery.improve.manuscript import MAIN
 from holdsup.discovery.improve.outcome import Outcome
+from holdsup.discovery.improve.paper.manuscript import MAIN
 from holdsup.discovery.improve.scientist import improve
 from holdsup.discovery.improve.settings import Gate, Machine, Settings
 from holdsup.reports.risk.modes import mode_of
@@ -22,6 +21,10 @@ def improve_baseline(
     baseline: StrPath,
     out: StrPath,
     *,
+    run: str | None = None,
+    metric: str | None = None,
+    higher_is_better: bool | None = None,
+    protect: Sequence[str] = (),
     ideas: StrPath | None = None,
     only_ideas: bool = False,
     choose: Sequence[str] = (),
@@ -32,6 +35,8 @@ def improve_baseline(
     online: bool = True,
     index: StrPath | None = None,
     model: str | None = None,
+    agent: str | None = None,
+    effort: str | None = None,
     max_cost: float = _USUAL.max_cost,
     python: StrPath | None = None,
     data: Sequence[StrPath] = (),
@@ -44,18 +49,20 @@ def improve_baseline(
 ) -> Outcome:
     """Try to beat a baseline, and write an audited paper on the result to the folder `out`.
 
-    The candidates are those in the folder `ideas`, or else Claude's, within `max_cost` US dollars. The
-    experiments run in a sandbox with the interpreter `python`, read access to `data`, the environment's
-    `variables`, and the `gpu`. Calling it again with the same `out` resumes the run. docs/improve.md
-    describes the baseline's folder and the other arguments.
+    The project is scored by its own command `run`, or else by its `evaluate.py`. The candidates are those in
+    the folder `ideas`, or else come from the shell command `agent`, or from `model` within `max_cost` US
+    dollars. They run in a sandbox with the interpreter `python`, read access to `data`, the environment's
+    `variables`, and the `gpu`. Calling it again with the same `out` resumes. docs/improve.md has the rest.
 
     Raises `HoldsupError` when it cannot run. If the baseline's own code failed, the error has its `output`.
     """
     records = Path(index) if index else None
-    if records and not records.is_file():
-        raise HoldsupError(f"no such index: {records}")
     interpreter, readable = Path(python) if python else None, tuple(map(Path, data))
     settings = Settings(
+        run=run,
+        metric=metric,
+        higher_is_better=higher_is_better,
+        protect=(protect,) if isinstance(protect, str) else tuple(protect),
         ideas=Path(ideas) if ideas else None,
         choose=tuple(choose),
         only_ideas=only_ideas,
@@ -66,6 +73,8 @@ def improve_baseline(
         online=online,
         index=records,
         model=model,
+        agent=agent,
+        effort=effort,
         max_cost=max_cost,
         machine=Machine(
             interpreter, readable, tuple(variables), gpu, float(seconds), float(gibibytes), allow_unconfined
@@ -73,15 +82,18 @@ def improve_baseline(
     )
     gate = Gate(
         audit=partial(audit_package, papers=MAIN),
-        audit_without_waivers=_audit_without_waivers,
-        verify=partial(check_citations, online=online, index=records, lock=True),
+        audit_with_waivers=partial(audit_package, papers=MAIN, trust_author=True),
+        review=lambda package, model: audit_package(package, papers=MAIN, judge=Judge(model=model)),
+        verify=partial(_verify, online=online, index=records),
         mode_of=lambda rule: mode_of(rule).name,
         progress=progress,
     )
     return improve(Path(baseline), Path(out), settings, gate)
 
 
-def _audit_without_waivers(package: Path) -> Report:
-    """Under a configuration from outside, even an empty one, a package has no say in its audit."""
-    with tempfile.NamedTemporaryFile(suffix=".toml") as empty:
-        return audit_package(package, papers=MAIN, config=empty.name)
+def _verify(bibliography: Path, *, online: bool, index: Path | None) -> Report:
+    """An outage costs the paper its unlocked references, and not the run its paper."""
+    try:
+        return check_citations(bibliography, online=online, index=index, lock=True)
+    except HoldsupError:
+        return check_citations(bibliography, online=False, index=index, lock=True)

@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from holdsup.commands.lookup import progress_on_stderr
+from holdsup.commands.models import add_model_flags
 from holdsup.commands.output import FAILED, PASSED, Commands, show
 from holdsup.discovery.improve.settings import Settings
 
@@ -16,25 +17,40 @@ def register(commands: Commands) -> None:
     )
     improve.set_defaults(run=_run)
     add, usual = improve.add_argument, Settings()
-    add(
-        "baseline", metavar="BASELINE", help="a folder with improve.toml, baseline.py, evaluate.py and paper/"
-    )
+    add("baseline", metavar="PROJECT", help="the project's folder, which is never changed")
     add("--out", metavar="DIR", required=True, help="a new folder, or that of a run to resume")
-    add("--ideas", metavar="DIR", help="your own candidates, which need no key (default: ask Claude)")
+    add(
+        "--run",
+        dest="command_line",
+        metavar="COMMAND",
+        help="trains and scores; {seed} and {split} are filled in",
+    )
+    add("--metric", metavar="NAME", help="what that command prints or writes, such as accuracy")
+    direction = improve.add_mutually_exclusive_group().add_argument
+    for flag, value, better in (("--maximize", True, "higher"), ("--minimize", False, "lower")):
+        direction(
+            flag, dest="higher_is_better", action="store_const", const=value, help=f"{better} is better"
+        )
+    add("--protect", metavar="GLOB", action="append", default=[], help="no idea may change this; repeats")
+    add("--ideas", metavar="DIR", help="your own candidates, such as NAME.patch (default: ask the model)")
     add("--only-ideas", action="store_true", help="stop after listing the ideas and their novelty")
     add("--choose", metavar="NAME", action="append", default=[], help="implement this idea; repeats")
-    add("--offline", dest="online", action="store_false", help="open no socket; Claude is only replayed")
+    add(
+        "--offline",
+        dest="online",
+        action="store_false",
+        help="open no socket; a remote model is only replayed",
+    )
     add("--index", metavar="RECORDS", help="local records, for novelty and for verifying the references")
-    add("--model", metavar="ID", help="the Claude model")
     add("--format", choices=("text", "json"), default="text", help="(default: text)")
+    add_model_flags(improve, max_cost=usual.max_cost)
     inside = improve.add_argument_group("what the experiments may use").add_argument
-    inside("--python", metavar="FILE", help="the interpreter (default: BASELINE/.venv's, or else holdsup's)")
+    inside("--python", metavar="FILE", help="the interpreter (default: the project's, or else holdsup's)")
     inside("--data", metavar="DIR", action="append", default=[], help="let them read this; repeats")
     inside("--env", dest="variables", metavar="NAME", action="append", default=[], help="pass in; repeats")
     inside("--gpu", action="store_true", help="pass in the GPU's devices")
     inside("--allow-unconfined", action="store_true", help="run even where no sandbox can hide the labels")
     for group, flag, default, meaning in (
-        (add, "--max-cost", usual.max_cost, "the most to spend on Claude, in US dollars"),
         (add, "--seeds", usual.seeds, "seeds for each variant"),
         (add, "--nodes", usual.nodes, "attempts at a time"),
         (add, "--rounds", usual.rounds, "rounds of improvement"),
@@ -48,12 +64,13 @@ def register(commands: Commands) -> None:
 
 
 def _run(options: argparse.Namespace) -> int:
-    from holdsup.discovery.improve.lab import BaselineError
+    from holdsup.discovery.improve.experiments.measurement import BaselineError
     from holdsup.improving import improve_baseline
 
     arguments = {
         name: value for name, value in vars(options).items() if name not in ("run", "format", "version")
     }
+    arguments["run"] = arguments.pop("command_line")
     try:
         with progress_on_stderr() as progress:
             outcome = improve_baseline(**arguments, progress=progress)

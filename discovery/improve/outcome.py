@@ -4,19 +4,22 @@ import json
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from holdsup.audit.report import Report
+from holdsup.core.errors import HoldsupError
 from holdsup.core.files import write_text
-from holdsup.discovery.improve.attempts import Attempt
-from holdsup.discovery.improve.ideas import Idea
-from holdsup.discovery.improve.method import label_of
+from holdsup.core.stored import rebuild
+from holdsup.discovery.improve.experiments.paired import Interval
+from holdsup.discovery.improve.ideas.method import label_of
+from holdsup.discovery.improve.ideas.novelty import Idea
 from holdsup.discovery.improve.publishing import publish
 from holdsup.discovery.improve.risks import Risk
+from holdsup.discovery.improve.selection.attempt import Attempt
 from holdsup.discovery.improve.settings import WORKINGS
 from holdsup.discovery.improve.summary import Summary
-from holdsup.discovery.improve.wording import fill
+from holdsup.discovery.improve.templating import fill
 
 VERSION = 1
 
@@ -30,12 +33,12 @@ class Tried:
     reason: str
     #: On the validation set: the mean, and the paired difference with its lower and upper limit.
     mean: float | None
-    interval: tuple[float, ...] | None
+    interval: Interval | None
 
     @classmethod
     def of(cls, attempt: Attempt, metric: str) -> "Tried":
         values = attempt.measured.metrics.get(metric)
-        reason = "; ".join(filter(None, (label_of(attempt.overrides), attempt.reason)))
+        reason = "; ".join(filter(None, (label_of(attempt.work.overrides), attempt.reason)))
         mean = statistics.fmean(values) if values else None
         return cls(
             attempt.name, attempt.parent, attempt.commit, attempt.status, reason, mean, attempt.interval
@@ -89,10 +92,35 @@ class Outcome:
 
     def _fill(self, template: str) -> str:
         verdicts = Counter(claim.verdict.value for claim in self.audit.claims) if self.audit else {}
-        return fill(template, run=self, tree=list(self._tree(None, 0)), verdicts=verdicts)
+        return fill(template, run=self, tree=list(self._tree(None, 0)), verdicts=verdicts, spelt=_spelt)
 
     def _tree(self, parent: str | None, depth: int) -> Iterator[tuple[int, Tried]]:
         for attempt in self.attempts:
             if attempt.parent == parent:
                 yield depth, attempt
                 yield from self._tree(attempt.name, depth + 1)
+
+
+def _spelt(interval: Interval) -> str:
+    if interval.lower is None:
+        return f"{interval.difference:+.4g} (no interval, since nothing varied)"
+    return "{:+.4g} (95% interval {:+.4g} to {:+.4g})".format(*interval)
+
+
+def finished_by_version_1(out: Path, wanted: Sequence[str]) -> Outcome | None:
+    """Such a run is kept as it is, unless it is given new ideas. It kept no predictions to compare."""
+    path = out / WORKINGS / "outcome.json"
+    try:
+        stored = json.loads(path.read_bytes()) if path.exists() else {"summary": None}
+        if not (summary := stored["summary"]) or "protections" in summary:
+            return None
+        summary["differences"] = {split: Interval(**each) for split, each in summary["differences"].items()}
+        outcome = rebuild(Outcome, {**stored, "audit": None})
+    except (ValueError, KeyError, TypeError) as error:
+        raise HoldsupError(f"{path} is damaged; delete it, and repeat the command") from error
+    if not {idea.name for idea in outcome.ideas}.issuperset(wanted):
+        return None
+    note = (
+        "An earlier holdsup finished this run, so it is left as it was. Its intervals cover only the seeds."
+    )
+    return replace(outcome, notes=[*outcome.notes, note])

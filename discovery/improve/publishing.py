@@ -8,7 +8,7 @@ from pathlib import Path
 from holdsup.core.errors import HoldsupError
 from holdsup.core.files import write_bytes, write_text
 from holdsup.core.records.contents import sha256
-from holdsup.discovery.improve.baseline import Files
+from holdsup.discovery.improve.project.files import Files
 from holdsup.discovery.improve.settings import WORKINGS
 
 VERSION = 1

@@ -7,16 +7,19 @@ from holdsup.audit.report import Report, Severity
 #: The scientist's own guards, with their failure modes. Any other rule is the audit's, which knows its mode.
 GUARDS = {
     "edited-evaluator": "tampering",
-    "edited-baseline": "tampering",
+    "edited-data": "tampering",
+    "edited-protected-file": "tampering",
     "edited-bibliography": "tampering",
     "write-outside-node": "tampering",
     "forbidden-latex": "tampering",
     "read-outside-node": "leakage",
+    "read-hidden-labels": "leakage",
+    "read-held-out-data": "leakage",
     "idle-component": "method differs from code",
-    "typed-number": "fabricated results",
-    "misplaced-macro": "fabricated results",
-    "unknown-macro": "fabricated results",
-    "unsupported-claim": "fabricated results",
+    "typed-number": "misreported numbers",
+    "misplaced-macro": "misreported numbers",
+    "unknown-macro": "misreported numbers",
+    "unsupported-claim": "misreported numbers",
     "invented-ablation": "fabricated ablations",
     "undone-experiment": "experiments never run",
     "unconfirmed-gain": "invalid gains",
@@ -28,6 +31,8 @@ GUARDS = {
 class Objection:
     rule: str
     message: str
+    #: A reviewer names the failure mode. A rule has its own.
+    mode: str = ""
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.message}"
@@ -44,11 +49,3 @@ class Risk:
 
 def objections_in(report: Report) -> list[Objection]:
     return [Objection(f.rule, f.message) for f in report.findings if f.severity is not Severity.NOTE]
-
-
-def edit_of(path: str) -> str:
-    """The guard that protects one of the baseline's files."""
-    if path.endswith((".bib", ".lock")):
-        return "edited-bibliography"
-    is_scoring = path.endswith(("evaluate.py", "run.py")) or path.startswith(("hidden/", "results/"))
-    return "edited-evaluator" if is_scoring else "edited-baseline"

@@ -7,15 +7,15 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from holdsup.discovery.improve.method import Method, Parameters
-from holdsup.discovery.improve.paired import Interval
+from holdsup.discovery.improve.experiments.paired import Interval
+from holdsup.discovery.improve.ideas.method import Method, Parameters
 
 VERSION = 1
 
 
 class Result(StrEnum):
     IMPROVED = "improved"
-    #: A gain on the validation set, and none on the test set.
+    #: A gain where the method was chosen, and none on the test set or the fresh seeds.
     NOT_CONFIRMED = "not confirmed"
     NO_GAIN = "no gain"
 
@@ -33,6 +33,37 @@ class Experiment:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class OtherAttempt:
+    name: str
+    title: str
+    status: str
+    #: Those that rejected it.
+    rules: Sequence[str]
+    #: Only a sound attempt's results are published.
+    experiment: Experiment | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Protections:
+    """What stood between the ideas and a false result."""
+
+    #: None where predictions were scored apart, against hidden labels.
+    command: str | None = None
+    holds_out: bool = True
+    #: Whether the intervals cover the sampling of examples, as well as the seeds.
+    covers_examples: bool = False
+    sandbox: str = ""
+    #: The user's globs, and the files in which statements that find the metric were protected.
+    files: Sequence[str] = ()
+    scoring_in: Sequence[str] = ()
+    #: Files with test rows that the baseline read while methods were being chosen.
+    exposed: Sequence[str] = ()
+    is_reviewed: bool = False
+    #: The model or agent that had the ideas, if the user did not.
+    author: str = ""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Summary:
     result: Result
     metric: str
@@ -46,6 +77,8 @@ class Summary:
     differences: Mapping[str, Interval]
     #: Experiments that were wanted, and failed or could not be run.
     not_run: Sequence[str]
+    other_attempts: Sequence[OtherAttempt] = ()
+    protections: Protections = Protections()
 
     @property
     def ablations(self) -> list[Experiment]:

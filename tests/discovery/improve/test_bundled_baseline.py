@@ -8,7 +8,7 @@ from holdsup.cli import main
 BASELINE = Path(__file__).parents[3] / "fixtures/baseline"
 
 
-def test_from_ideas_to_an_audited_paper_with_one_command(tmp_path, capsys):
+def test_from_ideas_to_an_audited_paper_with_one_command(tmp_path, capsys, typesets):
     out = tmp_path / "out"
     command = [
         "improve",
@@ -41,10 +41,10 @@ def test_from_ideas_to_an_audited_paper_with_one_command(tmp_path, capsys):
     assert report.passes("warning")
     assert {claim.verdict for claim in report.claims} == {"supported"}
     assert len(report.claims) > 30
-    assert (out / "paper/figures/seeds.png").read_bytes().startswith(b"\x89PNG")
+    assert (out / "paper/results.png").read_bytes().startswith(b"\x89PNG")
     assert (out / "paper/paper.pdf").exists() == bool(shutil.which("pdflatex"))
-    assert len(list((out / ".holdsup/improve/repository/.git/worktrees").iterdir())) == 4
+    assert len(list((out / ".holdsup/improve/repository/refs/heads/node").iterdir())) == 4
 
     # The records are real: a result touched up afterwards is caught.
-    (out / "results/test/proposed/seed_0.json").write_text('{"auroc": 0.999}')
+    (out / "results/test/proposed/seed_5.json").write_text('{"auroc": 0.999}')
     assert "result-edited" in [finding.rule for finding in audit_package(out).findings]

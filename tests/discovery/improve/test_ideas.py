@@ -5,9 +5,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from holdsup.audit.references.services import connection
-from holdsup.discovery.improve.ideas import KNOWN, NO_CLOSE_WORK, UNKNOWN, Idea, chosen, with_novelty
-from holdsup.discovery.improve.notebook import Notebook
+from holdsup.discovery.improve.ideas.novelty import KNOWN, NO_CLOSE_WORK, UNKNOWN, Idea, chosen, with_novelty
 from holdsup.discovery.improve.settings import Settings
+from holdsup.discovery.improve.steps import Steps
 
 IDEAS = [Idea("probes", "Sparse tidal probes", ""), Idea("maps", "Lunar phase maps", "")]
 TITLE = "Reading Tidal Ledgers with Sparse Probes"
@@ -17,7 +17,7 @@ def test_a_local_index_puts_a_published_idea_last(tmp_path):
     record = {"title": TITLE, "author": "A. Author", "year": "2021", "journal": "Tides"}
     (tmp_path / "records.jsonl").write_text(json.dumps(record) + "\n")
     settings = Settings(index=tmp_path / "records.jsonl", online=False, nodes=1)
-    ideas = with_novelty(IDEAS, settings, Notebook(tmp_path))
+    ideas = with_novelty(IDEAS, settings, Steps(tmp_path))
     assert [(idea.novelty, idea.nearest) for idea in ideas] == [(KNOWN, (TITLE,)), (NO_CLOSE_WORK, ())]
     assert [idea.name for idea in chosen(ideas, settings)] == ["maps"]
 
@@ -37,6 +37,6 @@ def test_an_outage_of_the_search_is_not_novelty(tmp_path, monkeypatch, status, e
     with HTTPServer(("127.0.0.1", 0), Search) as server:
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         monkeypatch.setenv("HOLDSUP_SEMANTIC_SCHOLAR_URL", f"http://127.0.0.1:{server.server_port}")
-        ideas = with_novelty(IDEAS, Settings(), Notebook(tmp_path))
+        ideas = with_novelty(IDEAS, Settings(), Steps(tmp_path))
         server.shutdown()
     assert [idea.novelty for idea in ideas] == expected

@@ -1,4 +1,5 @@
 import json
+import shutil
 from importlib.resources import files
 from pathlib import Path
 
@@ -6,35 +7,38 @@ import jsonschema
 import pytest
 
 from holdsup import HoldsupError
-from holdsup.discovery.improve.lab import Measurement
-from holdsup.discovery.improve.notebook import Notebook, open_notebook
+from holdsup.discovery.improve.steps import Steps, open_steps
 
 VERSION_1 = Path(__file__).with_name("version_1")
 
 
-def test_the_steps_of_version_1_are_not_done_again():
-    notebook = Notebook(VERSION_1)
-    assert notebook.once("test-set-opened", pytest.fail)["attempt"] == "nearest_neighbours"
-    assert len(Measurement(**notebook.once("test-baseline", pytest.fail)).metrics["auroc"]) == 5
-
-
-def test_an_outcome_keeps_the_fields_of_version_1(tiny):
+def test_a_finished_run_of_version_1_opens_as_it_is(tiny):
+    shutil.copytree(VERSION_1, tiny.out / ".holdsup/improve")
+    (tiny.out / "paper").mkdir()
+    (tiny.out / "paper/paper.tex").write_text(
+        paper := "\\documentclass{article}\\begin{document}Mine.\\end{document}"
+    )
     old = json.loads((VERSION_1 / "outcome.json").read_text())
-    new = json.loads(tiny.improve({"steep": tiny.method()}).to_json())
-    assert old.keys() <= new.keys()
-    assert old["attempts"][0].keys() <= new["attempts"][0].keys()
+    new = json.loads(tiny.improve({"batch_scaling": tiny.method()}).to_json())
+    for part in ("result", "attempts", "risks", "drafts", "chosen_attempt"):
+        assert new[part] == old[part]
+    assert old["summary"].items() <= new["summary"].items()
+    assert (tiny.out / "paper/paper.tex").read_text() == paper
     schema = files("holdsup.discovery.improve").joinpath("summary.schema.json").read_text()
     jsonschema.validate(old["summary"], json.loads(schema))
+
+    with pytest.raises(HoldsupError, match="has scored the test set for nearest_neighbours"):
+        tiny.improve({"new": tiny.method()})
 
 
 @pytest.mark.parametrize(("text", "words"), [('{"schema_version": 2}', "newer"), ("{", "damaged")])
 def test_a_step_that_cannot_be_read(package, text, words):
     with pytest.raises(HoldsupError, match=words):
-        Notebook(package({"steps/one.json": text})).once("one", pytest.fail)
+        Steps(package({"steps/one.json": text})).once("one", pytest.fail)
 
 
 def test_two_runs_cannot_share_a_folder(tmp_path):
-    with open_notebook(tmp_path), pytest.raises(HoldsupError, match="another run"), open_notebook(tmp_path):
+    with open_steps(tmp_path), pytest.raises(HoldsupError, match="another run"), open_steps(tmp_path):
         pass
 
 

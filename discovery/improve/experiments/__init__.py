@@ -1,0 +1,1 @@
+"""Running a variant in the sandbox, and comparing it with the baseline."""

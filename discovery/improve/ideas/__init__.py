@@ -1,0 +1,1 @@
+"""Where ideas come from, and the changes that they become."""

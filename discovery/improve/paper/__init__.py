@@ -1,0 +1,1 @@
+"""The paper, from the results to the audited package."""

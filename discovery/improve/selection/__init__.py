@@ -1,0 +1,1 @@
+"""From many attempts to one method, with its ablations and its confirmation."""
