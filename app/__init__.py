@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from holdsup.core.errors import HoldsupError
     from holdsup.discovering import discover
     from holdsup.improving import improve_baseline
+    from holdsup.sourcing import list_results, pin_sources, query_source
     from holdsup.validating import Holdout, validate_claims
 
 __all__ = [
@@ -58,13 +59,25 @@ __all__ = [
     "check_citations",
     "discover",
     "improve_baseline",
+    "list_results",
     "load_report",
+    "pin_sources",
+    "query_source",
     "validate_claims",
 ]
 
 
 #: Where those names are, lightest first.
-_HOMES = ("core.errors", "audit.report", "audit.options", "api", "discovering", "validating", "improving")
+_HOMES = (
+    "core.errors",
+    "audit.report",
+    "audit.options",
+    "api",
+    "sourcing",
+    "discovering",
+    "validating",
+    "improving",
+)
 
 
 def __getattr__(name: str) -> object:

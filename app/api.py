@@ -31,6 +31,8 @@ def audit_package(
     results: StrPath | Sequence[StrPath] = (),
     config: StrPath | None = None,
     trust_author: bool = False,
+    sources: StrPath | None = None,
+    require_sources: bool = False,
     baseline: StrPath | Report | None = None,
     strict: bool = False,
     with_text: bool = False,
@@ -61,6 +63,7 @@ def audit_package(
 
     The package's own holdsup.toml, waivers and lock may add to what is checked, but clear no finding unless
     `trust_author`. `config` replaces its holdsup.toml, and is obeyed in full.
+    `sources` replaces its holdsup.sources.toml, and is trusted no more. `require_sources` insists on one.
     `strict` makes an error of any check that could not run. `with_text` fills the report's `blocks`.
 
     Findings that the report `baseline`, or the git revision `since`, already had become notes.
@@ -79,11 +82,11 @@ def audit_package(
     lock: Literal["ignore", "use"] = "ignore" if ignore_lock or (config and not trust_author) else "use"
     python = Path(rerun_python) if rerun_python else None
     replay = Rerun(
-        rerun_tolerance, rerun_seconds, rerun_gibibytes, python, _paths(rerun_data), allow_unconfined
+        rerun_tolerance, rerun_seconds, rerun_gibibytes, python, as_paths(rerun_data), allow_unconfined
     )
     options = Options(
-        _paths(papers),
-        _paths(results),
+        as_paths(papers),
+        as_paths(results),
         Lookup(online, Path(index) if index else None, lock, progress, trusts_lock=trust_author),
         rerun=replay if rerun else None,
         since=since,
@@ -93,6 +96,8 @@ def audit_package(
         relevance_model=relevance_model,
         review=Path(review) if review else None,
         trust_author=trust_author,
+        sources=Path(sources) if sources else None,
+        requires_sources=require_sources,
     )
     with _opened(Path(path)) as (package, left_out), ExitStack() as cleanup:
         root, names = package.parent if package.is_file() else package, [rule.NAME for rule in RULES]
@@ -162,5 +167,5 @@ def _opened(path: Path) -> AbstractContextManager[tuple[Path, tuple[NotChecked, 
     return unpacked(path)
 
 
-def _paths(given: StrPath | Sequence[StrPath]) -> tuple[Path, ...]:
+def as_paths(given: StrPath | Sequence[StrPath]) -> tuple[Path, ...]:
     return (Path(given),) if isinstance(given, str | PathLike) else tuple(map(Path, given))

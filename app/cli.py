@@ -17,6 +17,9 @@ COULD_NOT_RUN, INTERRUPTED = 2, 130
 #: Only the module of the command that is run is imported, which keeps start-up short.
 COMMANDS = {
     "audit": "check a paper against its logged results",
+    "pin": "write down the sources of a paper's numbers, and list those left to fill in",
+    "results": "list what a source can read",
+    "query": "evaluate one source",
     "review": "have a model or a coding agent read the paper against its code",
     "tool": "the reviewer's tools, for a coding agent",
     "mcp": "serve those tools over the Model Context Protocol",

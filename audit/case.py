@@ -11,6 +11,7 @@ from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.mentions import Mention
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.declared.attachment import Attached
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
@@ -21,6 +22,7 @@ from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.report import Claim, Location
 from holdsup.audit.results.collection import Results
 from holdsup.audit.results.index import ResultIndex
+from holdsup.audit.sources.evaluation import Evaluator
 from holdsup.audit.verifier import unsourced, verify_test
 
 
@@ -31,6 +33,8 @@ class Case:
     paper: Paper
     results: Results
     checked: CheckedPaper
+    #: None where the package declares no sources.
+    declared: Attached | None = None
     #: The claims as the rules before this one have left them. Only the engine writes here.
     claims: dict[Location, Claim] = field(default_factory=dict)
 
@@ -75,7 +79,9 @@ class Case:
         if not proposal.source:
             verification = unsourced(proposal.reason, proposal.code, proposal.firmness)
         else:
-            verification = verify_test(proposal.source, proposal.firmness, self.checked.workspace.evaluator)
+            own = self.checked.workspace.evaluator  # Only it may set the paper against itself.
+            evaluator = own if proposal.basis == "found" else Evaluator(own.selector)
+            verification = verify_test(proposal.source, proposal.firmness, evaluator)
         reason = summary if summary and not verification.code else verification.reason
         return as_claim(kind, text.string, text.location, proposal, verification, reason)
 

@@ -22,6 +22,7 @@ NEXT_STEPS = {
     "no-logs": "log the values that it is computed from",
     "too-precise": "log the value with as many digits as the paper gives",
     "no-direction": "say which way the measure is better, under [directions] in holdsup.toml",
+    "skipped": "give it a source in place of the skip",
     "bad-source": "mend the source; `holdsup query` evaluates one",
 }
 

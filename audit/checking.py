@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from holdsup.audit.checked import Checked, CheckedTable
@@ -53,6 +53,8 @@ class PackageEvidence:
     aliases: Mapping[str, Sequence[str]]
     directions: Mapping[str, int]
     not_checked: tuple[NotChecked, ...]
+    #: A paper that is audited with its sources and without them is read only once.
+    proposed: dict[Paper, tuple[Inventory, Workspace, list[NotChecked]]] = field(default_factory=dict)
 
 
 def gather_evidence(
@@ -68,7 +70,10 @@ def gather_evidence(
     )
 
 
-def check_paper(paper: Paper, evidence: PackageEvidence, given: Iterable[Given] = ()) -> CheckedPaper:
+def proposed(paper: Paper, evidence: PackageEvidence) -> tuple[Inventory, Workspace, list[NotChecked]]:
+    """Its numbers, holdsup's own sources for them, and what could not be read."""
+    if paper in evidence.proposed:
+        return evidence.proposed[paper]
     lost: list[NotChecked] = []
 
     def guard(doing: str) -> AbstractContextManager[None]:
@@ -84,6 +89,11 @@ def check_paper(paper: Paper, evidence: PackageEvidence, given: Iterable[Given] 
     )
     work.speaks_of_intervals = any(_INTERVAL.search(source.text) for source in paper.sources)
     propose_numbers(inventory, work, guard)
+    return evidence.proposed.setdefault(paper, (inventory, work, lost))
+
+
+def check_paper(paper: Paper, evidence: PackageEvidence, given: Iterable[Given] = ()) -> CheckedPaper:
+    inventory, work, lost = proposed(paper, evidence)
     checked = {
         claim: verified(claim, work.proposals.get(claim, Proposal()), work) for claim in inventory.numbers
     }

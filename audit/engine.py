@@ -9,8 +9,12 @@ from typing import Protocol
 from holdsup.audit.assembly import assemble_report
 from holdsup.audit.blocks import blocks_of
 from holdsup.audit.case import Case
-from holdsup.audit.checking import Given, PackageEvidence, check_paper, gather_evidence
+from holdsup.audit.checking import Given, PackageEvidence, check_paper, gather_evidence, proposed
 from holdsup.audit.coverage import examined
+from holdsup.audit.declared.attachment import attach
+from holdsup.audit.declared.entries import load_sources
+from holdsup.audit.declared.places import Places
+from holdsup.audit.declared.proposals import declaring
 from holdsup.audit.folder import Folder
 from holdsup.audit.gate.trust import removing_no_fault, with_severities
 from holdsup.audit.gate.waivers import inline_waivers
@@ -39,7 +43,8 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     root, config = path.parent if path.is_file() else path, options.config
     folder, paths, passed_over = _open(path, options)
     documents = [read_paper(folder, paper) for paper in paths]
-    report = removing_no_fault(folder, options, partial(_audit, folder, documents, rules))
+    options = replace(options, declared=load_sources(folder, options.sources))
+    report = removing_no_fault(folder, options, partial(_audit, folder, documents, rules, {}))
     report = replace(
         with_severities(report, options),
         not_checked=(*report.not_checked, *passed_over),
@@ -51,9 +56,10 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         return report
     as_then = replace(
         options,
-        results=tuple(place for place in _results_paths(root, options) if not Folder(root).holds(place)),
+        results=tuple(place for place in results_paths(root, options) if not Folder(root).holds(place)),
         config=replace(config, results=()),
         rerun=None,
+        requires_sources=False,
         since=None,
     )
     return gating_only_new(
@@ -61,6 +67,17 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
         root,
         options.since,
         lambda then, papers: run_audit(then, rules, replace(as_then, papers=papers)),
+    )
+
+
+def open_package(path: Path, options: Options) -> tuple[Folder, list[Paper], PackageEvidence]:
+    """Its papers and their evidence, as an audit reads them."""
+    folder, paths, _ = _open(path, options)
+    papers = [read_paper(folder, paper) for paper in paths]
+    return (
+        folder,
+        papers,
+        gather_evidence(folder, results_paths(folder.root, options), papers, options.config),
     )
 
 
@@ -74,7 +91,7 @@ def _open(path: Path, options: Options) -> tuple[Folder, list[Path], Sequence[No
         raise HoldsupError(f"{config.file} names a paper outside the package: {outside[0]}")
     if options.trusts_config:
         named = named or configured
-    folder = Folder(root, [*_results_paths(root, options), *(paper.parent for paper in named)], named)
+    folder = Folder(root, [*results_paths(root, options), *(paper.parent for paper in named)], named)
     if named:
         return folder, named, ()
     search = find_papers(folder, also=configured)
@@ -83,15 +100,29 @@ def _open(path: Path, options: Options) -> tuple[Folder, list[Path], Sequence[No
     return folder, search.papers(), search.passed_over
 
 
-def _audit(folder: Folder, documents: Sequence[Paper], rules: Sequence[Rule], options: Options) -> Report:
-    evidence = gather_evidence(folder, _results_paths(folder.root, options), documents, options.config)
+def _audit(
+    folder: Folder,
+    documents: Sequence[Paper],
+    rules: Sequence[Rule],
+    gathered: dict[str, PackageEvidence],
+    options: Options,
+) -> Report:
+    if (key := repr(options.config)) not in gathered:
+        gathered.clear()
+        gathered[key] = gather_evidence(
+            folder, results_paths(folder.root, options), documents, options.config
+        )
+    evidence = gathered[key]
     claims: dict[Location, Claim] = {}
     findings: dict[Finding, None] = {}
     skipped, reviewed = dict.fromkeys(evidence.not_checked), Coverage()
     no_claims: list[Skipped] = []
     for paper in documents:
-        checked = check_paper(paper, evidence, _given(paper, evidence, options))
-        case = Case(folder, options, paper, evidence.results, checked)
+        inventory, work, _ = proposed(paper, evidence)
+        declared = attach(options.declared, Places(inventory)) if options.declared else None
+        own = [declaring(declared, work, is_trusted=options.trust_author)] if declared else []
+        checked = check_paper(paper, evidence, (*own, *_given(paper, evidence, options)))
+        case = Case(folder, options, paper, evidence.results, checked, declared)
         skipped |= dict.fromkeys((*paper.not_checked, *case.checked.not_checked))
         case.claims.update({number.number.location: number.claim for number in case.numbers})
         for item in (item for rule in rules for item in _apply(rule, case)):
@@ -131,7 +162,7 @@ def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked | Covera
     return items
 
 
-def _results_paths(root: Path, options: Options) -> list[Path]:
+def results_paths(root: Path, options: Options) -> list[Path]:
     paths = []
     for place in (*options.results, *options.config.results):
         if not (place.exists() or (root / place).exists()):

@@ -9,6 +9,7 @@ from holdsup.audit.report import Report, Severity, Waiver
 from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
+    from holdsup.audit.declared.entries import SourcesFile
     from holdsup.core.model import Model
 
 Progress = Callable[[str], None]
@@ -132,8 +133,12 @@ class Options:
     relevance_model: str | None = None
     #: A review that the caller vouches for.
     review: Path | None = None
-    #: Whether the package's waivers, configuration and lock may open the gate.
+    #: Whether the package's waivers, configuration, sources and lock may open the gate.
     trust_author: bool = False
+    #: A file in place of the package's holdsup.sources.toml; and what the engine read from either.
+    sources: Path | None = None
+    declared: "SourcesFile | None" = None
+    requires_sources: bool = False
 
     @property
     def trusts_config(self) -> bool:

@@ -19,6 +19,8 @@ def register(commands: Commands) -> None:
     add_package_flags(audit)
     add_report_flags(audit)
     add_lookup_flags(audit, online=False)
+    add_sources_flag(audit)
+    audit.add_argument("--require-sources", action="store_true", help="fail without sources, and on any skip")
     audit.add_argument("--strict", action="store_true", help="fail when a check could not run")
     audit.add_argument("--baseline", metavar="REPORT", help="gate only on what this JSON report lacks")
     audit.add_argument("--since", metavar="REV", help="gate only on what is new since this git revision")
@@ -52,8 +54,12 @@ def add_package_flags(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "--trust-author",
         action="store_true",
-        help="let the package's own configuration, waivers and lock open the gate",
+        help="let the package's own configuration, waivers, sources and lock open the gate",
     )
+
+
+def add_sources_flag(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--sources", metavar="FILE", help="(default: PATH/holdsup.sources.toml)")
 
 
 def package_arguments(options: argparse.Namespace) -> dict[str, Any]:
@@ -98,6 +104,8 @@ def _run(options: argparse.Namespace) -> int:
         report = audit_package(
             options.path,
             **package_arguments(options),
+            sources=options.sources,
+            require_sources=options.require_sources,
             baseline=options.baseline,
             strict=options.strict,
             with_text=any(name == "html" for name, _ in destinations(options)),

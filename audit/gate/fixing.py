@@ -45,6 +45,15 @@ def edits(root: Path, fixes: Iterable[Fix]) -> Iterator[Edit]:
             ) from error
 
 
+def appended(path: Path, text: str) -> bytes:
+    """The file with more text at its end, in its own encoding and line endings."""
+    encoding, saved = _as_saved(path) if path.exists() else ("utf-8", "")
+    if encoding == "cp1252":  # It could not hold every word, and TOML is UTF-8 by definition.
+        encoding = "utf-8"
+    text = "\n" * bool(saved and not saved.endswith("\n")) + text
+    return (saved + text.replace("\n", "\r\n" if "\r\n" in saved else "\n")).encode(encoding, "replace")
+
+
 def _as_saved(path: Path) -> tuple[str, str]:
     """The encoding, and the text with its own line endings and any byte order mark."""
     data = path.read_bytes()

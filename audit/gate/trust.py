@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from holdsup.audit.assembly import assemble_report
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
-from holdsup.audit.report import Finding, Location, Report, SetAside, Severity
+from holdsup.audit.report import Finding, Location, Related, Report, SetAside, Severity, Verdict
 
 _REMEDY = "pass --trust-author, or name a configuration with --config"
+#: That holdsup could place no number by itself is what sources are there to mend, and is no fault found.
+_MENDED_BY_SOURCES = "nothing-checked"
 
 
 def without_hints(options: Options) -> tuple[Options, dict[str, str]]:
@@ -24,6 +27,7 @@ def without_hints(options: Options) -> tuple[Options, dict[str, str]]:
 def removing_no_fault(folder: Folder, options: Options, audit: Callable[[Options], Report]) -> Report:
     """Audit with the package's hints, and again without them if it has any. What they would clear stays."""
     bare_options, hints = without_hints(options)
+    audit = partial(_removing_no_error, folder, audit)
     report = audit(options)
     if not hints:
         return report
@@ -51,11 +55,61 @@ def removing_no_fault(folder: Folder, options: Options, audit: Callable[[Options
         findings=merged.findings,
         source_lines=merged.source_lines,
         not_checked=(*report.not_checked, *gaps),
-        set_aside=tuple(
-            SetAside(file, f"its {keys}, as far as they would clear {cleared}", _REMEDY)
-            for file, keys in hints.items()
+        set_aside=(
+            *report.set_aside,
+            *(
+                SetAside(file, f"its {keys}, as far as they would clear {cleared}", _REMEDY)
+                for file, keys in hints.items()
+            ),
         ),
     )
+
+
+def _removing_no_error(folder: Folder, audit: Callable[[Options], Report], options: Options) -> Report:
+    """Audit without the package's sources too. They may settle a doubt, but an error stays."""
+    if not options.declared or options.trust_author:
+        return audit(options)
+    bare, report = audit(replace(options, declared=None, requires_sources=False)), audit(options)
+    errors = (f for f in bare.findings if f.stops("error") and f.rule != _MENDED_BY_SOURCES)
+    kept = [finding for error in errors for finding in _cleared_part(error, bare, report)]
+    if not kept:
+        return report
+    file, places = options.declared.text.name, {place for finding in kept for place in finding.places}
+    remedy = "pass --trust-author, or a --review that confirms them"
+    said = f" (found without {file}, which clears no error unless it is trusted or reviewed)"
+    claims = {claim.location: claim for claim in report.claims}
+    claims |= {
+        claim.location: claim for claim in bare.claims if claim.is_faulted and claim.location in places
+    }
+    findings = (*(replace(finding, message=finding.message + said) for finding in kept), *report.findings)
+    merged = assemble_report(folder, report.papers, report.result_files, claims, findings, ())
+    cleared = ", ".join(dict.fromkeys(finding.rule for finding in kept))
+    return replace(
+        report,
+        claims=merged.claims,
+        findings=merged.findings,
+        source_lines=merged.source_lines,
+        set_aside=(SetAside(file, f"its sources, as far as they would clear {cleared}", remedy),),
+    )
+
+
+def _cleared_part(error: Finding, bare: Report, sourced: Report) -> Iterator[Finding]:
+    """What of an error the sources would clear. It has no fixes, since the two readings differ."""
+    faulted = [claim for claim in bare.claims if claim.is_faulted and claim.location in error.places]
+    faulted = [claim for claim in faulted if claim.verdict is Verdict.CONTRADICTED] or faulted
+    errors = [finding for finding in sourced.findings if finding.stops("error")]
+    if not faulted:
+        if not any(other.rule == error.rule and error.location in other.places for other in errors):
+            yield replace(error, fixes=())
+        return
+    reviewed = [c.location for c in sourced.claims if (c.basis, c.verdict) == ("reviewed", Verdict.SUPPORTED)]
+    still = {claim.location for claim in sourced.claims if claim.is_faulted}
+    still &= {place for finding in errors for place in finding.places}
+    if cleared := [claim for claim in faulted if claim.location not in (*still, *reviewed)]:
+        first, *others = sorted(cleared, key=lambda claim: claim.location != error.location)
+        message = error.message if first.location == error.location else first.reason
+        related = tuple(Related(claim.location, claim.reason) for claim in others)
+        yield Finding(error.rule, error.severity, message, first.location, related, first.evidence)
 
 
 def _is_still_found(finding: Finding, bare: Report, hinted: Report) -> bool:

@@ -107,8 +107,9 @@ def _wildcard(spellings: tuple[str, ...]) -> str:
     """`seed_*.json` for `seed_10.json` and `seed_11.json`."""
     if len(set(spellings)) == 1:
         return spellings[0]
-    start = re.sub(r"\d+$", "", commonprefix(spellings))
-    end = re.sub(r"^\d+", "", commonprefix([spelling[len(start) :][::-1] for spelling in spellings])[::-1])
+    start = re.sub(r"\d+$", "", commonprefix(spellings))  # noqa: RUF071
+    backwards = [spelling[len(start) :][::-1] for spelling in spellings]
+    end = re.sub(r"^\d+", "", commonprefix(backwards)[::-1])  # noqa: RUF071
     if not all(spelling[len(start) : len(spelling) - len(end)].isdecimal() for spelling in spellings):
         start, end = re.sub(r"[^\W_]+$", "", start), re.sub(r"^[^\W_]+", "", end)
     return f"{start}*{end}"

@@ -41,7 +41,7 @@ def _shared_names(left: list[Value], right: list[Value]) -> list[str]:
     """Those that label the values of both sides, and have some level on both."""
     first = left[0]
     fields = (
-        str(key) for scope in first.scopes[:3] for key, level in scope.items() if _labels(str(key), level)
+        str(key) for scope in first.scopes[:3] for key, level in scope.items() if is_a_label(str(key), level)
     )
     shared = []
     for name in dict.fromkeys((*first.names, *fields)):
@@ -51,7 +51,7 @@ def _shared_names(left: list[Value], right: list[Value]) -> list[str]:
     return shared
 
 
-def _labels(name: str, level: object) -> bool:
+def is_a_label(name: str, level: object) -> bool:
     if isinstance(level, str) and as_number(level) is None:
         return len(level) <= 80
     is_named_so = (

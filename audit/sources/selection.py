@@ -30,6 +30,7 @@ Filters = tuple[tuple[str, Literal], ...]
 class Selection:
     """What one `read` or `line` took, and the values of the same files and field that its filters did not."""
 
+    function: str
     files: Literal
     field: Literal
     filters: Filters
@@ -72,7 +73,7 @@ class Selector:
             if absent := [level for level in levels if level not in groups]:
                 raise SourceError(_no_such_level(name, absent[0], groups, taken))
             taken = [value for level in levels for value in groups[level]]
-        return Selection(files, wanted, filters, taken, unfiltered)
+        return Selection(function, files, wanted, filters, taken, unfiltered)
 
     def _gather(self, function: str, globs: tuple[str, ...], patterns: tuple[str, ...]) -> list[Value]:
         files = [file for glob in globs for file in self._files(glob, is_text=function == "line")]
@@ -251,6 +252,7 @@ def _nearest(wanted: str, known: Iterable[str]) -> str:
 
 def _no_such_level(name: str, level: str, groups: Mapping[str, list[Value]], values: list[Value]) -> str:
     if levels := [known for known in groups if known]:
-        return f'no row has {name} = "{level}"{_nearest(level, levels) or "; there are: " + ", ".join(levels[:8])}'
+        advice = _nearest(level, levels) or f"; there are: {', '.join(levels[:8])}"
+        return f'no row has {name} = "{level}"{advice}'
     fields = {str(key) for scope in (values[0].names, *values[0].scopes) for key in scope}
     return f'no row has a field "{name}"{_nearest(name, (key for key in fields if not key.startswith("_")))}'
