@@ -51,7 +51,7 @@ class Checked:
     @property
     def kind(self) -> str:
         """It is "number", "derived", "spread" or "setting"."""
-        kind = self.stated.kind
+        kind = "setting" if self.proposal.is_setting else self.stated.kind
         if kind == "number" and self.proposal.is_computed:
             return "derived"
         return (
@@ -97,7 +97,8 @@ class Checked:
     def reason(self) -> str:
         if not self.is_wrong or not self.proposal.source:
             return self.verification.reason
-        instead = f" ({self.number} is {self.proposal.instead})" if self.proposal.instead else ""
+        other = self.proposal.instead or self.proposal.aside
+        instead = f" ({self.number} is {other})" if other else ""
         return f"{self.stated}; {self.verification.reason}{instead}"
 
     @property

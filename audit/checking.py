@@ -15,6 +15,7 @@ from holdsup.audit.proposers.glossary import Glossary
 from holdsup.audit.proposers.lookup import Finder
 from holdsup.audit.proposers.numbers import propose_numbers
 from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposers.settings.numbers import SettingProposer
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Candidate, NotChecked, Verdict
 from holdsup.audit.results.aliases import find_aliases
@@ -37,6 +38,7 @@ Given = Callable[[Inventory, Mapping[NumberClaim, Checked]], Mapping[NumberClaim
 class CheckedPaper:
     inventory: Inventory
     workspace: Workspace
+    settings: SettingProposer
     #: Every number that is a claim, in the inventory's order.
     numbers: tuple[Checked, ...]
     tables: tuple[CheckedTable, ...]
@@ -89,6 +91,8 @@ def proposed(paper: Paper, evidence: PackageEvidence) -> tuple[Inventory, Worksp
     )
     work.speaks_of_intervals = any(_INTERVAL.search(source.text) for source in paper.sources)
     propose_numbers(inventory, work, guard)
+    with guard("reading the settings"):
+        SettingProposer(work).propose(inventory)
     return evidence.proposed.setdefault(paper, (inventory, work, lost))
 
 
@@ -106,7 +110,7 @@ def check_paper(paper: Paper, evidence: PackageEvidence, given: Iterable[Given] 
         CheckedTable(grid, {c.entry: checked[c] for c in claims if c.entry}, evidence.directions)
         for grid, claims in inventory.by_grid.items()
     )
-    return CheckedPaper(inventory, work, tuple(numbers.values()), tables, tuple(lost))
+    return CheckedPaper(inventory, work, SettingProposer(work), tuple(numbers.values()), tables, tuple(lost))
 
 
 def verified(claim: NumberClaim, proposal: Proposal, work: Workspace) -> Checked:
@@ -114,7 +118,13 @@ def verified(claim: NumberClaim, proposal: Proposal, work: Workspace) -> Checked
         # Only holdsup's own proposers may set the paper against itself.
         evaluator = work.evaluator if proposal.basis == "found" else Evaluator(work.evaluator.selector)
         verification = verify_number(
-            claim.number, claim.unit, proposal.source, proposal.firmness, evaluator, is_size=claim.is_size
+            claim.number,
+            claim.unit,
+            proposal.source,
+            proposal.firmness,
+            evaluator,
+            is_size=claim.is_size,
+            is_setting=proposal.is_setting,
         )
     else:
         verification = unsourced(

@@ -49,9 +49,19 @@ class Verification:
 
 
 def verify_number(
-    number: Number, unit: str, source: str, firmness: Firmness, evaluator: Evaluator, *, is_size: bool = False
+    number: Number,
+    unit: str,
+    source: str,
+    firmness: Firmness,
+    evaluator: Evaluator,
+    *,
+    is_size: bool = False,
+    is_setting: bool = False,
 ) -> Verification:
-    """A value, a bound or a change. One that `is_size`, such as "a drop of 3.4", need not have the sign."""
+    """A value, a bound or a change. One that `is_size`, such as "a drop of 3.4", need not have the sign.
+
+    A round number that `is_setting` was chosen, so 0.001 is not 0.0014 rounded.
+    """
     try:
         evaluation = evaluator.evaluate(source)
         value = evaluation.single
@@ -61,10 +71,14 @@ def verify_number(
         return Verification(Verdict.UNCHECKED, f"its source fails: {error}", "bad-source")
     signs = (1, -1) if is_size and not number.is_signed else (1,)
     factors = scales(number, unit, _name_of(value, evaluation), value.number)
+    if is_setting and not unit:
+        factors = [1.0]
     readings = [(sign * scale * value.number, scale * value.slack) for scale in factors for sign in signs]
     if number.bound:  # The kindest unit would let any share pass under a bound in percent.
         readings = [min(readings, key=lambda reading: _distance(reading[0], number.value))]
     agreeing = [shown for shown, slack in readings if _agrees(number, shown, slack)]
+    if is_setting and number.digits == 1 and not (number.is_approximate or number.bound):
+        agreeing = [shown for shown in agreeing if math.isclose(shown, number.value, rel_tol=1e-6)]
     shown = min(
         agreeing or [shown for shown, _ in readings], key=lambda shown: _distance(shown, number.value)
     )

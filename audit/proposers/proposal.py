@@ -37,6 +37,10 @@ class Proposal:
     #: The result that the source reads, or the operands of what it computes.
     readings: tuple[Reading, ...] = ()
     is_computed: bool = False
+    #: It was chosen and not measured, so it is neither rounded nor given in another unit.
+    is_setting: bool = False
+    #: Where the printed value of a setting is, if the reported runs have another.
+    aside: str = ""
     #: The paper's other numbers that it repeats or is computed from.
     rests_on: tuple[NumberClaim, ...] = ()
     #: With no source: why, and a code for the kind of reason.

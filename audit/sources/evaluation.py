@@ -23,7 +23,7 @@ _OPERATORS: dict[str, Callable[[float, float], float]] = {
     ">=": operator.ge,
     ">": operator.gt,
 }
-_TESTS = RELATIONS | {"all", "any", "rises", "falls"}
+_TESTS = RELATIONS | {"all", "any", "rises", "falls", "calls"}
 #: Summaries that one of the values decides.
 _PICKS = ("min", "max", "first", "last", "all", "any")
 
@@ -69,7 +69,7 @@ class Evaluator:
     def _cached(self, call: Call) -> tuple[list[Value], list[Selection]]:
         if call in self._known:
             return self._known[call]
-        if call.name in ("read", "line"):
+        if call.name in ("read", "line", "setting"):
             _expect(call, operands=0, literals=2, form=f"{call.name}(FILES, FIELD, NAME=LEVEL, ...)")
             selection = self.selector.select(call.name, call.literals[0], call.literals[1], call.options)
             return selection.taken, [selection]
@@ -89,6 +89,9 @@ class Evaluator:
         name = call.name
         if name == "threshold":
             return [Value(call.thresholds[0])]
+        if name == "calls":
+            _expect(call, operands=0, literals=2, form="calls(FILES, NAME)")
+            return [self.selector.calls(*call.literals)]
         if name == "printed":
             return [self._printed(call)]
         if name in functions.SUMMARIES:
@@ -136,7 +139,9 @@ class Evaluator:
 def _expect(
     call: Call, *, operands: int, form: str, literals: int = 0, options: tuple[str, ...] = ()
 ) -> None:
-    has_strange_options = call.name not in ("read", "line") and any(k not in options for k, _ in call.options)
+    has_strange_options = call.name not in ("read", "line", "setting") and any(
+        k not in options for k, _ in call.options
+    )
     if len(call.literals) > literals and operands:
         raise SourceError("a constant is no evidence: every operand must be read from the results")
     if (len(call.operands), len(call.literals)) != (operands, literals) or has_strange_options:

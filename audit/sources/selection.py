@@ -1,4 +1,4 @@
-"""`read` and `line`: the only ways in which a source reaches the package."""
+"""`read`, `line`, `setting` and `calls`: the only ways in which a source reaches the package."""
 
 import re
 from collections import defaultdict
@@ -12,6 +12,7 @@ from pathlib import PurePosixPath
 from holdsup.audit.results.collection import Results
 from holdsup.audit.results.documents import Rows, Run, as_number, as_score, escape, with_spread
 from holdsup.audit.results.logs import is_transcript
+from holdsup.audit.sources.code import PROGRAMS, is_called, no_such_setting, settings_in
 from holdsup.audit.sources.language import Literal, SourceError
 from holdsup.audit.sources.values import Value, as_level
 from holdsup.core.errors import DamagedFileError, UnreadFileError
@@ -76,8 +77,8 @@ class Selector:
         return Selection(function, files, wanted, filters, taken, unfiltered)
 
     def _gather(self, function: str, globs: tuple[str, ...], patterns: tuple[str, ...]) -> list[Value]:
-        files = [file for glob in globs for file in self._files(glob, is_text=function == "line")]
-        find = self._lines if function == "line" else self._fields
+        files = [file for glob in globs for file in self._files(glob, function)]
+        find = {"read": self._fields, "line": self._lines, "setting": self._settings}[function]
         values = list(
             islice((v for f, names in files for p in patterns for v in find(f, p, names)), MOST_VALUES + 1)
         )
@@ -87,7 +88,7 @@ class Selector:
             raise SourceError(self._nothing_in(function, files[0][0], patterns[0]))
         return values
 
-    def _files(self, glob: str, *, is_text: bool) -> list[tuple[str, dict[str, object]]]:
+    def _files(self, glob: str, function: str) -> list[tuple[str, dict[str, object]]]:
         store, glob = self.results.store, glob.removeprefix("./")
         pattern = _pattern(glob, "file")
         names = (
@@ -95,7 +96,14 @@ class Selector:
         )
         if not names:
             raise SourceError(f'no file matches "{glob}"{_nearest(glob, store.readers)}')
-        readable = [name for name in names if self._is_evidence(name, is_text=is_text)]
+        is_code = function in ("setting", "calls")
+        readable = [
+            name
+            for name in names
+            if (name.endswith(PROGRAMS) if is_code else self._is_evidence(name, is_text=function == "line"))
+        ]
+        if not readable and is_code:
+            raise SourceError(f"{names[0]} is no program; read() takes a configuration file")
         if not readable:
             raise SourceError(
                 f"{names[0]} is not a result file: papers, notes, plans and code are no evidence"
@@ -148,7 +156,16 @@ class Selector:
                 own = {name: level for name, level in match.groupdict().items() if name != "_value"}
                 yield Value(value, names | own | {"line": number}, (), file, f"/{number}")
 
+    def _settings(self, file: str, wanted: str, names: dict[str, object]) -> Iterator[Value]:
+        return settings_in(self.results.store.folder, file, wanted, names)
+
+    def calls(self, files: Literal, name: Literal) -> Value:
+        matched = [file for glob in _texts(files) for file, _ in self._files(glob, "calls")]
+        return is_called(self.results.store.folder, matched, str(name))
+
     def _nothing_in(self, function: str, file: str, wanted: str) -> str:
+        if function == "setting":
+            return no_such_setting(self.results.store.folder, file, wanted)
         if function == "line":
             return f'no line of {file} reads "{wanted}"'
         if problem := self.results.store.problems.get(file):

@@ -19,13 +19,15 @@ _FORMS = {
 
 
 def in_words(call: Call) -> str:
-    if call.name in ("read", "line"):
+    if call.name in ("read", "line", "setting"):
         files, field = map(_listed, call.literals)
         where = " and ".join(
             f"{name} is {_listed(level)}" for name, level in call.options if level is not None
         )
         what = f'the number in "{field}"' if call.name == "line" else field or "the value"
         return f"{what} in {files}{f' where {where}' * bool(where)}"
+    if call.name == "calls":
+        return "that {} calls {}".format(*map(_listed, call.literals))
     if call.name == "threshold":
         return _listed(call.literals[0])
     if call.name == "printed":

@@ -6,20 +6,17 @@ from pathlib import PurePosixPath
 
 from holdsup.audit.case import Case
 from holdsup.audit.code.flaws import Flaw
-from holdsup.audit.code.reading import Code
+from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.paper.text import Text
-from holdsup.audit.settings.reported import run_settings
-from holdsup.audit.settings.sources import read_scripts
+from holdsup.audit.proposers.settings.runs import Bearing
 from holdsup.audit.words import tokens_of
 from holdsup.checks.code.citing import is_scratch
 
 
 def reported_scripts(case: Case) -> set[str]:
     """The scripts that lie in a reported run's folder, or are named after it."""
-    return {
-        setting.location.file
-        for setting in run_settings(case.tables, (), case.folder.parsed(read_scripts)).own
-    }
+    names = (module.name for module in case.folder.parsed(read_code).modules)
+    return {name for name in names if case.checked.settings.runs.bearing(name) is Bearing.OWN}
 
 
 def unreported_snapshots(code: Code, reported: set[str]) -> set[str]:

@@ -42,7 +42,12 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             ):
                 claim = _judge(case, sentence, match)
                 wrong += [claim] * (claim.verdict is Verdict.CONTRADICTED)
-                yield claim
+                if (
+                    claim.source
+                    or claim.location not in case.claims
+                    or not case.claims[claim.location].source
+                ):
+                    yield claim  # Where the logs cannot tell, the code's number of seeds stands.
     if wrong:
         yield finding_on(NAME, wrong)
 

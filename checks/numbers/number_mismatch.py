@@ -25,7 +25,7 @@ def check(case: Case) -> Iterator[Finding]:
         for item in first_faults(case)
         if item.proposal.source
         and item.kind in ("number", "setting")
-        and not item.proposal.instead
+        and not (item.proposal.instead or item.proposal.is_setting)
         and not item.verification.is_internal
     )
     return grouped_findings(NAME, case, faults)

@@ -3,10 +3,12 @@
 import ast
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+from holdsup.audit.code.questions.name_uses import spelt_name
 from holdsup.audit.code.questions.names import name_of, words_in
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.code.tracing.values import Kind, Value, Within, only
@@ -16,13 +18,15 @@ from holdsup.audit.report import Location
 from holdsup.core.errors import DamagedFileError
 
 LONGEST_LIST, DEEPEST = 20, 6
-LARGEST_SCRIPT = 1_000_000
-SHELL_SCRIPTS = (".sh", ".sbatch", ".slurm")
-FLAG = re.compile(r"""--([\w-]{1,60})(?:[ =]|["'], ["'])((?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?)(?![\w.])""")
+LARGEST_SCRIPT, MOST_SCRIPTS = 1_000_000, 300
+_SHELL_SCRIPTS, _NOTES = (".sh", ".sbatch", ".slurm"), (".md", ".txt", ".log", ".json", ".py")
+_FLAG = re.compile(r"""--([\w-]{1,60})(?:[ =]|["'], ["'])((?:\d+\.?\d*|\.\d+)(?:[eE]-?\d+)?)(?![\w.])""")
 #: What only shows or declares a value does not put it to use.
 _PASSIVE = PLOTS.keys() | PRINTS | REPORTING | SAVES | {"add_argument", "field"}
 #: Calls that give one of their arguments.
 _WRAPPERS = ("int", "float", "min", "array", "tensor")
+_SIZED_LAYERS = ("Linear", "Dense", "Conv1d", "Conv2d", "LSTM", "GRU", "Embedding")
+_ORDERS = ("Lt", "LtE", "Gt", "GtE")
 _ARITHMETIC = {"Mult": math.prod, "Div": lambda pair: pair[0] / pair[1], "Pow": lambda pair: math.pow(*pair)}
 
 
@@ -37,11 +41,32 @@ class Setting:
     is_default: bool = False
 
 
-def read_settings(folder: Folder) -> tuple[Setting, ...]:
+def read_settings(folder: Folder) -> dict[str, list[Setting]]:
+    """By file."""
     code = folder.parsed(read_code)
     used = ((names, value) for names, value in dict.fromkeys(_uses(code)) if not code.is_trial(value.context))
-    found = [*(each for names, value in used for each in _resolved(value, names)), *_flags(folder)]
-    return tuple(sorted(dict.fromkeys([*found, *_loop_lengths(code)]), key=lambda each: each.location))
+    passed_on = (each for names, value in used for each in _resolved(value, names))
+    found = dict.fromkeys([*passed_on, *_loop_lengths(code), *_flags(folder, _SHELL_SCRIPTS)])
+    by_file: dict[str, list[Setting]] = defaultdict(list)
+    for setting in sorted(found, key=lambda each: (each.location, each.name)):
+        by_file[setting.location.file].append(setting)
+    return dict(by_file)
+
+
+def quoted_flags(folder: Folder) -> list[Setting]:
+    """The flags of commands that notes, logs and scripts quote. They may or may not have run."""
+    return list(_flags(folder, _NOTES))
+
+
+def calls_of(code: Code, name: str) -> set[Location]:
+    """Where code that can run calls a function or a class, or makes one that derives from it."""
+    direct = (*code.calls([name]), *(each.site for each in code.invocations if each.name == name))
+    made = (each for each in code.instances if name in _lineage(each.inputs[0]))
+    return {each.location for each in (*direct, *made) if not code.is_trial(each.context)}
+
+
+def _lineage(made_from: Value) -> list[str]:
+    return [made_from.name, *map(spelt_name, getattr(made_from.node, "bases", ()))]
 
 
 def _uses(code: Code) -> Iterator[tuple[tuple[str, ...], Value]]:
@@ -51,11 +76,14 @@ def _uses(code: Code) -> Iterator[tuple[tuple[str, ...], Value]]:
             continue
         is_named_by_the_call = re.search("seed|dropout", call.name, re.IGNORECASE)
         yield from (((call.name,) if is_named_by_the_call else (), value) for value in call.inputs)
+        yield from ((("width",), size) for size in call.inputs[:2] if call.name in _SIZED_LAYERS)
         yield from (((name,), value) for name, value in (call.keywords or {}).items())
     for invocation in code.invocations:
         yield from (((name,), value) for name, value in invocation.arguments.items() if name != "self")
     for operation in code.operations:
         yield from (((), side) for side in operation.inputs)
+        if operation.name in _ORDERS and (name := spelt_name(operation.inputs[0].node)):
+            yield (f"{name} threshold",), operation.inputs[-1]
         for factor, term in (operation.inputs, operation.inputs[::-1]) if operation.name == "Mult" else ():
             if "loss" in words_in(name := name_of(term)):
                 yield (f"{name} weight",), factor
@@ -123,12 +151,12 @@ def _loop_lengths(code: Code) -> Iterator[Setting]:
             yield Setting("number of seeds", len(over.inputs), over.location, over.context.function)
 
 
-def _flags(folder: Folder) -> Iterator[Setting]:
-    for path in folder.files:
-        if path.suffix in SHELL_SCRIPTS and path.stat().st_size <= LARGEST_SCRIPT:
+def _flags(folder: Folder, suffixes: tuple[str, ...]) -> Iterator[Setting]:
+    for path in [path for path in folder.files if path.suffix in suffixes][:MOST_SCRIPTS]:
+        if path.stat().st_size <= LARGEST_SCRIPT:
             with suppress(DamagedFileError):
                 source = folder.read(path)
-                for flag in FLAG.finditer(source.text):
+                for flag in _FLAG.finditer(source.text):
                     place = source.locate(*flag.span(2))
                     if not source.line(place.line).lstrip().startswith("#"):
                         yield Setting(flag[1].replace("-", "_"), float(flag[2]), place)

@@ -1,5 +1,7 @@
 """The settings that papers and code spell differently but mean alike."""
 
+from functools import cache
+
 from holdsup.audit.words import meaning_of
 
 #: Each concept's spellings, as sets of tokens. The first concept that fits a name is its concept.
@@ -36,7 +38,7 @@ _CONCEPTS = [
 #: `best_epoch` says where a run got to, not how it was set up.
 _OUTCOMES = meaning_of("best current stopped")
 #: A run has few values of these, and they are nearly always written out. So a missing one is a finding.
-FIRM = frozenset({"learning rate", "batch size", "weight decay", "dropout", "momentum", "epochs"})
+ALWAYS_WRITTEN = frozenset({"learning rate", "batch size", "weight decay", "dropout", "momentum", "epochs"})
 OPTIMISERS = ("AdamW", "Adam", "SGD", "RMSprop", "Adagrad", "Adadelta", "Adafactor", "LBFGS", "Lion", "LAMB")
 #: Library classes that make an optimiser themselves, unless told otherwise.
 DEFAULT_OPTIMISERS = {
@@ -45,6 +47,7 @@ DEFAULT_OPTIMISERS = {
 }
 
 
+@cache
 def concept_of(name: str) -> str | None:
     words = meaning_of(name)
     if words & _OUTCOMES and not words & {"rate", "lr"}:
@@ -52,6 +55,7 @@ def concept_of(name: str) -> str | None:
     return next((concept for concept, tokens in _CONCEPTS if tokens <= words), None)
 
 
+@cache
 def qualifiers_of(name: str) -> frozenset[str]:
     """The words of a name beyond those of its concept."""
     concept = concept_of(name)

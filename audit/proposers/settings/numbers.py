@@ -1,0 +1,143 @@
+"""Propose a source for each stated setting, from the configuration or the calls of the reported runs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from holdsup.audit.claims.inventory import Inventory
+from holdsup.audit.code.questions.settings import Setting, quoted_flags, read_settings
+from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposers.settings.concepts import concept_of
+from holdsup.audit.proposers.settings.runs import Bearing, Runs, find_runs
+from holdsup.audit.proposers.settings.statements import Statement, statement_of
+from holdsup.audit.proposers.workspace import Workspace
+from holdsup.audit.results.tables import Result
+from holdsup.audit.sources.language import SourceError, spelt_call
+from holdsup.audit.verifier import Firmness
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Known:
+    """A setting that a run logged, or that its code passes on."""
+
+    name: str
+    value: float
+    file: str
+    bearing: Bearing
+    origin: Result | Setting
+
+    @property
+    def is_logged(self) -> bool:
+        return isinstance(self.origin, Result)
+
+    @property
+    def is_default(self) -> bool:
+        return isinstance(self.origin, Setting) and self.origin.is_default
+
+
+class SettingProposer:
+    def __init__(self, work: Workspace) -> None:
+        self._work, self._folder = work, work.results.store.folder
+        self.runs: Runs = find_runs(work.proposals, work.results.files)
+
+    def propose(self, inventory: Inventory) -> None:
+        """For the numbers that no result explains."""
+        for claim in inventory.numbers if self._by_name else ():
+            is_open = not (claim.owner or self._work.proposals[claim].source)
+            if is_open and (statement := statement_of(claim)) and (proposal := self.proposal(statement)):
+                self._work.proposals[claim] = proposal
+
+    def proposal(self, statement: Statement) -> Proposal | None:
+        alike = [each for name, own in self._by_name.items() if statement.could_be(name) for each in own]
+        named = self.runs.named_in(statement.sentence_words)
+        alike = [replace(k, bearing=Bearing.OWN) if self.runs.owner(k.file) in named else k for k in alike]
+        alike.sort(
+            key=lambda k: (k.bearing, not k.is_logged, k.is_default, not statement.is_certainly(k.name))
+        )
+        equal = [each for each in alike if statement.has_the_value(each.value)]
+        rivals = self._rivals(statement, alike)
+        if support := next((each for each in equal if not _is_overruled(each, rivals)), None):
+            # The run that the sentence names has another value, so it is no help that some other run agrees.
+            of_named = [each for each in rivals if self.runs.owner(each.file) in named]
+            is_anothers = of_named and not any(each in equal for each in of_named)
+            is_doubtful = is_anothers or support.bearing is Bearing.UNREPORTED
+            return self._propose(support, Firmness.WEAK if is_doubtful else Firmness.LIKELY)
+        if not rivals or not self._may_refute(statement, rivals, equal):
+            return None
+        nearest = min(rivals, key=lambda each: abs(each.value - statement.number.value))
+        aside = f"set in {equal[0].file}, which the reported runs do not follow" if equal else ""
+        return self._propose(nearest, Firmness.LIKELY, aside)
+
+    def _rivals(self, statement: Statement, alike: Sequence[Known]) -> list[Known]:
+        """The settings that are certainly of the thing stated, from the files that bear on it most."""
+        certain = [k for k in alike if k.bearing is not Bearing.UNREPORTED and statement.is_certainly(k.name)]
+        return [each for each in certain if each.bearing is certain[0].bearing and each.value]
+
+    def _may_refute(self, statement: Statement, rivals: Sequence[Known], equal: Sequence[Known]) -> bool:
+        if not statement.may_be_refuted or (
+            statement.is_in_a_listing and rivals[0].bearing is not Bearing.OWN
+        ):
+            return False  # Printed code may be an example of use.
+        if "baseline" in statement.sentence_words and self._has_runs_without_settings:
+            return False
+        is_logged = any(rival.is_logged for rival in rivals)
+        if not statement.is_always_written:
+            # Any count may be of something else, unless the same key holds it elsewhere in the package.
+            is_of_the_run = rivals[0].bearing is Bearing.OWN and is_logged
+            return is_of_the_run and any(each.name.lower() == rivals[0].name.lower() for each in equal)
+        return is_logged or not any(
+            statement.has_the_value(flag.value) and concept_of(flag.name) == statement.concept
+            for flag in self._folder.parsed(quoted_flags)
+        )
+
+    def _propose(self, known: Known, firmness: Firmness, aside: str = "") -> Proposal | None:
+        origin = known.origin
+        source = self._work.addresses.of(origin) if isinstance(origin, Result) else self._address(origin)
+        return Proposal(source, firmness, is_setting=True, aside=aside) if source else None
+
+    def _address(self, setting: Setting) -> str:
+        """The shortest, which outlives most edits of the file."""
+        place = setting.location
+        line = ("line", place.line)
+        for filters in ((), (("function", setting.function),), (line,), (line, ("column", place.column))):
+            source = spelt_call("setting", place.file, setting.name, options=filters)
+            with suppress(SourceError):
+                if self._work.evaluator.evaluate(source).single.number == setting.value:
+                    return source
+        return ""
+
+    @cached_property
+    def _has_runs_without_settings(self) -> bool:
+        covered = {self.runs.owner(each.file) for own in self._by_name.values() for each in own}
+        return bool(covered & self.runs.reported) and not covered >= self.runs.reported
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Known]]:
+        # Rows of one file repeat their settings, and the first row speaks for all.
+        distinct: dict[str, dict[tuple[str, float], Known]] = defaultdict(dict)
+        for each in self._known():
+            distinct[each.name].setdefault((each.file, each.value), each)
+        return {name: list(own.values()) for name, own in distinct.items()}
+
+    def _known(self) -> Iterator[Known]:
+        for result in self._work.results.values:
+            if not result.summary and not result.place.spread and result.is_setting:
+                is_own = result.file in self.runs.cited and len(self.runs.cited) == 1
+                bearing = Bearing.OWN if is_own else self.runs.bearing(result.file)
+                yield Known(result.measure, result.value, result.file, bearing, result)
+        for file, settings in self._folder.parsed(read_settings).items():
+            yield from (
+                Known(each.name, each.value, file, self.runs.bearing(file), each) for each in settings
+            )
+
+
+def _is_overruled(known: Known, rivals: Sequence[Known]) -> bool:
+    """A run's script shows all its settings. Its logs show only some, and so speak only for the same name."""
+    if not rivals:
+        return False
+    speaking = [rival for rival in rivals if rival.name.lower() == known.name.lower()]
+    if known.bearing > rivals[0].bearing:
+        return bool(speaking) or known.bearing is Bearing.UNREPORTED or not all(r.is_logged for r in rivals)
+    return known.is_default and any(rival.is_logged and rival.bearing is Bearing.OWN for rival in speaking)

@@ -1,0 +1,80 @@
+"""Which runs a paper reports, and so whose configuration and code speak for it."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum
+from pathlib import PurePosixPath
+
+from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.vocabulary import CONTAINERS
+from holdsup.audit.words import meaning_of, tokens_of
+
+
+class Bearing(IntEnum):
+    """What a file has to do with the reported runs, from most to least."""
+
+    #: It is in a reported run's folder, or is a snapshot named after it: `run_3.py` beside `run_3/`.
+    OWN = 0
+    #: It belongs to no run in particular.
+    SHARED = 1
+    #: It is that of a run beside them, from which the paper takes no number.
+    UNREPORTED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    reported: frozenset[PurePosixPath]
+    unreported: frozenset[PurePosixPath]
+    #: The result files that the paper draws on.
+    cited: frozenset[str]
+    _owners: dict[str, PurePosixPath | None] = field(default_factory=dict)
+
+    def owner(self, file: str) -> PurePosixPath | None:
+        if file not in self._owners:
+            path = PurePosixPath(file)
+            runs = sorted(self.reported | self.unreported, key=lambda run: (-len(run.parts), run))
+            homes = (run for run in runs if path.is_relative_to(run))
+            namesakes = (run for run in runs if tokens_of(path.stem) == tokens_of(run.name))
+            self._owners[file] = next(homes, None) or next(namesakes, None)
+        return self._owners[file]
+
+    def bearing(self, file: str) -> Bearing:
+        owner = self.owner(file)
+        return Bearing.OWN if owner in self.reported else Bearing.UNREPORTED if owner else Bearing.SHARED
+
+    def named_in(self, words: frozenset[str]) -> set[PurePosixPath]:
+        return {run for run in self.reported | self.unreported if meaning_of(run.name) <= words}
+
+
+def find_runs(proposals: Mapping[NumberClaim, Proposal], result_files: Iterable[str]) -> Runs:
+    """A run is reported if most of a row or column comes from it. With no tables, the text decides."""
+    lines: dict[object, Counter[PurePosixPath]] = defaultdict(Counter)
+    cited: set[str] = set()
+    for claim, proposal in proposals.items():
+        for reading in proposal.readings[:1] if proposal.source and claim.kind == "number" else ():
+            files = {origin.file for origin in reading.result.origins()}
+            cited |= files
+            for line in (claim.entry.row, claim.entry.column) if claim.entry else ():
+                lines[line][PurePosixPath(reading.result.file).parent] += 1
+    tabled = {
+        folder
+        for counts in lines.values()
+        for folder, n in counts.items()
+        if 2 * n > counts.total() and (n > 1 or len(lines) < 8)
+    }
+    reported = frozenset(filter(_is_a_run, tabled or _folders(cited)))
+    series = {run.parent for run in reported}
+    others = _folders(result_files) - _folders(cited)
+    return Runs(
+        reported, frozenset(r for r in others if r.parent in series and _is_a_run(r)), frozenset(cited)
+    )
+
+
+def _folders(files: Iterable[str]) -> set[PurePosixPath]:
+    return {PurePosixPath(file).parent for file in files}
+
+
+def _is_a_run(folder: PurePosixPath) -> bool:
+    return not meaning_of(folder.name) <= CONTAINERS
