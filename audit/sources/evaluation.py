@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from holdsup.audit.sources import functions
 from holdsup.audit.sources.alignment import lined_up
 from holdsup.audit.sources.language import RELATIONS, Call, Literal, SourceError, parse
-from holdsup.audit.sources.selection import Selection, Selector
+from holdsup.audit.sources.selection import SELECTORS, Selection, Selector
 from holdsup.audit.sources.values import Value, as_level
 
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
@@ -69,7 +69,7 @@ class Evaluator:
     def _cached(self, call: Call) -> tuple[list[Value], list[Selection]]:
         if call in self._known:
             return self._known[call]
-        if call.name in ("read", "line", "setting"):
+        if call.name in SELECTORS:
             _expect(call, operands=0, literals=2, form=f"{call.name}(FILES, FIELD, NAME=LEVEL, ...)")
             selection = self.selector.select(call.name, call.literals[0], call.literals[1], call.options)
             return selection.taken, [selection]
@@ -139,9 +139,7 @@ class Evaluator:
 def _expect(
     call: Call, *, operands: int, form: str, literals: int = 0, options: tuple[str, ...] = ()
 ) -> None:
-    has_strange_options = call.name not in ("read", "line", "setting") and any(
-        k not in options for k, _ in call.options
-    )
+    has_strange_options = call.name not in SELECTORS and any(k not in options for k, _ in call.options)
     if len(call.literals) > literals and operands:
         raise SourceError("a constant is no evidence: every operand must be read from the results")
     if (len(call.operands), len(call.literals)) != (operands, literals) or has_strange_options:

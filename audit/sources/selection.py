@@ -1,11 +1,11 @@
-"""`read`, `line`, `setting` and `calls`: the only ways in which a source reaches the package."""
+"""The functions by which a source reaches the package: `read`, `line`, `setting`, `calls` and `scored`."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import PurePosixPath
 
@@ -14,10 +14,14 @@ from holdsup.audit.results.documents import Rows, Run, as_number, as_score, esca
 from holdsup.audit.results.logs import is_transcript
 from holdsup.audit.sources.code import PROGRAMS, is_called, no_such_setting, settings_in
 from holdsup.audit.sources.language import Literal, SourceError
+from holdsup.audit.sources.predictions import scores_in
 from holdsup.audit.sources.values import Value, as_level
 from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 MOST_VALUES = 1_000_000
+#: The functions that select values from files.
+SELECTORS = ("read", "line", "setting", "scored")
+_READS_CODE = ("setting", "calls")
 _WILDCARD = re.compile(r"(\*\*/|\*\*|\*|\{[^\W\d]\w*\})")
 _NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d+)?"
 _LOGS = ("", ".log", ".out", ".txt", ".err", ".stdout", ".stderr", ".ipynb", ".csv", ".tsv")
@@ -78,7 +82,12 @@ class Selector:
 
     def _gather(self, function: str, globs: tuple[str, ...], patterns: tuple[str, ...]) -> list[Value]:
         files = [file for glob in globs for file in self._files(glob, function)]
-        find = {"read": self._fields, "line": self._lines, "setting": self._settings}[function]
+        find = {
+            "read": self._fields,
+            "line": self._lines,
+            "setting": partial(settings_in, self.results.store.folder),
+            "scored": partial(scores_in, self.results.store.folder),
+        }[function]
         values = list(
             islice((v for f, names in files for p in patterns for v in find(f, p, names)), MOST_VALUES + 1)
         )
@@ -96,13 +105,8 @@ class Selector:
         )
         if not names:
             raise SourceError(f'no file matches "{glob}"{_nearest(glob, store.readers)}')
-        is_code = function in ("setting", "calls")
-        readable = [
-            name
-            for name in names
-            if (name.endswith(PROGRAMS) if is_code else self._is_evidence(name, is_text=function == "line"))
-        ]
-        if not readable and is_code:
+        readable = [name for name in names if self._is_evidence(name, function)]
+        if not readable and function in _READS_CODE:
             raise SourceError(f"{names[0]} is no program; read() takes a configuration file")
         if not readable:
             raise SourceError(
@@ -110,11 +114,13 @@ class Selector:
             )
         return [(name, {} if name == glob else _captures(pattern, name)) for name in readable]
 
-    def _is_evidence(self, name: str, *, is_text: bool) -> bool:
+    def _is_evidence(self, name: str, function: str) -> bool:
+        if function in _READS_CODE:
+            return name.endswith(PROGRAMS)
         if name in self.papers or name in self.results.not_evidence:
             return False
-        if not is_text:
-            return name in self.results.store.readers
+        if function != "line":
+            return function == "scored" or name in self.results.store.readers
         path = PurePosixPath(name)
         is_own_words = (
             path.suffix in ("", ".txt") and _OWN_WORDS.search(path.stem) and name not in self.results.files
@@ -156,14 +162,13 @@ class Selector:
                 own = {name: level for name, level in match.groupdict().items() if name != "_value"}
                 yield Value(value, names | own | {"line": number}, (), file, f"/{number}")
 
-    def _settings(self, file: str, wanted: str, names: dict[str, object]) -> Iterator[Value]:
-        return settings_in(self.results.store.folder, file, wanted, names)
-
     def calls(self, files: Literal, name: Literal) -> Value:
         matched = [file for glob in _texts(files) for file, _ in self._files(glob, "calls")]
         return is_called(self.results.store.folder, matched, str(name))
 
     def _nothing_in(self, function: str, file: str, wanted: str) -> str:
+        if function == "scored":
+            return f"{file} has no predictions and labels that give {wanted}"
         if function == "setting":
             return no_such_setting(self.results.store.folder, file, wanted)
         if function == "line":

@@ -2,6 +2,7 @@
 
 from holdsup.audit.sources import functions
 from holdsup.audit.sources.language import Call, Literal
+from holdsup.audit.sources.selection import SELECTORS
 from holdsup.audit.sources.values import as_level
 
 MOST_LISTED = 3
@@ -19,7 +20,7 @@ _FORMS = {
 
 
 def in_words(call: Call) -> str:
-    if call.name in ("read", "line", "setting"):
+    if call.name in SELECTORS:
         files, field = map(_listed, call.literals)
         where = " and ".join(
             f"{name} is {_listed(level)}" for name, level in call.options if level is not None

@@ -20,12 +20,16 @@ from math import sqrt
 
 from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked
+from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.provenance.ledger import start_of
 from holdsup.audit.provenance.metrics import NAMES, REGRESSION
 from holdsup.audit.provenance.predictions import Scored, read_predictions, run_words, without_suffix
-from holdsup.audit.report import Claim, Evidence, Finding, NotChecked, Related, Severity, Verdict
+from holdsup.audit.report import Claim, Finding, NotChecked, Related, Severity, Verdict
 from holdsup.audit.results.tables import Result
+from holdsup.audit.sources.predictions import source_of_score
+from holdsup.audit.verifier import Firmness
 from holdsup.audit.words import meaning_of
+from holdsup.checks.grouping import finding_on
 from holdsup.checks.provenance.reliance import affected, overruled, quoting
 
 NAME = "recomputed-metric"
@@ -109,7 +113,13 @@ def _report(case: Case, scored: Scored, wrong: list[tuple[str, Result]]) -> Iter
     )
     numbers = [item for some in quoted.values() for item in some]
     is_shown = bool(numbers) and metric not in REGRESSION | {"auc"}
-    yield from overruled(numbers, Verdict.CONTRADICTED if is_shown else Verdict.UNCHECKED, reason)
+    proposal = Proposal(source_of_score(scored, metric, nearest / scale), Firmness.FIRM)
+    for item in numbers:
+        is_the_value = is_shown and item.kind == "number" and item.results == (result,)
+        if is_the_value:
+            yield replace(case.verified(item.kind, item.number, proposal), reason=reason)
+        else:
+            yield from overruled([item], Verdict.UNSUPPORTED if is_shown else Verdict.UNCHECKED, reason)
     related = (Related(start_of(scored.file), "the predictions and labels"), *affected(numbers[1:]))
     place = numbers[0].number.location if numbers else start_of(result.file)
     yield Finding(
@@ -119,19 +129,16 @@ def _report(case: Case, scored: Scored, wrong: list[tuple[str, Result]]) -> Iter
 
 def _against_the_paper(case: Case, scored: Scored) -> Iterator[Claim | Finding]:
     """The paper may give other runs' values too, so only a lone value can be wrong."""
-    for metric, values in scored.scores.items():
+    for metric in scored.scores:
         stated = [item for item in case.numbers if _states(item, metric)]
-        source = f"the {scored.count} rows of {scored.file}"
         for item in stated:
             scale = 100 if metric not in REGRESSION and item.number.value > 1 else 1
-            value = min((v * scale for v in values), key=lambda v: abs(v - item.number.value))
-            claim = replace(item.claim, evidence=(Evidence(scored.file, f"/*/{metric}", value / scale),))
-            if item.number.admits(value):
-                yield replace(claim, verdict=Verdict.SUPPORTED, reason=f"recomputed from {source}")
+            source = source_of_score(scored, metric, item.number.value / scale)
+            claim = case.verified(item.kind, item.number, Proposal(source, Firmness.LIKELY))
+            if not claim.is_faulted:
+                yield claim
             elif item is stated[0] and len({other.number.value for other in stated}) == 1:
-                reason = f"the paper gives {item.number} for {metric}, but {source} give {value:.4g}"
-                yield replace(claim, verdict=Verdict.UNSUPPORTED, reason=reason)
-                yield Finding(NAME, Severity.WARNING, reason, claim.location, evidence=claim.evidence)
+                yield from (claim, finding_on(NAME, [claim]))
 
 
 def _states(item: Checked, metric: str) -> bool:

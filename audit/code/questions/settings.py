@@ -4,7 +4,7 @@ import ast
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -27,7 +27,11 @@ _PASSIVE = PLOTS.keys() | PRINTS | REPORTING | SAVES | {"add_argument", "field"}
 _WRAPPERS = ("int", "float", "min", "array", "tensor")
 _SIZED_LAYERS = ("Linear", "Dense", "Conv1d", "Conv2d", "LSTM", "GRU", "Embedding")
 _ORDERS = ("Lt", "LtE", "Gt", "GtE")
-_ARITHMETIC = {"Mult": math.prod, "Div": lambda pair: pair[0] / pair[1], "Pow": lambda pair: math.pow(*pair)}
+_ARITHMETIC: dict[str, Callable[[list[float]], float]] = {
+    "Mult": math.prod,
+    "Div": lambda pair: pair[0] / pair[1],
+    "Pow": lambda pair: math.pow(*pair),
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,8 @@ SOURCES = {
         "results/gated/train.py": "opt = AdamW(model.parameters(), lr=3e-3)\nload(batch_size=64)\n"
     },
     "option defaults": {
-        "train.py": 'import argparse\np = argparse.ArgumentParser()\np.add_argument("--lr", default=3e-3)\np.add_argument("--batch-size", default=64)\n'
+        "train.py": "import argparse\np = argparse.ArgumentParser()\n"
+        'p.add_argument("--lr", default=3e-3)\np.add_argument("--batch-size", default=64)\n'
         "args = p.parse_args()\nfit(args.lr, args.batch_size)\n"
     },
     "a shell script": {"run.sh": "python train.py --lr 3e-3 --batch-size=64\n"},
