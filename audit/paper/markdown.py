@@ -17,8 +17,12 @@ from holdsup.audit.paper.figures import find_figure
 from holdsup.audit.paper.markdown_inline import IMAGE, render_inline
 from holdsup.audit.paper.text import Text, verbatim
 from holdsup.audit.report import NotChecked
+from holdsup.core.errors import DamagedFileError
 from holdsup.core.files import without_fence
 
+LONGEST_TEXT = 2**20
+#: Embedded images, and the blanks that stand for a notebook's code and outputs.
+_NOT_TEXT = re.compile(r";base64,[\w+/=]+|\s\s+")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?:[\w-]+:.*\n)(?:.*\n)*?(?:---|\.\.\.)[ \t]*\n")
 _ABSTRACT_FIELD = re.compile(r"^abstract:[ \t]*(?:[|>][+-]?)?(.*(?:\n[ \t].*|\n(?=\n))*)", re.MULTILINE)
 _LINE_MARKER = re.compile(r"[ \t>]*(?:(?:[-*+]|\d+[.)]|#+)[ \t]+)*")
@@ -35,6 +39,10 @@ def read_markdown(folder: Folder, path: Path) -> Paper:
 
 
 def read_markdown_text(folder: Folder, saved: Source) -> Paper:
+    if len(saved.text) - sum(m.end() - m.start() for m in _NOT_TEXT.finditer(saved.text)) > LONGEST_TEXT:
+        raise DamagedFileError(
+            f"its text is over {LONGEST_TEXT >> 20} MiB; move data and transcripts out of it"
+        )
     # Word processors leave no-break spaces after "#" and "-", where the parser would not take them.
     source = replace(saved, text=without_fence(saved.text).replace("\u00a0", " "))
     blocks = _Blocks(source)

@@ -9,11 +9,13 @@ from pathlib import Path
 
 from holdsup.audit.folder import MOST_FILES, Folder, Source
 from holdsup.audit.own_output import is_discovery_run, is_own_output
-from holdsup.audit.paper.document import Paper
+from holdsup.audit.paper.document import Cell, Paper, Passage
 from holdsup.audit.paper.roles import Role, numbers_in, role_by_name, role_of
 from holdsup.audit.report import NotChecked
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
+#: Restatements are sought among all pairs of a paper's numbers.
+MOST_NUMBERS = 10_000
 _LATEX = (".tex", ".ltx")
 _MARKDOWN = (".md", ".markdown")
 _QUARTO = (".qmd", ".rmd")
@@ -236,6 +238,9 @@ def read_paper(folder: Folder, path: Path) -> Paper:
         paper = read(folder, path)
         if not any(source.text.strip() for source in paper.sources):
             raise DamagedFileError("it has no Markdown cells" if path.suffix == ".ipynb" else "it is empty")
+        parts: list[Passage | Cell] = [c for table in paper.tables for row in table.rows for c in row.cells]
+        if sum(numbers_in(part.text.string) for part in (*paper.passages, *parts)) > MOST_NUMBERS:
+            raise DamagedFileError(f"it prints over {MOST_NUMBERS:,} results; move raw data to a result file")
     except DamagedFileError as error:
         raise HoldsupError(f"cannot read the paper {folder.name_of(path)}: {error}") from error
     return paper

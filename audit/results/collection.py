@@ -95,7 +95,7 @@ def read_results(folder: Folder, elsewhere: Sequence[Path] = ()) -> Results:
         except DamagedFileError as error:
             store.problems[document.file] = error
         failures += table.failures
-        unsearched += [document.file] * table.is_full
+        unsearched += [document.file] * (table.is_full or table.has_too_many_keys)
         if _holds_results(table, document, store):
             kept[document.file] = table.results
             count += len(table.results)

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import PurePosixPath
 
 from holdsup.audit.results.documents import Row, Run, as_number
@@ -13,6 +14,7 @@ from holdsup.audit.vocabulary import CONFIGURATIONS, CONTAINERS, NAMING_KEYS, RE
 from holdsup.audit.words import meaning_of, number_token
 
 _LAST_NUMBER = re.compile(r"(.*?)[_-]s?(\d{1,9})")
+_MOST_SETTINGS = 1_000
 _USUAL_FIRST_SEEDS = frozenset({0, 42})
 #: Fields that differ between repeats without making them different runs.
 _OF_ONE_RUN = meaning_of("name id uuid dir path output date time timestamp host device gpu version")
@@ -43,7 +45,7 @@ class RunSummary:
 
 def settings_in(data: Mapping[str, object], *, every: bool = False) -> Iterator[tuple[str, str | float]]:
     """The fields that name a run or give its settings."""
-    for key, value in data.items():
+    for key, value in islice(data.items(), _MOST_SETTINGS):
         meaning = meaning_of(str(key))
         if isinstance(value, Mapping):
             if meaning and meaning <= CONFIGURATIONS and not every:

@@ -27,6 +27,8 @@ from holdsup.core.errors import DamagedFileError
 #: Past these, only summaries are listed. A source still reaches every value.
 LONGEST_LIST, MOST_OBSERVED, MOST_IN_A_FILE = 40, 2_000, 20_000
 MOST_GROUPS = 400
+#: An object with more keys is a table of samples by their ids. Only its first are searched.
+MOST_KEYS = 2_000
 DEEPEST = 40
 
 _OUTCOMES = meaning_of("correct pass passed success succeeded solved match matched failed")
@@ -42,6 +44,7 @@ class Tabulator:
     has_outcomes: bool = False
     #: How many results the file may have.
     room: int = MOST_IN_A_FILE
+    has_too_many_keys: bool = False
 
     @property
     def is_full(self) -> bool:
@@ -84,10 +87,10 @@ class Tabulator:
         if not skipped and (hints := hints_in(dict(islice(data.items(), 60)))):
             place = place._replace(hints=tuple(dict.fromkeys((*place.hints, *hints))))
         rarity, axes = math.log(len(data)), None
+        self.has_too_many_keys |= len(data) > MOST_KEYS
+        items = islice(data.items(), MOST_KEYS)
         # Single values come first, so that a file's summary is not lost behind its raw data.
-        for key, value in (
-            sorted(data.items(), key=lambda item: _size(item[1])) if len(data) < 60 else data.items()
-        ):
+        for key, value in sorted(items, key=lambda item: _size(item[1])) if len(data) < 60 else items:
             if key in skipped or self.is_full:
                 continue
             name = str(key)

@@ -140,3 +140,24 @@ def test_a_write_that_fails_halfway_leaves_the_earlier_report(package, tmp_path,
     arguments = ["audit", package(SOUND), "--offline", "--format=json", "--output", output]
     done = subprocess.run([sys.executable, "-BP", "-c", limited, *arguments], capture_output=True)
     assert (done.returncode, output.read_text()) == (status, "earlier")
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [("Many words. " * 100_000, "over 1 MiB"), ("It was 0.5. " * 10_001, "over 10,000 results")],
+    ids=["text", "numbers"],
+)
+def test_a_paper_past_a_limit_is_refused_with_the_limit(package, text, reason):
+    with pytest.raises(HoldsupError, match=reason):
+        audit_package(package(SOUND | {"paper.md": text}))
+
+
+def test_an_embedded_image_does_not_count_as_text(audit):
+    paper = f"{SOUND['paper.md']}\n\n[plot]: <data:image/png;base64,{'A' * 2**20}>"
+    assert audit(SOUND | {"paper.md": paper}).verdicts("0.912") == ["supported"]
+
+
+def test_a_table_of_samples_by_id_is_searched_in_part_and_listed(audit):
+    audited = audit(SOUND | {"scores.json": {f"sample_{n}": n / 7 for n in range(2_001)}})
+    assert audited.verdicts("0.912") == ["supported"]
+    assert any(i.subject == "scores.json" and "limit" in i.reason for i in audited.report.not_checked)
