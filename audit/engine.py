@@ -12,11 +12,11 @@ from holdsup.audit.case import Case
 from holdsup.audit.checking import Given, PackageEvidence, check_paper, gather_evidence, proposed
 from holdsup.audit.coverage import examined
 from holdsup.audit.declared.attachment import attach
-from holdsup.audit.declared.entries import load_sources
+from holdsup.audit.declared.entries import SourcesFile, load_sources
 from holdsup.audit.declared.places import Places
 from holdsup.audit.declared.proposals import declaring
 from holdsup.audit.folder import Folder
-from holdsup.audit.gate.trust import removing_no_fault, with_severities
+from holdsup.audit.gate.trust import removing_no_error, removing_no_fault, with_severities
 from holdsup.audit.gate.waivers import inline_waivers
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
@@ -43,8 +43,8 @@ def run_audit(path: Path, rules: Sequence[Rule], options: Options) -> Report:
     root, config = path.parent if path.is_file() else path, options.config
     folder, paths, passed_over = _open(path, options)
     documents = [read_paper(folder, paper) for paper in paths]
-    options = replace(options, declared=load_sources(folder, options.sources))
-    report = removing_no_fault(folder, options, partial(_audit, folder, documents, rules, {}))
+    sources, audit = load_sources(folder, options.sources), partial(_audit, folder, documents, rules, {})
+    report = removing_no_fault(folder, options, partial(removing_no_error, folder, audit, sources))
     report = replace(
         with_severities(report, options),
         not_checked=(*report.not_checked, *passed_over),
@@ -105,6 +105,7 @@ def _audit(
     documents: Sequence[Paper],
     rules: Sequence[Rule],
     gathered: dict[str, PackageEvidence],
+    sources: SourcesFile | None,
     options: Options,
 ) -> Report:
     if (key := repr(options.config)) not in gathered:
@@ -119,7 +120,7 @@ def _audit(
     no_claims: list[Skipped] = []
     for paper in documents:
         inventory, work, _ = proposed(paper, evidence)
-        declared = attach(options.declared, Places(inventory)) if options.declared else None
+        declared = attach(sources, Places(inventory)) if sources else None
         own = [declaring(declared, work, is_trusted=options.trust_author)] if declared else []
         checked = check_paper(paper, evidence, (*own, *_given(paper, evidence, options)))
         case = Case(folder, options, paper, evidence.results, checked, declared)

@@ -9,7 +9,6 @@ from holdsup.audit.report import Report, Severity, Waiver
 from holdsup.core.errors import HoldsupError
 
 if TYPE_CHECKING:
-    from holdsup.audit.declared.entries import SourcesFile
     from holdsup.core.model import Model
 
 Progress = Callable[[str], None]
@@ -135,9 +134,8 @@ class Options:
     review: Path | None = None
     #: Whether the package's waivers, configuration, sources and lock may open the gate.
     trust_author: bool = False
-    #: A file in place of the package's holdsup.sources.toml; and what the engine read from either.
+    #: A file in place of the package's holdsup.sources.toml.
     sources: Path | None = None
-    declared: "SourcesFile | None" = None
     requires_sources: bool = False
 
     @property

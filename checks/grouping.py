@@ -92,10 +92,14 @@ def _following(case: Case, faults: Sequence[Checked]) -> Iterator[Checked]:
 def _fixes(case: Case, faults: Sequence[Checked]) -> Iterator[Fix]:
     """A misplaced number has none: it may be its label that is wrong."""
     certain = [fault for fault in faults if _is_certain(fault, first_faults(case))]
-    for item in (*certain, *_following(case, certain)):
+    declared = [item for item in (*faults, *_following(case, faults)) if item.proposal.basis == "declared"]
+    for item in dict.fromkeys((*certain, *_following(case, certain), *declared)):
         place = item.number.location
         written = place.text_in(case.folder.line(place.file, place.line))
-        if item.expected is not None and (replacement := respelt(written, item.expected)):
+        # Which bound to state is the author's choice.
+        if item.expected is None or item.number.bound in ("above", "below"):
+            continue
+        if replacement := respelt(written, item.expected, may_lose_its_sign=item in declared):
             yield Fix(place, replacement)
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 
 from holdsup.audit.assembly import assemble_report
+from holdsup.audit.declared.entries import SourcesFile
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.report import Finding, Location, Related, Report, SetAside, Severity, Verdict
@@ -27,7 +27,6 @@ def without_hints(options: Options) -> tuple[Options, dict[str, str]]:
 def removing_no_fault(folder: Folder, options: Options, audit: Callable[[Options], Report]) -> Report:
     """Audit with the package's hints, and again without them if it has any. What they would clear stays."""
     bare_options, hints = without_hints(options)
-    audit = partial(_removing_no_error, folder, audit)
     report = audit(options)
     if not hints:
         return report
@@ -65,16 +64,21 @@ def removing_no_fault(folder: Folder, options: Options, audit: Callable[[Options
     )
 
 
-def _removing_no_error(folder: Folder, audit: Callable[[Options], Report], options: Options) -> Report:
+def removing_no_error(
+    folder: Folder,
+    audit: Callable[[SourcesFile | None, Options], Report],
+    sources: SourcesFile | None,
+    options: Options,
+) -> Report:
     """Audit without the package's sources too. They may settle a doubt, but an error stays."""
-    if not options.declared or options.trust_author:
-        return audit(options)
-    bare, report = audit(replace(options, declared=None, requires_sources=False)), audit(options)
+    if not sources or options.trust_author:
+        return audit(sources, options)
+    bare, report = audit(None, replace(options, requires_sources=False)), audit(sources, options)
     errors = (f for f in bare.findings if f.stops("error") and f.rule != _MENDED_BY_SOURCES)
     kept = [finding for error in errors for finding in _cleared_part(error, bare, report)]
     if not kept:
         return report
-    file, places = options.declared.text.name, {place for finding in kept for place in finding.places}
+    file, places = sources.text.name, {place for finding in kept for place in finding.places}
     remedy = "pass --trust-author, or a --review that confirms them"
     said = f" (found without {file}, which clears no error unless it is trusted or reviewed)"
     claims = {claim.location: claim for claim in report.claims}
