@@ -1,10 +1,10 @@
-"""Different variants have exactly the same results.
+"""Different variants, or different data sets, have exactly the same results.
 
 Example: {"full": 0.81234, "no_gate": 0.81234, "no_mix": 0.81234}, and the paper says that each part helps.
 
 Runs that differ do not agree to many digits. Usually the switch between the variants does nothing, or one
-result was copied. Results at a floor or ceiling (0, 1, chance) are not counted. If the paper points the
-equality out, the finding is a note.
+result was copied. So it is with two tables on different things that agree in every cell. Results at a floor
+or ceiling (0, 1, chance) are not counted. If the paper points the equality out, the finding is a note.
 
 Remedy: check that each variant's setting reaches the code, and run it again.
 """
@@ -12,6 +12,7 @@ Remedy: check that each variant's setting reaches the code, and run it again.
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
 from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked, CheckedTable
@@ -39,6 +40,11 @@ _EACH_HELPS = re.compile(
 
 def check(case: Case) -> Iterator[Claim | Finding]:
     severity = Severity.NOTE if case.says(_ADMITTED) else Severity.WARNING
+    for first, second in combinations(case.tables, 2):
+        if _are_twins(first, second):
+            place, original = (next(iter(table.values)).number.location for table in (second, first))
+            message = f"every value of {second.grid.table.name} is that of {first.grid.table.name}"
+            yield Finding(NAME, severity, message, place, (Related(original, "the first table"),))
     twins = _identical_ablations(case)
     praise = [
         sentence.text.cut(*match.span())
@@ -66,6 +72,21 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 f'in {table.grid.table.name}, "{groups[0][1]}" {_same_as(groups[0][0]).removeprefix("it ")}'
             )
             yield Finding(NAME, severity, message, groups[0][1].location, related[1:])
+
+
+def _are_twins(first: CheckedTable, second: CheckedTable) -> bool:
+    """An appendix may repeat a table, so they must come from different logs, or be titled as counterparts."""
+    numbers, others = ([entry.number for entry in table.values] for table in (first, second))
+    if [n.value for n in numbers] != [n.value for n in others] or len(
+        {n.value for n in numbers if n.digits > 2}
+    ) < 4:
+        return False
+    files = [{r.file for cell in table.values.values() for r in cell.results} for table in (first, second)]
+    own, other = ({w for w in meaning_of(t.grid.caption) if not w.isdigit()} for t in (first, second))
+    are_counterparts = 0 < len(own - other) <= 2 and 0 < len(other - own) <= 2 and len(own & other) > 1
+    return are_counterparts or (
+        all(files) and files[0].isdisjoint(files[1]) and bool(own - other) and bool(other - own)
+    )
 
 
 def _same_as(label: Text) -> str:

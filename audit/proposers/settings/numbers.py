@@ -1,5 +1,6 @@
 """Propose a source for each stated setting, from the configuration or the calls of the reported runs."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -13,9 +14,14 @@ from holdsup.audit.proposers.settings.concepts import concept_of
 from holdsup.audit.proposers.settings.runs import Bearing, Runs, find_runs
 from holdsup.audit.proposers.settings.statements import Statement, statement_of
 from holdsup.audit.proposers.workspace import Workspace
+from holdsup.audit.results.naming import names_a_setting
 from holdsup.audit.results.tables import Result
 from holdsup.audit.sources.language import SourceError, spelt_call
 from holdsup.audit.verifier import Firmness
+from holdsup.audit.vocabulary import STEPS
+
+LOG_START = 3000
+_ECHO = re.compile(r"\b([A-Za-z]\w{0,40})=\.?\d")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,11 +32,12 @@ class Known:
     value: float
     file: str
     bearing: Bearing
-    origin: Result | Setting
+    #: What a log prints as `name=value` has its source here.
+    origin: Result | Setting | str
 
     @property
     def is_logged(self) -> bool:
-        return isinstance(self.origin, Result)
+        return not isinstance(self.origin, Setting)
 
     @property
     def is_default(self) -> bool:
@@ -94,7 +101,9 @@ class SettingProposer:
 
     def _propose(self, known: Known, firmness: Firmness, aside: str = "") -> Proposal | None:
         origin = known.origin
-        source = self._work.addresses.of(origin) if isinstance(origin, Result) else self._address(origin)
+        if isinstance(origin, Setting):
+            origin = self._address(origin)
+        source = self._work.addresses.of(origin) if isinstance(origin, Result) else origin
         return Proposal(source, firmness, is_setting=True, aside=aside) if source else None
 
     def _address(self, setting: Setting) -> str:
@@ -124,13 +133,23 @@ class SettingProposer:
     def _known(self) -> Iterator[Known]:
         for result in self._work.results.values:
             if not result.summary and not result.place.spread and result.is_setting:
-                is_own = result.file in self.runs.cited and len(self.runs.cited) == 1
-                bearing = Bearing.OWN if is_own else self.runs.bearing(result.file)
-                yield Known(result.measure, result.value, result.file, bearing, result)
+                yield Known(result.measure, result.value, result.file, self.runs.bearing(result.file), result)
+        for file in self._work.results.files:
+            if file.endswith((".log", ".out")) and self.runs.bearing(file) is Bearing.OWN:
+                yield from self._echoed(file)
         for file, settings in self._folder.parsed(read_settings).items():
             yield from (
                 Known(each.name, each.value, file, self.runs.bearing(file), each) for each in settings
             )
+
+    def _echoed(self, file: str) -> Iterator[Known]:
+        """The settings that a log starts with. One that changes on the way, such as `epoch=3`, is none."""
+        for name in dict.fromkeys(_ECHO.findall(self._work.results.store.text(file), 0, LOG_START)):
+            source = spelt_call("line", file, f"{name}={{}}")
+            with suppress(SourceError):
+                if names_a_setting(name) and name.lower() not in STEPS:
+                    value = self._work.evaluator.evaluate(source).single.number
+                    yield Known(name, value, file, Bearing.OWN, source)
 
 
 def _is_overruled(known: Known, rivals: Sequence[Known]) -> bool:

@@ -42,7 +42,9 @@ class Runs:
 
     def bearing(self, file: str) -> Bearing:
         owner = self.owner(file)
-        return Bearing.OWN if owner in self.reported else Bearing.UNREPORTED if owner else Bearing.SHARED
+        if owner in self.reported or self.cited == {file}:
+            return Bearing.OWN
+        return Bearing.UNREPORTED if owner else Bearing.SHARED
 
     def named_in(self, words: frozenset[str]) -> set[PurePosixPath]:
         return {run for run in self.reported | self.unreported if meaning_of(run.name) <= words}

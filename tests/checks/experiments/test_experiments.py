@@ -131,3 +131,17 @@ def test_a_failure_in_another_experiment_does_not_condemn_a_row(study):
     files = {"pilot/forest/out.json": {"error": "out of memory"}}
     table = "| Method | Hours |\n|---|---|\n| Forest | 3.25 |\n| Gated | 5.75 |"
     assert study(f"## Cost\n\n{table}", files=files).findings("failed-run") == []
+
+
+@pytest.mark.parametrize(
+    ("caption", "last", "found"),
+    [
+        ("Errors on the rural roads", 0.389, 1),
+        ("Errors on the rural roads", 0.402, 0),
+        ("The same again", 0.389, 0),
+    ],
+)
+def test_tables_on_different_data_that_agree_in_every_cell(audit, caption, last, found):
+    table = "## {}\n\n| Model | MAE | RMSE |\n|-|-|-|\n| Mean | 0.612 | 0.774 |\n| Forest | 0.271 | {} |\n\n"
+    paper = table.format("Errors on the urban roads", 0.389) + table.format(caption, last)
+    assert len(audit({"paper.md": paper}).findings("identical-results")) == found

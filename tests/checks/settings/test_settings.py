@@ -180,3 +180,10 @@ def test_an_unreported_run_does_not_speak_for_the_reported_one(audit, says, conf
 def test_a_run_that_the_sentence_names_speaks_for_itself(audit):
     paper = "The trial had 640 prompts. The final run has a recall of 0.8125."
     assert audit({"paper.md": paper, **drifted("num_prompts: 320")}).verdicts("640") == ["supported"]
+
+
+@pytest.mark.parametrize(("logged", "verdict"), [(4, "unsupported"), (12, "supported")])
+def test_the_log_of_an_earlier_model(audit, logged, verdict):
+    files = {"run.py": "fit(num_heads=12)", "run.log": f"Namespace(num_heads={logged})\ntest_recall: 0.8125"}
+    paper = "The encoder has 12 heads. Its test recall is 0.8125."
+    assert audit({"paper.md": paper, **files}).verdicts("12") == [verdict]
