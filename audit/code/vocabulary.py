@@ -188,7 +188,7 @@ SKETCHES = _words("illustration illustrative schematic concept conceptual exampl
 #: A function or variable so named is a control, which is meant to be random.
 CONTROLS = _words("random rand chance control null shuffl shuffle permut permutation permute bootstrap boot")
 #: Words in the path of a script that was only tried out, as they are spelt.
-SCRATCH = _words("dryrun smoke debug scratch pilot deprecated obsolete archive archived")
+SCRATCH = _words("dryrun smoke debug scratch pilot deprecated obsolete archive archived iter attempt")
 #: Words in the name of a file that holds results.
 RESULT_FILES = _words("result metric evaluation summary score report ablation")
 

@@ -47,7 +47,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 f"the paper says that it used {technique.name}, of which the reported runs' code has no trace"
             )
             related = [Related(place.location, "it is said here too") for place in places[1:]]
-            related += [Related(call.location, "the model is trained here") for call in loops[:1]]
+            is_of_training = not re.search("test|correlation", technique.name)
+            related += [Related(call.location, "the model is trained here") for call in loops[:is_of_training]]
             yield Finding(NAME, Severity.WARNING, reason, places[0].location, tuple(related))
             yield from (
                 Claim("method", each.string, each.location, Verdict.UNSUPPORTED, reason) for each in places

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from holdsup.audit.code.flaws import Flaw, sample_of
 from holdsup.audit.code.questions.data_flow import unconverted
-from holdsup.audit.code.questions.names import is_quality
+from holdsup.audit.code.questions.names import component_words, is_quality
 from holdsup.audit.code.questions.outputs import find_outputs
 from holdsup.audit.code.reading import Code
 
@@ -21,7 +21,8 @@ def means_of_survivors(code: Code) -> Iterator[Flaw]:
         mean for mean, output in means.items() if output.is_direct and not output.is_printed
     ):
         kept, output = unconverted(mean.operands[0]), means[mean]
-        if test := _test_of_own_value(kept.node):
+        is_of_another = component_words(output.nearest_name) and not is_quality(output.nearest_name)
+        if not is_of_another and (test := _test_of_own_value(kept.node)):
             message = (
                 f'"{output.measure}" is a mean of only the results where `{kept.context.module.quote(test)}`'
             )
