@@ -44,7 +44,7 @@ runs:
         "$PYTHON" -I -m venv "$RUNNER_TEMP/holdsup"
         python="$RUNNER_TEMP/holdsup/bin/python"
         [ "$RUNNER_OS" != Windows ] || python="$RUNNER_TEMP/holdsup/Scripts/python.exe"
-        "$python" -I -m pip install --quiet "$GITHUB_ACTION_PATH"
+        "$python" -I -m pip install --quiet "${GITHUB_ACTION_PATH}[parquet]"
         echo "python=$python" >>"$GITHUB_OUTPUT"
     - id: audit
       name: Audit

@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+NEEDS_PARQUET = "Parquet needs holdsup installed with its extra, [parquet]"
+
 
 class HoldsupError(Exception):
     """The command could not run. The message is one line that names the cause."""

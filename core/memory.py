@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Facts, syntax trees and bindings are all kept, so searching them as they grow only costs time."""
+    """Results, syntax trees and proposals are all kept, so searching them as they grow only costs time."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -18,8 +18,3 @@ def collector_paused() -> Iterator[None]:
             gc.unfreeze()
         if was_enabled:
             gc.enable()
-
-
-def collect_recent() -> None:
-    """Free what has become garbage since the last call, without searching what was kept then."""
-    gc.collect(0)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from holdsup.audit.folder import Folder
+from holdsup.audit.folder import LARGEST_FILE, Folder
 from holdsup.audit.provenance.columns import SUFFIXES, Column, Sheet, read_sheets
 from holdsup.audit.provenance.metrics import Scores, recompute
 from holdsup.audit.report import NotChecked
@@ -18,6 +18,7 @@ FEWEST_EXAMPLES = 10
 LONGEST_HEADER = 2000
 _FILE = re.compile(r"pred(?:s|ict|[^a-z]|$)|label|target|truth|y_?(?:true|test|hat|score|prob)|logit", re.I)
 _IN_TEXT = re.compile(r"pred(?:s|ict|[^a-z])|y_?(?:hat|score|prob)", re.IGNORECASE)
+_PREDICTIONS_KEY = re.compile(rb'pred\w*"\s*:')
 _PREDICTIONS = meaning_of("pred prediction predicted hat yhat prob proba probability logit")
 _LABELS = meaning_of("label true truth target gold actual gt")
 _SAYS_NOTHING = _PREDICTIONS | _LABELS | CONTAINERS | meaning_of("y class ground")
@@ -49,7 +50,7 @@ def read_predictions(folder: Folder) -> Predictions:
         if path.suffix.lower() not in SUFFIXES or meaning_of(path.stem) & _EXCERPTS:
             continue
         try:
-            if is_named or _mentions_predictions(folder, path):
+            if is_named or _mentions_predictions(path):
                 sheets += read_sheets(folder, path)
         except DamagedFileError as error:
             if _IN_TEXT.search(path.name):
@@ -73,12 +74,16 @@ def without_suffix(file: str) -> str:
     return str(PurePosixPath(file).with_suffix(""))
 
 
-def _mentions_predictions(folder: Folder, path: Path) -> bool:
-    """Cheaper than parsing every result file a second time."""
+def _mentions_predictions(path: Path) -> bool:
+    """Cheaper than decoding and parsing every result file a second time."""
     if path.suffix.lower() in (".npy", ".npz", ".txt"):
         return False
-    text = folder.read(path).text
-    return bool(_IN_TEXT.search(text, 0, LONGEST_HEADER) or (path.suffix == ".json" and "pred" in text))
+    try:
+        with path.open("rb") as file:
+            data = file.read(LARGEST_FILE if path.suffix == ".json" else LONGEST_HEADER).replace(b"\0", b"")
+    except OSError:
+        return False  # The reader of results says why.
+    return bool(_IN_TEXT.search(data[:LONGEST_HEADER].decode("latin-1")) or _PREDICTIONS_KEY.search(data))
 
 
 def _side_by_side(sheets: list[Sheet]) -> Iterator[Sheet]:

@@ -48,7 +48,9 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             )
             related = [Related(place.location, "it is said here too") for place in places[1:]]
             is_of_training = not re.search("test|correlation", technique.name)
-            related += [Related(call.location, "the model is trained here") for call in loops[:is_of_training]]
+            related += [
+                Related(call.location, "the model is trained here") for call in loops[:is_of_training]
+            ]
             yield Finding(NAME, Severity.WARNING, reason, places[0].location, tuple(related))
             yield from (
                 Claim("method", each.string, each.location, Verdict.UNSUPPORTED, reason) for each in places

@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
-from holdsup.core.errors import DamagedFileError, HoldsupError
+from holdsup.core.errors import NEEDS_PARQUET, DamagedFileError, HoldsupError
 from holdsup.core.files import read_text, without_fence
 from holdsup.core.study.dates import DateOrder, looks_like_date, read_dates
 from holdsup.core.study.structure.missing import MISSING_WORD
@@ -121,6 +121,8 @@ def _binary_cells(path: Path, warnings: list[str]) -> _Cells:
         if path.suffix.lower() in (".parquet", ".pq"):
             return _frame_cells(pd.read_parquet(path))
         sheets = pd.read_excel(path, sheet_name=None, header=None, dtype=object, keep_default_na=False)
+    except ImportError as error:
+        raise DamagedFileError(NEEDS_PARQUET) from error
     except Exception as error:  # Each engine has errors of its own.
         raise DamagedFileError(str(error).partition("\n")[0]) from error
     name = max(sheets, key=lambda name: sheets[name].size)

@@ -14,7 +14,7 @@ from holdsup.audit.folder import LARGEST_FILE, Folder
 from holdsup.audit.results.documents import Document, Rows
 from holdsup.audit.results.formats import FileFormat
 from holdsup.audit.results.formats.delimited import read_delimited
-from holdsup.core.errors import DamagedFileError, UnreadFileError
+from holdsup.core.errors import NEEDS_PARQUET, DamagedFileError, UnreadFileError
 
 MOST_CELLS = 1_000_000
 _TOO_LARGE = f"with over {MOST_CELLS:,} cells or {LARGEST_FILE >> 20} MiB unpacked, it is taken for data"
@@ -25,9 +25,11 @@ _WITHOUT_VALUE = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
 
 @FileFormat(r"\.parquet|\.pq")
 def read_parquet(folder: Folder, path: Path, into: Document) -> None:
-    import pyarrow
-    from pyarrow import parquet
-
+    try:
+        import pyarrow
+        from pyarrow import parquet
+    except ImportError as error:
+        raise UnreadFileError(NEEDS_PARQUET) from error
     try:
         with path.open("rb") as stream:
             file = parquet.ParquetFile(stream)

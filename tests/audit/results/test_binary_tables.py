@@ -1,5 +1,6 @@
 import io
 import pickle
+import sys
 
 import numpy as np
 import openpyxl
@@ -97,3 +98,11 @@ def test_checkpoints_and_data_sets_are_passed_over(audit):
     report = audit({"paper.md": PAPER, **files}).report
     assert report.result_files == ("data/results.csv",)
     assert {"data/train.csv", "model/features.npy"} <= {i.subject for i in report.not_checked if i.is_remark}
+
+
+def test_without_its_extra_parquet_is_listed_as_not_checked(audit, monkeypatch):
+    files = {"paper.md": PAPER, "results.parquet": written(FRAME.to_parquet)}
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    (gap,) = (gap for gap in audit(files).report.not_checked if gap.subject == "results.parquet")
+    assert "[parquet]" in gap.reason
+    assert not gap.is_remark
