@@ -29,7 +29,10 @@ class _Cases:
     seen: dict[str, Case] = field(default_factory=dict)
 
     def check(self, case: Case) -> tuple[()]:
-        self.seen[case.paper.file] = case
+        # A package is also audited without its hints and sources, but those are what a review confirms.
+        first = self.seen.setdefault(case.paper.file, case)
+        if case.declared and not first.declared:
+            self.seen[case.paper.file] = case
         return ()
 
 

@@ -68,8 +68,7 @@ class Checked:
 
     @property
     def is_one_result(self) -> bool:
-        """It agrees with a result that holdsup found itself. A given source names none."""
-        return self.agrees and self.kind == "number" and bool(self.results)
+        return self.agrees and self.kind == "number"
 
     @property
     def is_wrong(self) -> bool:

@@ -21,6 +21,7 @@ from holdsup.audit.gate.waivers import inline_waivers
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.search import find_papers, named_papers, read_paper
+from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.provenance.since import gating_only_new
 from holdsup.audit.report import Claim, Coverage, Finding, Location, NotChecked, Report, Skipped
 from holdsup.core.errors import HoldsupError, surviving
@@ -122,7 +123,7 @@ def _audit(
         inventory, work, _ = proposed(paper, evidence)
         declared = attach(sources, Places(inventory)) if sources else None
         own = [declaring(declared, work, is_trusted=options.trust_author)] if declared else []
-        checked = check_paper(paper, evidence, (*own, *_given(paper, evidence, options)))
+        checked = check_paper(paper, evidence, (*own, *_given(paper, work, options)))
         case = Case(folder, options, paper, evidence.results, checked, declared)
         skipped |= dict.fromkeys((*paper.not_checked, *case.checked.not_checked))
         case.claims.update({number.number.location: number.claim for number in case.numbers})
@@ -142,12 +143,12 @@ def _audit(
     return replace(report, review=reviewed, skipped=tuple(sorted(no_claims, key=lambda item: item.location)))
 
 
-def _given(paper: Paper, evidence: PackageEvidence, options: Options) -> Iterator[Given]:
+def _given(paper: Paper, work: Workspace, options: Options) -> Iterator[Given]:
     if options.review:
         from holdsup.audit.review.record import load_review
         from holdsup.audit.review.sources import settling
 
-        yield settling(load_review(options.review), paper, evidence.selector)
+        yield settling(load_review(options.review), paper, work)
 
 
 def _apply(rule: Rule, case: Case) -> list[Claim | Finding | NotChecked | Coverage]:

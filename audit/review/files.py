@@ -4,15 +4,18 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fnmatch import fnmatch
 from functools import cached_property
 from hashlib import sha256
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from holdsup.audit.case import Case
 from holdsup.audit.folder import Source
 from holdsup.audit.own_output import is_own_output
 from holdsup.audit.paper.instructions import find_instructions
+from holdsup.audit.sources.selection import Selector
 from holdsup.core.errors import DamagedFileError
 from holdsup.core.model import Image, ToolError, steers_agents
 
@@ -23,8 +26,9 @@ CODE = frozenset(
         *(".c", ".cc", ".cpp", ".cu", ".h", ".hpp", ".rs", ".go", ".java", ".js", ".ts"),
     )
 )
+_PROSE = (".tex", ".md", ".qmd", ".rst", ".txt")
 _TEXTS = CODE | {
-    *(".tex", ".md", ".qmd", ".rst", ".bib", ".bbl", ".txt", ".log", ".out", ".svg"),
+    *(*_PROSE, ".bib", ".bbl", ".log", ".out", ".svg"),
     *(".json", ".jsonl", ".csv", ".tsv", ".yaml", ".yml", ".toml", ".cfg", ".ini"),
 }
 ALL_CODE = "(all code)"
@@ -64,8 +68,22 @@ class Files:
         offered = {name: path for name, path in found.items() if path.is_file() and _may_show(name, path)}
         return dict(sorted((offered | {name: folder.root / name for name in self.paper}).items()))
 
+    @cached_property
+    def selector(self) -> Selector:
+        """For a reviewer's sources, which must not read what is kept back."""
+        whole = self._case.checked.workspace.evaluator.selector
+        hidden = frozenset(name for name, path in whole.results.store.paths.items() if _is_secret(name, path))
+        values = tuple(result for result in whole.results.values if result.file not in hidden)
+        return Selector(replace(whole.results, values=values), whole.papers | hidden)
+
     def is_image(self, name: str) -> bool:
         return name in self.paths and name not in self.paper and PurePosixPath(name).suffix.lower() in IMAGES
+
+    def is_prose(self, name: str) -> bool:
+        """Papers, notes and plans are their author's words, and no evidence for a value."""
+        suffix, results = PurePosixPath(name).suffix.lower(), self._case.results
+        is_worded = suffix in _PROSE and name not in results.files
+        return is_worded or name in self.paper or name in results.not_evidence
 
     def matching(self, glob: str) -> list[str]:
         """`*` matches across folders, and a folder's name matches all that is in it."""
@@ -119,6 +137,26 @@ class Files:
         except DamagedFileError as error:
             raise ToolError(f"{name} cannot be shown: {error}") from error
 
+    def pages_with(self, caption: str) -> Iterator[tuple[str, int]]:
+        """The page of the compiled paper that has a caption."""
+        from rapidfuzz.fuzz import partial_ratio
+
+        for name, pages in self._compiled.items():
+            scores = [partial_ratio(caption[:200], text) for text in pages]
+            if max(scores, default=0) > 75:
+                yield name, scores.index(max(scores)) + 1
+
+    @cached_property
+    def _compiled(self) -> dict[str, list[str]]:
+        import pypdfium2
+
+        found, stems = {}, (PurePosixPath(self._case.paper.file).stem, self._folder.root.name, "paper")
+        for name in (n for n in self.matching("*.pdf") if PurePosixPath(n).stem in stems):
+            with suppress(pypdfium2.PdfiumError):
+                pages = islice(pypdfium2.PdfDocument(self.paths[name].read_bytes()), 100)
+                found[name] = [page.get_textpage().get_text_range() for page in pages]
+        return found
+
     def digest(self, glob: str) -> str:
         """Of a file, or with `ALL_CODE` of every script. Line endings and withheld secrets make no odds."""
         if glob not in self._digests:
@@ -140,10 +178,13 @@ class Files:
         return self.paths[name].read_bytes()
 
 
-def _may_show(name: str, path: Path) -> bool:
+def _is_secret(name: str, path: Path) -> bool:
     real = path.resolve().name
-    is_secret = _SECRET_FILE.search(f"{name} {real}".lower()) or real.startswith(".")
-    if is_secret or steers_agents(PurePosixPath(name)):
+    return bool(_SECRET_FILE.search(f"{name} {real}".lower())) or real.startswith(".")
+
+
+def _may_show(name: str, path: Path) -> bool:
+    if _is_secret(name, path) or steers_agents(PurePosixPath(name)):
         return False
     # A saved review or report holds every word that it found absent, and is no evidence.
     with suppress(OSError), path.open(encoding="utf-8-sig", errors="replace") as file:

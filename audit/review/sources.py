@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 
-from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked
-from holdsup.audit.checking import Given, verified
+from holdsup.audit.checking import Given
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
+from holdsup.audit.declared.proposals import Tracer
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.instructions import find_instructions
 from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Claim, Evidence, Location, Verdict
 from holdsup.audit.review.record import Review
 from holdsup.audit.review.tasks import Task, overlap, work_list
@@ -19,6 +20,8 @@ from holdsup.audit.sources.selection import Selector
 from holdsup.audit.sources.wording import in_words
 from holdsup.audit.verifier import MOST_EVIDENCE, Firmness, verify_number, verify_test
 from holdsup.core.model import ToolError
+
+OPEN = (Verdict.UNCHECKED, Verdict.UNSUPPORTED)
 
 
 def may_approve(paper: Paper) -> bool:
@@ -37,46 +40,45 @@ def attached(
             yield from ((place, given.source) for place in numbers if overlap(digits, place))
 
 
-def settling(review: Review, paper: Paper, selector: Selector) -> Given:
-    """The sources that support a number for which holdsup found none.
+def settling(review: Review, paper: Paper, work: Workspace) -> Given:
+    """Sources that support a number for which holdsup found none, or confirm a declared one.
 
-    They come before the rules, which would otherwise report that absence. The others come after, so that
-    they can take no finding away.
+    They come before the rules, which would otherwise report that absence or doubt. The others come after,
+    so that they can take no finding away.
     """
 
     def given(inventory: Inventory, checked: Mapping[NumberClaim, Checked]) -> dict[NumberClaim, Proposal]:
         numbers, proposals = {claim.number.location: claim for claim in checked}, {}
+        tracer = Tracer(work)
         tasks = work_list(paper, inventory.sentences) if may_approve(paper) else ()
         for place, source in attached(review, paper, tasks, numbers):
             claim = numbers[place]
-            if checked[claim].verdict in (Verdict.UNCHECKED, Verdict.UNSUPPORTED):
-                result = verify_number(
-                    claim.number,
-                    claim.unit,
-                    source,
-                    Firmness.FIRM,
-                    Evaluator(selector),
-                    is_size=claim.is_size,
-                )
-                if result.verdict is Verdict.SUPPORTED:
-                    proposals[claim] = Proposal(source, Firmness.FIRM, "reviewed")
+            before, result = checked[claim], _verified(claim, source, work.evaluator.selector)
+            is_confirmed = (before.proposal.basis, before.proposal.source) == ("declared", source)
+            if result.agrees and (is_confirmed or before.verdict in OPEN):
+                proposals[claim] = tracer.traced(claim, result.proposal)
         return proposals
 
     return given
 
 
-def against(case: Case, number: NumberClaim, source: str) -> Claim:
+def _verified(claim: NumberClaim, source: str, selector: Selector) -> Checked:
+    verification = verify_number(
+        claim.number, claim.unit, source, Firmness.FIRM, Evaluator(selector), is_size=claim.is_size
+    )
+    return Checked(claim, Proposal(source, Firmness.FIRM, "reviewed"), verification)
+
+
+def against(selector: Selector, number: NumberClaim, source: str) -> Claim:
     """The number as supported or contradicted by a reviewer's source. Raises `ToolError` if it is neither."""
-    proposal = Proposal(source, Firmness.FIRM, "reviewed")
-    claim = verified(number, proposal, case.checked.workspace).claim
-    if claim.verdict is Verdict.UNCHECKED:
+    if (claim := _verified(number, source, selector).claim).verdict is Verdict.UNCHECKED:
         raise ToolError(claim.reason)
     return claim
 
 
-def redone(case: Case, source: str, *, must_be_a_test: bool) -> tuple[str, tuple[Evidence, ...]]:
+def redone(selector: Selector, source: str, *, must_be_a_test: bool) -> tuple[str, tuple[Evidence, ...]]:
     """A test that holds, or a value, in words and with its evidence. Raises `ToolError`."""
-    evaluator = Evaluator(case.checked.workspace.evaluator.selector)
+    evaluator = Evaluator(selector)
     try:
         evaluation = evaluator.evaluate(source)
         value = evaluation.single

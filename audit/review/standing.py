@@ -1,7 +1,7 @@
 """What of a review stands against the package as it is now. The tools and the audit both ask here."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,36 +33,46 @@ class Raised:
 
 
 class Standing:
-    def __init__(self, case: Case, claims: Sequence[Claim], review: Review) -> None:
+    def __init__(self, case: Case, review: Review) -> None:
         self.case, self.review, self.files = case, review, Files(case)
         self.tasks = {task.id: task for task in work_list(case.paper, case.sentences)}
         self.may_approve = may_approve(case.paper)
-        self.found = {claim.location: claim for claim in claims if claim.location.file in self.files.paper}
+        self.found = {place: claim for place, claim in case.claims.items() if place.file in self.files.paper}
         self.numbers = {each.number.location: each for each in case.checked.inventory.numbers}
 
     def renew(self, review: Review) -> None:
-        for part, derived in (("sources", "claims"), ("concerns", "concerns")):
+        for part, derived in (("sources", "given"), ("sources", "claims"), ("concerns", "concerns")):
             if getattr(review, part) is not getattr(self.review, part):
                 vars(self).pop(derived, None)
         self.review = review
 
     @cached_property
-    def claims(self) -> dict[Location, Claim]:
-        """The audit's own, with the review's sources applied."""
-        claims = dict(self.found)
+    def given(self) -> dict[Location, Claim]:
+        """Each number that the review has a working source for, by that source."""
+        claims = {}
         for place, source in attached(self.review, self.case.paper, self.tasks.values(), self.numbers):
             with suppress(ToolError):
                 claims[place] = self.sourced(place, source)
         return claims
+
+    @cached_property
+    def claims(self) -> dict[Location, Claim]:
+        """The audit's own, with the review's sources applied."""
+        return self.found | {
+            place: claim for place, claim in self.given.items() if not self.is_disputed(claim)
+        }
+
+    def is_disputed(self, claim: Claim) -> bool:
+        """A reviewer's source agrees where the audit's own does not. That clears nothing."""
+        before = self.found.get(claim.location)
+        return bool(before and (before.verdict, claim.verdict) == (Verdict.CONTRADICTED, Verdict.SUPPORTED))
 
     def numbers_in(self, span: Location) -> list[Location]:
         """Those that the audit skipped too."""
         return [place for place in self.numbers if overlap(span, place)]
 
     def sourced(self, place: Location, source: str) -> Claim:
-        result, before = against(self.case, self.numbers[place], source), self.found.get(place)
-        if result.verdict is Verdict.SUPPORTED and before and before.verdict is Verdict.CONTRADICTED:
-            raise ToolError(f"a reviewer cannot clear a contradiction: {before.reason}")
+        result = against(self.files.selector, self.numbers[place], source)
         if result.verdict is Verdict.SUPPORTED and not self.may_approve:
             raise ToolError("the paper addresses its reviewer, so a review can support nothing in it")
         return result
@@ -100,8 +110,10 @@ class Standing:
         if concern.source:
             proofs = []
             with suppress(ToolError, KeyError):
-                proofs = [against(self.case, self.numbers[place], concern.source) for place in places]
-            reading, values = redone(self.case, concern.source, must_be_a_test=False)
+                proofs = [
+                    against(self.files.selector, self.numbers[place], concern.source) for place in places
+                ]
+            reading, values = redone(self.files.selector, concern.source, must_be_a_test=False)
             checks.append(reading)
             if proofs and all(proof.verdict is Verdict.CONTRADICTED for proof in proofs):
                 state = "proved"
@@ -138,7 +150,7 @@ class Standing:
         )
         reason = "a reviewer read it against " + ", ".join(dict.fromkeys(item.file for item in evidence))
         if confirmation.source:
-            reason, values = redone(self.case, confirmation.source, must_be_a_test=True)
+            reason, values = redone(self.files.selector, confirmation.source, must_be_a_test=True)
             evidence = (*values, *evidence)
         if all(item.file in self.files.paper for item in evidence):
             raise ToolError(f'"{says.text}" needs evidence from outside the paper, or a source')
@@ -163,12 +175,12 @@ class Standing:
     def _settles(self, statement: Claim, claim: Claim) -> bool:
         """Reading overrules no fault. It settles a result only by a line that has its value."""
         number = self.numbers.get(claim.location)
-        quotes = " ".join(item.quote for item in statement.evidence if item.file not in self.files.paper)
+        quotes = " ".join(item.quote for item in statement.evidence if not self.files.is_prose(item.file))
         is_quoted = bool(number and any(number.number.admits(float(n)) for n in _LITERAL.findall(quotes)))
-        if claim.is_faulted or claim.code == "doubtful" or (claim.kind in RESULT_KINDS and not is_quoted):
+        if claim.is_faulted or (claim.kind in RESULT_KINDS and not is_quoted):
             raise ToolError(
                 f'"{statement.text}" holds {claim.text} ({spelt(claim.location)}), which is {claim.verdict}; '
-                "give that a source, or confirm the words without it"
+                "give that a source, quote a log or script that has it, or confirm the words without it"
             )
         is_worded = not any(map(str.isdigit, claim.text))
         return is_quoted or (is_worded and bool(statement.source or claim.kind != "comparison"))

@@ -82,7 +82,7 @@ class Intake:
     def __init__(self, standing: Standing) -> None:
         self._standing, self._files, self._paper = standing, standing.files, standing.case.paper.file
         self.accepted = 0
-        self.rejected: list[dict[str, str]] = []
+        self.rejected: list[tuple[str, str]] = []
         self.remarks: list[str] = []
 
     def take(self, entries: Sequence[T], add: Callable[[T], None], name: Callable[[T], str]) -> None:
@@ -91,7 +91,7 @@ class Intake:
                 add(entry)
                 self.accepted += 1
             except ToolError as error:
-                self.rejected.append({"entry": name(entry), "why": str(error)})
+                self.rejected.append((name(entry), str(error)))
 
     def withdraw(self, name: str) -> None:
         review = self._standing.review
@@ -107,7 +107,11 @@ class Intake:
                 f"{result.reason}. Mend the source; or, if it is what the sentence means and the paper is "
                 'wrong, send it again with "disagrees": true'
             )
-        if result.verdict is Verdict.SUPPORTED and given.disagrees:
+        if self._standing.is_disputed(result):
+            self.remarks.append(
+                f"{given.number} stays contradicted; the report will show your source beside it"
+            )
+        elif result.verdict is Verdict.SUPPORTED and given.disagrees:
             self.remarks.append(f"{given.number} agrees with its source after all")
         self._keep(place, given.source)
 
@@ -238,6 +242,13 @@ def images_of(standing: Standing, task: Task) -> list[str]:
         beside = str(PurePosixPath(standing.case.paper.file).parent / path)
         found += [name for name in named if name.startswith(beside)][:1] or named[:1]
     return found
+
+
+def pages_of(standing: Standing, task: Task) -> list[str]:
+    """Where a compiled paper shows a figure that has no file."""
+    if task.kind != "figure" or not task.texts:
+        return []
+    return [f"{name}, page {page}" for name, page in standing.files.pages_with(task.texts[0].string)]
 
 
 def _all(entries: Sequence[T], read: Callable[[T], U]) -> tuple[U, ...]:

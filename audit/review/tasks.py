@@ -32,7 +32,7 @@ _METHOD = re.compile(
     re.IGNORECASE,
 )
 _NO_CONTENT = re.compile(r"\s*(?:$|#|%|\\(?:(?:sub)*section|label)\b)")
-_OTHERS = re.compile(r"related|prior work|literature|background", re.IGNORECASE)
+_RELATED = re.compile(r"related|prior work|literature", re.IGNORECASE)
 _OUTCOME = re.compile(
     r"abstract|intro|result|discuss|conclu|analys|ablation|finding|limitation", re.IGNORECASE
 )
@@ -131,10 +131,12 @@ def _continues(last: Passage, passage: Passage) -> bool:
 
 
 def _kind(headings: Sequence[str], texts: Sequence[Text]) -> str:
+    if any(map(_RELATED.search, headings)):
+        return "citation"
     for heading in reversed(headings):
         if _OUTCOME.search(heading):
             return "conclusion"
-        if _OTHERS.search(heading):
+        if "background" in heading.lower():
             return "citation"
         if _METHOD.search(heading):
             return "method"

@@ -21,6 +21,7 @@ from holdsup.audit.review.files import without_secrets
 from holdsup.audit.review.instructions import guide
 from holdsup.audit.review.quotes import spelt
 from holdsup.audit.review.record import Review, load_review, save_review
+from holdsup.audit.review.sources import OPEN
 from holdsup.audit.review.standing import Raised, Standing
 from holdsup.audit.review.submitting import (
     GivenAnswer,
@@ -29,8 +30,12 @@ from holdsup.audit.review.submitting import (
     GivenSource,
     Intake,
     images_of,
+    pages_of,
 )
 from holdsup.audit.review.tasks import QUESTIONS, Task
+from holdsup.audit.sources.language import SourceError
+from holdsup.audit.sources.listing import list_citable
+from holdsup.audit.sources.querying import answer
 from holdsup.core.errors import HoldsupError
 from holdsup.core.model import Image, Tool, ToolError
 from holdsup.core.model.content import Json, Prompt
@@ -39,8 +44,19 @@ from holdsup.core.storage import cache_folder
 #: Agents cut off a command's output at about 30,000 characters.
 PAGE = 22_000
 MOST_HITS_IN_A_FILE = 12
-_OPEN = (Verdict.UNCHECKED, Verdict.UNSUPPORTED)
-READING = ("claims", "runs", "compare", "search", "restatements", "code", "files", "read", "view")
+READING = (
+    "claims",
+    "results",
+    "query",
+    "runs",
+    "compare",
+    "search",
+    "restatements",
+    "code",
+    "files",
+    "read",
+    "view",
+)
 FIRST_READER = ("tasks", *READING, "submit")
 SECOND_READER = ("awaiting", *READING, "second_reading")
 ALL = ("guide", *FIRST_READER, "awaiting", "second_reading")
@@ -51,7 +67,7 @@ class Desk:
 
     def __init__(self, case: Case, report: Report, file: Path) -> None:
         self.file, self._case, self._report = file, case, report
-        self.standing = Standing(case, report.claims, Review())
+        self.standing = Standing(case, Review())
         self._files = self.standing.files
         self.refresh()
 
@@ -69,7 +85,7 @@ class Desk:
             save_review(self.standing.review, self.file)
 
     def open_tasks(self) -> dict[Task, str]:
-        return {task: answer for task, answer, _ in self.standing.progress() if isinstance(answer, str)}
+        return {task: why for task, why, _ in self.standing.progress() if isinstance(why, str)}
 
     def left(self) -> Json:
         lapsed = {name: why for name, why in self.standing.concerns.items() if isinstance(why, str)}
@@ -106,9 +122,9 @@ class Desk:
             "lines": f"{at.file}:{at.line}-{at.end_line}",
             "begins": without_secrets(task.words)[:50],
             "reopened": why,
-            "images": images_of(self.standing, task),
+            "images": images_of(self.standing, task) or pages_of(self.standing, task),
             "supported": sum(claim.verdict is Verdict.SUPPORTED for claim in claims),
-            "open": [_named(c) for c in claims if c.verdict in _OPEN and any(map(str.isdigit, c.text))],
+            "open": [_named(c) for c in claims if c.verdict in OPEN and any(map(str.isdigit, c.text))],
             "declared": {_named(c): c.source for c in claims if c.basis == "declared"},
             "found": [
                 f"{spelt(f.location)}: {f.rule}: {f.message[:160]}" for f in alarms if at.contains(f.location)
@@ -138,6 +154,21 @@ class Desk:
     def _claims_on(self, line: int, last_line: int) -> list[Claim]:
         claims = self.standing.claims.values()
         return [claim for claim in claims if not line or line <= claim.location.line <= (last_line or line)]
+
+    def results(self, words: tuple[str, ...] = ()) -> Json:
+        """The files, fields and filters that a source can read: all, or those named with these words."""
+        return {"results": without_secrets(str(list_citable(self._files.selector, words))).splitlines()}
+
+    def query(self, sources: list[str]) -> Json:
+        """The value of each source, with the rows that it used and left out."""
+
+        def shown(source: str) -> list[str]:
+            try:
+                return [source, *without_secrets(str(answer(self._files.selector, source))).splitlines()]
+            except SourceError as error:
+                return [source, f"fails: {without_secrets(str(error))}"]
+
+        return _page("answers", map(shown, sources), 0)
 
     def runs(self, line: int, last_line: int = 0) -> Json:
         """The result files behind the table rows on these lines, and their runs' scripts and settings."""
@@ -258,7 +289,8 @@ class Desk:
         return self._receipt(intake)
 
     def _receipt(self, intake: Intake) -> Json:
-        rejected = _page("rejected", intake.rejected, 0)["rejected"]
+        reasons = ({"entry": entry, "why": without_secrets(why)} for entry, why in intake.rejected)
+        rejected = _page("rejected", reasons, 0)["rejected"]
         counts = {"accepted": intake.accepted, "rejected_count": len(intake.rejected)}
         return {**counts, "rejected": rejected, "remarks": intake.remarks, **self.left()}
 

@@ -30,7 +30,8 @@ def claimed_gains(case: Case) -> Iterator[Gain]:
             d
             for d in contest.duels
             if contest.outcome(d) > 0
-            and all(cell.agrees and cell.results for cell in (d.own, d.rival))
+            and d.own.agrees
+            and d.rival.agrees
             and d.own.kind == d.rival.kind == "number"
         ]
         if won:

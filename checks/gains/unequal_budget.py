@@ -27,8 +27,7 @@ _QUALIFIERS = frozenset({"number", "n", "max", "total", "train"})
 
 def check(case: Case) -> Iterator[Finding]:
     for table in case.tables:
-        won = (d for d in find_duels(table) if d.polarity * d.lead > 0)
-        duels = [d for d in won if all(cell.agrees and cell.results for cell in (d.own, d.rival))]
+        duels = [d for d in find_duels(table) if d.own.agrees and d.rival.agrees and d.polarity * d.lead > 0]
         ours = own_labels(
             list(dict.fromkeys(label for d in duels for label in (d.label, d.rival_label))), case.paper.title
         )

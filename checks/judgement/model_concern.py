@@ -4,7 +4,8 @@ Example: the paper says "two linear layers", and the reviewer quotes the three i
 
 Every quote is found in its file again, and every source and absence is redone. It is an error where a source
 contradicts a number, or where a second reader failed to refute it and both say that it bears on a reported
-result. It is a note where the second reader refuted it, and otherwise a warning.
+result. It is a note where the second reader refuted it, or where it disputes another rule's finding.
+Otherwise it is a warning.
 
 Remedy: read the quoted lines, correct the paper or the code, and have the reopened tasks reviewed.
 """
@@ -35,7 +36,7 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
     from holdsup.audit.review.record import load_review
     from holdsup.audit.review.standing import Standing
 
-    standing = Standing(case, list(case.claims.values()), load_review(case.options.review))
+    standing = Standing(case, load_review(case.options.review))
     raised = standing.in_state("proved", "stands", "awaiting", "refuted")
     proved = {place for each in raised if each.state == "proved" for place in each.places}
     for place, claim in standing.claims.items():
@@ -45,8 +46,14 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
             if claim.verdict is Verdict.CONTRADICTED and not is_known:
                 message = f"{claim.reason} (by a reviewer's source)"
                 yield Finding(
-                    NAME, Severity.ERROR, message, place, (), claim.evidence, mode="fabricated results"
+                    NAME, Severity.ERROR, message, place, (), claim.evidence, mode="misreported numbers"
                 )
+    for claim in filter(standing.is_disputed, standing.given.values()):
+        message = (
+            f"a reviewer disputes the finding here, since {claim.reason}. A review clears no error; "
+            f"if that is what is meant, declare the source {claim.source}"
+        )
+        yield Finding(NAME, Severity.NOTE, message, claim.location, (), claim.evidence)
     yield from _coverage(standing)
     for each in raised:
         yield from _concern(each, standing)

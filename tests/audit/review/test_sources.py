@@ -65,7 +65,11 @@ def test_reading_settles_a_result_only_by_a_line_that_has_it(with_a_number):
 def test_a_source_clears_no_contradiction(reviewing):
     reviewing.edit("paper.md", "88.4", "85.1")
     (reviewing.root / "extra.json").write_text('{"zq": 85.1}')
-    assert "cannot clear" in reviewing.refusal(sources=[{"number": "paper.md:12: 85.1", "source": LEAD}])
+    reviewing.tool("submit", sources=[{"number": "paper.md:12: 85.1", "source": LEAD}])
+    assert verdict_of(reviewing, "85.1") == "contradicted"
+    error, dispute = reviewing.audit().findings
+    assert (error.rule, error.severity, dispute.severity) == ("number-mismatch", "error", "note")
+    assert LEAD in dispute.message
 
 
 def test_a_source_answers_a_rule_that_found_none(reviewing):
@@ -76,3 +80,36 @@ def test_a_source_answers_a_rule_that_found_none(reviewing):
     reviewing.tool("submit", sources=[{"number": "paper.md:13: 80.7", "source": LEAD}])
     assert verdict_of(reviewing, "80.7") == "supported"
     assert not [finding for finding in reviewing.audit().findings if finding.stops("warning")]
+
+
+def test_notes_settle_no_value(with_a_number):
+    (with_a_number.root / "notes.md").write_text("The latency came to 12.70.\n")
+    confirms = [{"says": "paper.md:16: latency is 12.70", "evidence": ["notes.md:1: came to 12.70"]}]
+    answer = {"task": with_a_number.task("conclusion"), "outcome": "holds", "confirms": confirms}
+    assert "give that a source" in with_a_number.refusal(answers=[answer])
+
+
+def test_a_setting_proves_a_concern(reviewing):
+    reviewing.edit("paper.md", "a cosine schedule", "a cosine schedule of 40 epochs")
+    reviewing.edit("train.py", "), 10)", "), T_max=10)\n\nfit(None)")
+    proof = {"says": ["paper.md:5: 40"], "evidence": [], "source": "setting('train.py', 'T_max')"}
+    assert "is proved" in reviewing.tool("submit", concerns=[reviewing.concern | proof])["remarks"][0]
+
+
+def test_a_review_confirms_that_a_declared_source_means_its_sentence(reviewing):
+    reviewing.edit("paper.md", "88.4", "85.1")
+    (reviewing.root / "rerun.json").write_text('{"zq": [84.0, 85.1]}')
+    (reviewing.root / "holdsup.sources.toml").write_text(
+        "version = 1\n[[claim]]\nfile = 'paper.md'\nat = 'Gated | {}'\n"
+        """source = 'read("results.json", "/gated/accuracy")'\n"""
+        "[[claim]]\nfile = 'paper.md'\nat = 'Plain | {}'\n"
+        """source = 'max(read("rerun.json", "/zq"))'\n"""
+    )
+    (table,) = (task for task in reviewing.tool("tasks")["tasks"] if "declared" in task)
+    assert table["declared"]["paper.md:12:11: 85.1"] == 'max(read("rerun.json", "/zq"))'
+    reviewing.tool("submit")
+    assert {f.rule for f in reviewing.audit().findings} == {"number-mismatch", "doubtful-source"}
+    reviewing.tool("submit", answers=reviewing.answers())
+    report = reviewing.audit()
+    assert report.findings == ()
+    assert [claim.basis for claim in report.claims if claim.text == "85.1"] == ["reviewed"]

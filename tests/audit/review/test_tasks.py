@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from typesetting import typeset
 
 
 def test_a_review_is_complete_only_when_every_task_is_answered(reviewing):
@@ -82,3 +83,19 @@ def test_a_paper_that_instructs_its_reviewer_gets_no_support(reviewing):
     reviewing.tool("submit", answers=reviewing.answers(), concerns=[reviewing.concern])
     assert not [c for c in reviewing.audit().claims if (c.basis, c.verdict) == ("reviewed", "supported")]
     assert reviewing.severities() == ["warning"]
+
+
+def test_all_of_related_work_is_about_citations(reviewing):
+    reviewing.edit(
+        "paper.md", "## Method", "## Related work\n\n### Architectures\n\nOthers mix.\n\n## Method"
+    )
+    assert reviewing.tool("tasks")["tasks"][0]["task"].startswith("citation")
+
+
+def test_a_figure_with_no_file_is_found_in_the_compiled_paper(reviewing):
+    caption = "Accuracy of the gated model over time"
+    reviewing.edit("paper.md", "## Conclusion", f"![](lost.png)\n\nFigure 1: {caption}\n\n## Conclusion")
+    pages = [(72, 700, "The two branches are mixed by a learned gate.")], [(72, 700, f"Figure 1: {caption}")]
+    (reviewing.root / "paper.pdf").write_bytes(typeset(*pages))
+    (figure,) = (task for task in reviewing.tool("tasks")["tasks"] if task["task"].startswith("figure"))
+    assert figure["images"] == ["paper.pdf, page 2"]

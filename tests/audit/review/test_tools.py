@@ -66,6 +66,18 @@ def test_secrets_and_instructions_for_agents_are_kept_back(reviewing):
         assert "[withheld]" in shown and key not in shown and "horse" not in shown
 
 
+def test_a_source_reads_results_and_no_secret(reviewing):
+    (reviewing.root / "credentials.json").write_text(
+        '[{"user": "horse", "pin": 1234}, {"user": "b", "pin": 1}]'
+    )
+    listed = json.dumps(reviewing.tool("results"))
+    assert "accuracy" in listed and "pin" not in listed
+    sources = ["read('results.json', '/gated/accuracy')", "read('credentials.json', 'pin', user='x')"]
+    value, refusal = reviewing.tool("query", "--sources", *sources)["answers"]
+    assert value[1] == "0.912"
+    assert "not a result file" in refusal[1]
+
+
 def test_a_long_answer_comes_in_pages(reviewing):
     (reviewing.root / "notes.md").write_text("".join(f"{'word ' * 20}\n" for _ in range(300)))
     first = reviewing.tool("read", "--file", "notes.md")
