@@ -84,7 +84,7 @@ def read_log(text: str, into: Document) -> None:
 
 def _message(line: str) -> str:
     """The line without its colours, time stamp, logging level and progress bar."""
-    plain = _ESCAPE_CODE.sub("", line[:LONGEST_LINE])
+    plain = _ESCAPE_CODE.sub("", line[:LONGEST_LINE]).replace("\u00a0", " ")
     bars = list(_PROGRESS_BAR.finditer(plain)) if "/s" in plain or "%|" in plain else []
     if bars:  # Each redrawing overwrites the last, so only what follows the final bar was left on screen.
         return plain[bars[-1].end() :].strip(" ,]")

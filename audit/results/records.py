@@ -18,7 +18,7 @@ MOST_DIMENSIONS = 6
 #: The kind of a field is told from this many rows.
 SAMPLE = 200
 
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?[ -][A-Za-z]{3}[ -]\d{4}")
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?(?!\d)|\d\d?[./]\d\d?[./]\d{4}|\d\d?[ -][A-Za-z]{3}[ -]\d{4}")
 
 Records = Sequence[Mapping[str, object]]
 

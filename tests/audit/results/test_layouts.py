@@ -26,6 +26,7 @@ LAYOUTS = {
     "appended JSON": {"results.json": f"{{\n {FOREST[1:-1]}\n}}\n{{\n {RIDGE[1:-1]}\n}}\n"},
     "CSV of seeds": {"results.csv": "method,seed,accuracy\nforest,1,0.88\nforest,2,0.92\nridge,1,0.8\n"},
     "CSV with dates": {"results.csv": "date,method,accuracy\n2024-01-02,forest,0.9\n2024-01-03,ridge,0.8\n"},
+    "CSV with slashes": {"results.csv": "day,method,accuracy\n2024/1/2,forest,0.9\n2024/1/3,ridge,0.8\n"},
     "gzipped CSV": {"results.csv.gz": gzip.compress(b"method,accuracy\nforest,0.9\nridge,0.8\n")},
     "gzipped in two goes": {
         "results.jsonl.gz": b"".join(gzip.compress(f"{r}\n".encode()) for r in (FOREST, RIDGE))

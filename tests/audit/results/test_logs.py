@@ -8,6 +8,7 @@ import pytest
         ("[tides] seed=1 acc=0.90\n[tides] seed=2 acc=0.92", "tides/acc"),
         ("2024-05-01 10:00:00,123 - main - INFO - test accuracy: 0.91", "test accuracy"),
         ("\x1b[32mforest | F1 (macro): 0.91 | Recall: 0.5\x1b[0m", "forest/F1 (macro)"),
+        ("Training ridge\nTraining\u00a0forest\nacc:\u00a00.91", "forest/acc"),
         ("model=forest acc=0.91", "forest/acc"),
         ("forest {'acc': np.float64(0.91)}", "forest/acc"),
         ("100%|####| 8/8 [00:01<00:00, 5.20it/s, acc=0.91]", "acc"),
