@@ -41,7 +41,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, help="a folder with a clone at OWNER+REPO/repo for each source")
     parser.add_argument("out", type=Path, help="a new folder, which gets one corpus for each set")
-    parser.add_argument("--set", choices=("development", "held_out"), help="lay out this set alone")
+    parser.add_argument("--set", choices=("development", "held_out", "review"), help="this set alone")
     options = parser.parse_args()
     labels = rows(LABELLED / "labels.csv")
     for meta in rows(LABELLED / "packages.csv"):
