@@ -7,10 +7,14 @@ from holdsup.commands.results import add_source_flags, show_as
 
 
 def register(commands: Commands) -> None:
+    from holdsup.audit.sources.functions import described
+
+    listed = "".join(f"\n  {name:<17}{words.format('A', 'B')}" for name, words in described().items())
     query = commands.add_parser(
         "query",
         description="Evaluate one source, and show the rows that it used and left out.",
-        epilog="Exit status: 0 it has one value, 1 it has several, 2 it cannot be evaluated.",
+        epilog=f"functions:{listed}\n\nExit status: 0 it has one value, 1 it has several, 2 it fails.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     query.set_defaults(run=_run)
     add_source_flags(query)

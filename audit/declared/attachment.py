@@ -156,29 +156,35 @@ def _in_table(entry: TableEntry, attached: Attached) -> Iterator[tuple[NumberCla
         for row, own in by_line(entry.cells, rows, "row")
         for column, source in by_line(own, columns, "column")
     }
+    has_a_formula = entry.source or entry.skip is not None or not entry.cells
     for cell in places.cells[grids[0]]:
         names = attached.file.names | of_columns.get(cell.column, {}) | of_rows.get(cell.row, {})
-        if source := singled_out.get((cell.row, cell.column)):
-            yield from _in_cell(cell, entry, names | {"source": source}, attached, "")
-        elif cell.row in of_rows and cell.column in of_columns:
-            skip = names.get("skip", None if "source" in names else entry.skip)
-            if skip is not None or "source" in names or entry.source or not entry.cells:
-                yield from _in_cell(
-                    cell, entry, names, attached, entry.cell, None if skip is None else str(skip)
-                )
+        if own := singled_out.get((cell.row, cell.column)):
+            shared = {name: text for name, text in names.items() if name != "skip"}
+            given: Names = {"skip": own["skip"]} if isinstance(own, dict) else {"source": own}
+            yield from _in_cell(cell, entry, shared | given, attached, looseness=1)
+        elif (
+            cell.row in of_rows
+            and cell.column in of_columns
+            and (has_a_formula or {"source", "skip"} & names.keys())
+        ):
+            yield from _in_cell(cell, entry, names, attached, looseness=2)
 
 
 def _in_cell(
-    cell: ValueCell, entry: TableEntry, names: Names, attached: Attached, form: str, skip: str | None = None
+    cell: ValueCell, entry: TableEntry, names: Names, attached: Attached, looseness: int
 ) -> Iterator[tuple[NumberClaim, Declaration]]:
-    given = names.get("source", entry.source)
+    stated = names.get("skip", None if "source" in names else entry.skip)
+    skip, given = None if stated is None else str(stated), names.get("source", entry.source)
     given = given if isinstance(given, tuple) else (str(given),)
-    marks = [mark for mark in written_tokens(form if "source" not in names else "") if mark in (SLOT, ANY)]
+    marks = [mark for mark in written_tokens(entry.cell) if mark in (SLOT, ANY)] * ("source" not in names)
     numbers = [claim for claim, mark in zip(cell.numbers, marks, strict=False) if mark == SLOT]
     count = marks.count(SLOT) or (len(given) if skip is None else len(cell.numbers))
-    for claim, source in zip(numbers or cell.numbers, _listed(given, skip, count, "`cell`"), strict=False):
-        if source or skip:
-            yield claim, _declared(entry, source, skip, names, (1,), attached)
+    for claim, source in zip(
+        numbers if marks else cell.numbers, _listed(given, skip, count, "`cell`"), strict=False
+    ):
+        if source or skip:  # A skip is only for the numbers to which no entry gives a source.
+            yield claim, _declared(entry, source, skip, names, (3 if skip else looseness,), attached)
 
 
 def _listed(given: str | tuple[str, ...], skip: str | None, count: int, form: str) -> Sequence[str]:
@@ -187,7 +193,7 @@ def _listed(given: str | tuple[str, ...], skip: str | None, count: int, form: st
         if not skip.strip():
             raise _LooseError("skip", "a skip needs a reason")
         return [""] * count
-    if not any(sources):
+    if not sources or (form == "`at`" and not all(sources)):
         raise _LooseError("source", 'this entry needs a source, or skip = "reason"')
     if len(sources) != count:
         advice = f"list one for each, and write {ANY} for a number that the entry is not about"

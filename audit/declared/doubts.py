@@ -8,13 +8,13 @@ from holdsup.audit.checked import Checked
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.workspace import Workspace
-from holdsup.audit.results.naming import name_key, names_a_repeat
+from holdsup.audit.results.naming import name_key, names_a_repeat, names_a_setting
 from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.sources.evaluation import Evaluation
 from holdsup.audit.sources.selection import Selection
 from holdsup.audit.sources.values import as_level
 from holdsup.audit.verifier import Firmness
-from holdsup.audit.vocabulary import DECORATION, NUMBER_WORDS, REPLICATES, TOP
+from holdsup.audit.vocabulary import DECORATION, METRICS, NUMBER_WORDS, REPLICATES, TOP
 from holdsup.audit.words import meaning_of, tokens_of
 
 MOST_NAMED = 5
@@ -44,6 +44,7 @@ class Doubts:
             self._chosen_rows(evaluation, f"{near} {around}"),
             self._best_for_mean(item, evaluation, f"{near} {around}" if item.entry else near),
             self._other_run(item, near, around),
+            _typed_in(evaluation, near),
         )
         return next((doubt for each in doubts for doubt in each), "")
 
@@ -68,7 +69,7 @@ class Doubts:
                 name for name, level in selection.filters if names_a_repeat(name) and level is not None
             ):
                 taken, left = self._levels(selection, name)
-                if left:
+                if left and all(re.search(r"\d", level) for level in taken):
                     yield [f"{name} {level}" for level in taken], [f"{name} {level}" for level in left]
         read = {
             (value.file, value.pointer) for selection in evaluation.selections for value in selection.taken
@@ -144,6 +145,12 @@ class Doubts:
                         apart & anywhere.keys() or meaning_of(other) <= meaning_of(name)
                     ):
                         yield f'reads "{name}", and the text names "{other}"'
+
+
+def _typed_in(evaluation: Evaluation, words: str) -> Iterator[str]:
+    for name in (str(each.field) for each in evaluation.selections if each.function == "setting"):
+        if meaning_of(name) & meaning_of(words) & METRICS and not names_a_setting(name):
+            yield f"reads {name} as it is typed in the code, which is no measurement"
 
 
 def _is_telling(token: str) -> bool:

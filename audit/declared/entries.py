@@ -47,7 +47,7 @@ class TableEntry(Entry):
     cell: str = ""
     rows: dict[str, Names] | None = None
     columns: dict[str, Names] | None = None
-    cells: dict[str, dict[str, Sources]] = field(default_factory=dict)
+    cells: dict[str, dict[str, Sources | dict[Literal["skip"], str]]] = field(default_factory=dict)
 
 
 E = TypeVar("E", bound=Entry)

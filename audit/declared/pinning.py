@@ -12,7 +12,8 @@ from holdsup.audit.declared.attachment import attach
 from holdsup.audit.declared.doubts import Doubts
 from holdsup.audit.declared.drafting import Draft, Drafter, as_toml
 from holdsup.audit.declared.entries import SourcesFile, parse_sources
-from holdsup.audit.declared.places import Places
+from holdsup.audit.declared.places import Places, printed_digits
+from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.report import Candidate, Location
 
 
@@ -36,8 +37,16 @@ class Left:
 def pin_paper(paper: CheckedPaper, file: SourcesFile) -> tuple[str, int, list[Left]]:
     """The text to add to the file, the count of numbers that it covers, and what is left."""
     places, doubts = Places(paper.inventory), Doubts(paper.inventory, paper.workspace)
-    drafter, covered = Drafter(places), attach(file, places).numbers
-    open_ = [item for item in paper.numbers if item.stated not in covered and drafter.can_place(item.stated)]
+    needed, covered, work = set(places.results), attach(file, places).numbers, paper.workspace
+    # Settings are found again by every audit, and need no entry.
+    items = {
+        item.stated: item for item in paper.numbers if item.stated in needed or not item.proposal.is_setting
+    }
+    items |= {
+        c: verified(c, work.proposals.get(c, Proposal()), work) for c in places.results if c not in items
+    }
+    drafter = Drafter(places)
+    open_ = [item for claim, item in items.items() if claim not in covered and drafter.can_place(claim)]
     reasons = {item.stated: _why_not(item, paper, doubts) for item in open_}
     sure = {item.stated: item for item in open_ if not reasons[item.stated]}
     while True:  # An entry is kept only if, when it is read back, it gives each of its numbers its source.
@@ -51,7 +60,7 @@ def pin_paper(paper: CheckedPaper, file: SourcesFile) -> tuple[str, int, list[Le
             break
         reasons |= dict.fromkeys(astray, "no words single it out")
         sure = {claim: item for claim, item in sure.items() if claim not in astray}
-    left = {i.stated: i for i in open_ if i.stated not in sure and not i.stated.why_no_result}
+    left = {i.stated: i for i in open_ if i.stated not in sure and i.stated in needed}
     drafts = _entries(dict.fromkeys(left, ""), {}, drafter)
     listed = [Left(tuple(_unpinned(left[c], reasons[c]) for c in claims), entry) for claims, entry in drafts]
     return text, len(sure), sorted(listed, key=lambda each: each.numbers[0].location)
@@ -60,6 +69,8 @@ def pin_paper(paper: CheckedPaper, file: SourcesFile) -> tuple[str, int, list[Le
 def _why_not(item: Checked, paper: CheckedPaper, doubts: Doubts) -> str:
     if not item.agrees:
         return f"{item.verdict}: {item.verification.reason}"
+    if not item.is_sure and printed_digits(item.number) < 2 and not item.stated.owner:
+        return "so round a number may equal the candidate by luck"
     declared = verified(item.stated, replace(item.proposal, basis="declared"), paper.workspace)
     if not declared.agrees:
         return "it rests on other numbers of the paper"

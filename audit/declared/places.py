@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from holdsup.audit.claims.cells import column_labels, header_depth, spread_out
 from holdsup.audit.claims.grid import Grid, Line
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
-from holdsup.audit.claims.numbers import find_numbers
+from holdsup.audit.claims.numbers import Number, find_numbers
 from holdsup.audit.declared.anchors import Token, Wording, tokens_in, written_tokens
 from holdsup.audit.paper.document import Cell
-from holdsup.audit.paper.text import Text
+from holdsup.audit.paper.text import CITATION, Text
+from holdsup.audit.results.naming import names_a_setting
 
+_CITES = re.compile(rf"{CITATION}|et al|arXiv|\b(?:19|20)\d\d[a-z]?\)|\[\d+[\],]")
 _ORDINAL = re.compile(r"(.*?) ?#([1-9]\d{0,3})", re.DOTALL)
 
 
@@ -53,6 +56,18 @@ class Places:
                 self._claims[_identity(token)] = NumberClaim(number)
         return self.claim_at(position)
 
+    @cached_property
+    def results(self) -> list[NumberClaim]:
+        """The numbers that need a source. A decimal is one even where its words would not make it a claim."""
+        found = [
+            claim for claim in self.inventory.numbers if not claim.why_no_result or _may_be_measured(claim)
+        ]
+        cells = {cell.text for grid in self.inventory.grids for cell in _beside_the_labels(grid)}
+        for position, token in enumerate(self.wording.tokens):
+            if token.text in cells and "." in token.spelling and not self.claim_at(position):
+                found += [claim for claim in [self.number_at(position)] if claim and claim.number.digits > 1]
+        return found
+
     def grids_at(self, words: str) -> list[Grid]:
         """By the caption; failing that, by a label, a heading, the lead-in or the first row."""
         for wordings in self._around_grids:
@@ -81,6 +96,39 @@ class Places:
     def axes(self, grid: Grid) -> tuple[list[Line], list[Line]]:
         """Its rows, and the columns of its cells' first values."""
         return list(grid.rows), list(dict.fromkeys(cell.column for cell in self.cells[grid]))
+
+
+def _may_be_measured(claim: NumberClaim) -> bool:
+    mention, number = claim.mention, (claim.owner or claim).number
+    if not mention or not number.is_decimal or mention.sentence.describes_the_setup:
+        return False
+    sentence = mention.sentence
+    is_quoted = sentence.credits_others_at(number.start) and _CITES.search(sentence.text.string)
+    is_a_target = sentence.has_a_yardstick_at(number.start - 20, mention.stop + 12)
+    if is_quoted or is_a_target or sentence.is_in_the_reference_list:
+        return False
+    if claim.kind == "setting" or mention.why_not_own:
+        return printed_digits(number) > 1 and not names_a_setting(mention.name)
+    return True
+
+
+def printed_digits(number: Number) -> int:
+    """With the zeros of 0.500, which were written on purpose."""
+    return len(f"{abs(number.value) / number.step:.0f}")
+
+
+def _beside_the_labels(grid: Grid) -> Iterator[Cell]:
+    """The cells of its body, but for the first column and those that are headed by a setting."""
+    matrix = spread_out(grid.table)
+    top = header_depth(matrix, grid.table)
+    for cells in matrix[top:]:
+        for column, cell in enumerate(cells):
+            names = (
+                *column_labels(matrix[:top], column),
+                cells[0].text.string if cells[0] and len(cells) == 2 else "",
+            )
+            if cell and cell is not cells[0] and not any(map(names_a_setting, names)):
+                yield cell
 
 
 def _identity(token: Token) -> tuple[int, str]:

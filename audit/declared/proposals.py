@@ -15,6 +15,8 @@ from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import Place
 from holdsup.audit.results.tables import Result
 from holdsup.audit.sources.functions import SUMMARIES
+from holdsup.audit.sources.language import parse
+from holdsup.audit.sources.selection import SELECTORS
 from holdsup.audit.sources.values import Value
 from holdsup.audit.verifier import Firmness
 
@@ -42,7 +44,8 @@ def proposal_of(declaration: Declaration) -> Proposal:
         return Proposal(
             basis="declared", reason=f"its source fails: {declaration.refusal}", code="bad-source"
         )
-    return Proposal(declaration.source, Firmness.FIRM, "declared")
+    is_setting = parse(declaration.source).name == "setting"
+    return Proposal(declaration.source, Firmness.FIRM, "declared", is_setting=is_setting)
 
 
 class Tracer:
@@ -67,7 +70,7 @@ class Tracer:
             )
         evaluation = self._work.evaluator.evaluate(proposal.source)
         value, name = evaluation.single, evaluation.call.name
-        if name in ("read", "line", *SUMMARIES):
+        if name in (*SELECTORS, *SUMMARIES):
             scale = own.value / value.number if value.number else 1.0
             return replace(proposal, readings=(Reading(self._result(value, name), scale),))
         operands = value.parts if len(value.parts) == 2 else (value,)

@@ -1,6 +1,6 @@
 """Line the values of two operands up on the names that they share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from holdsup.audit.results.documents import as_number
 from holdsup.audit.results.naming import names_a_repeat, names_a_setting
@@ -12,19 +12,27 @@ Pairs = list[tuple[Value, Value]]
 
 
 def lined_up(left: list[Value], right: list[Value], on: Sequence[str] = ()) -> Pairs:
-    """A single value goes with each of the others. A value with no partner is left out."""
+    """A single value goes with each of the others. Only under `on` may both sides have values left over."""
     if not on and min(len(left), len(right)) == 1:
         return [(a, b) for a in left for b in right]
-    for names in [on] if on else ([""], _shared_names(left, right)):
+    for names in [on] if on else _ways_to_pair(left, right):
         keys = [[_key(value, names) for value in side] for side in (left, right)]
         partners = dict(zip(keys[1], right, strict=True))
         pairs = [(value, partners[key]) for key, value in zip(keys[0], left, strict=True) if key in partners]
-        if names and pairs and all(len(set(side)) == len(side) for side in keys):
+        is_whole = len(pairs) == min(len(left), len(right))
+        if names and (is_whole or (on and pairs)) and all(len(set(side)) == len(side) for side in keys):
             return pairs
     how = f"on {', '.join(on)}" if on else "on the names that they share"
     raise SourceError(
-        f"{len(left)} and {len(right)} values do not pair up {how}; filter or sum them up first"
+        f"{len(left)} and {len(right)} values do not pair up {how}; filter them, or sum them up by=NAME first"
     )
+
+
+def _ways_to_pair(left: list[Value], right: list[Value]) -> Iterator[list[str]]:
+    """A column of words may be an outcome, such as "won", and not say which row it is."""
+    yield [""]
+    yield (shared := _shared_names(left, right))
+    yield [name for name in shared if name in left[0].names or as_number(left[0].level(name)) is not None]
 
 
 def _key(value: Value, names: Sequence[str]) -> tuple[object, ...]:

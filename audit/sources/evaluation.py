@@ -16,6 +16,7 @@ from holdsup.audit.sources.values import Value, as_level
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "-": operator.sub,
     "+": operator.add,
+    "*": operator.mul,
     "/": operator.truediv,
     "<": operator.lt,
     "<=": operator.le,
@@ -64,6 +65,7 @@ class Evaluator:
     def evaluate(self, source: str) -> Evaluation:
         """Raises `SourceError`."""
         call = parse(source)
+        _refuse_constants(call)
         return Evaluation(call, *self._cached(call))
 
     def _cached(self, call: Call) -> tuple[list[Value], list[Selection]]:
@@ -117,14 +119,7 @@ class Evaluator:
             return [
                 Value(statistic([v.number for v in left], [v.number for v in right]), parts=(*left, *right))
             ]
-        known = [
-            *functions.SUMMARIES,
-            *functions.PAIRED,
-            *functions.UNPAIRED,
-            *functions.UNARY,
-            "read",
-            "change",
-        ]
+        known = [*functions.described(), *SELECTORS, "rounded"]
         close = "".join(f"; did you mean {other}?" for other in get_close_matches(name, known, 1))
         raise SourceError(f"{name} is not a function of the source language{close}")
 
@@ -134,6 +129,19 @@ class Evaluator:
                 if known := self.printed.get((file, int(line), int(column))):
                     return Value(known[0], {}, (), file, f"/{line:.0f}", slack=known[1], is_printed=True)
         raise SourceError("a paper is no evidence for itself")
+
+
+def _refuse_constants(source: Call) -> None:
+    """Those that are dressed up as something read."""
+    uncounted = [
+        source,
+        *(operand for call in source.walk() if call.name != "count" for operand in call.operands),
+    ]
+    if any(call.name == "rows" for call in uncounted):
+        raise SourceError("rows() can only be counted, as in count(rows(FILES, FIELD))")
+    for call in source.walk():
+        if call.name in ("-", "/", "change", *RELATIONS) and call.operands[:1] == call.operands[1:]:
+            raise SourceError("a constant is no evidence, and a value set against itself is one")
 
 
 def _expect(

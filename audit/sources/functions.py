@@ -21,6 +21,12 @@ UNARY: dict[str, Callable[[float], float]] = {}
 BINARY: dict[str, Callable[[float, float], float]] = {}
 
 
+def described() -> dict[str, str]:
+    """Each function by its name, with how it is read back."""
+    tables = SUMMARIES, UNARY, BINARY, PAIRED, UNPAIRED
+    return {name: function.__doc__ or "" for table in tables for name, function in table.items()}
+
+
 def _in(table: dict[str, F], name: str = "") -> Callable[[F], F]:
     return lambda function: table.setdefault(name or function.__name__, function)
 
@@ -166,6 +172,18 @@ def complement(share: float) -> float:
 def sqrt(value: float) -> float:
     """the square root of {}"""
     return math.sqrt(value)
+
+
+@_in(UNARY)
+def log(value: float) -> float:
+    """the natural logarithm of {}"""
+    return math.log(value)
+
+
+@_in(UNARY)
+def log10(value: float) -> float:
+    """the logarithm to base 10 of {}"""
+    return math.log10(value)
 
 
 @_in(UNARY)

@@ -10,7 +10,7 @@ from functools import lru_cache
 from holdsup.core.errors import HoldsupError
 
 LONGEST, DEEPEST = 20_000, 16
-_OPERATORS = {ast.Sub: "-", ast.Div: "/", ast.Add: "+"}
+_OPERATORS = {ast.Sub: "-", ast.Div: "/", ast.Add: "+", ast.Mult: "*"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Eq: "==", ast.GtE: ">=", ast.Gt: ">"}
 RELATIONS = frozenset(_RELATIONS.values())
 

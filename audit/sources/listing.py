@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 from holdsup.audit.results.tables import Result
 from holdsup.audit.sources.addressing import Addresses
@@ -119,6 +120,7 @@ def _folded(paths: list[list[str]]) -> Iterator[str]:
 
 def _either(names: Iterable[str], most: int = MOST_LEVELS) -> str:
     distinct = [name[:80] for name in dict.fromkeys(names)]
+    most = min(most, sum(length < 20 * most for length in accumulate(map(len, distinct))))
     return f"({'|'.join(_few(distinct, most))})" if distinct[1:] else distinct[0]
 
 

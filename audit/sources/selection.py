@@ -1,8 +1,8 @@
-"""The functions by which a source reaches the package: `read`, `line`, `setting`, `calls` and `scored`."""
+"""How a source reaches the package: `read`, `rows`, `line`, `setting`, `calls` and `scored`."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from functools import lru_cache, partial
@@ -20,7 +20,7 @@ from holdsup.core.errors import DamagedFileError, UnreadFileError
 
 MOST_VALUES = 1_000_000
 #: The functions that select values from files.
-SELECTORS = ("read", "line", "setting", "scored")
+SELECTORS = ("read", "rows", "line", "setting", "scored")
 _READS_CODE = ("setting", "calls")
 _WILDCARD = re.compile(r"(\*\*/|\*\*|\*|\{[^\W\d]\w*\})")
 _NUMBER = r"[-+]?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?=\.\d))(?:\.\d+)?(?:[eE][-+]?\d+)?"
@@ -28,6 +28,7 @@ _LOGS = ("", ".log", ".out", ".txt", ".err", ".stdout", ".stderr", ".ipynb", ".c
 _OWN_WORDS = re.compile(r"note|readme|review|prompt|idea|plan|paper|report|abstract|draft", re.IGNORECASE)
 
 Scopes = tuple[Mapping[str, object], ...]
+Reader = Callable[[object], float | None]
 Filters = tuple[tuple[str, Literal], ...]
 
 
@@ -65,8 +66,6 @@ class Selector:
             self._found[key] = self._gather(function, _texts(files), _texts(wanted))
         taken = unfiltered = self._found[key]
         for position, (name, level) in enumerate(filters):
-            if name in (pattern.rpartition("/")[2] for pattern in _texts(wanted)):
-                raise SourceError(f'a filter on the measured field "{name}" would pick the answer')
             levels = dict.fromkeys(map(as_level, level if isinstance(level, tuple) else (level,)))
             if position or (*key, name) not in self._by_level:
                 groups: dict[str, list[Value]] = defaultdict(list)
@@ -75,6 +74,12 @@ class Selector:
                 self._by_level.setdefault((*key, name) if not position else (), groups)
             else:
                 groups = self._by_level[(*key, name)]
+            fitting = (value for level in levels for value in groups.get(level, taken[:1]))
+            if function in ("read", "scored") and all(
+                v.pointer.endswith(f"/{escape(name)}") for v in fitting
+            ):
+                advice = "to count the rows that have a level, use count(rows(...))"
+                raise SourceError(f'a filter on the measured field "{name}" would pick the answer; {advice}')
             if absent := [level for level in levels if level not in groups]:
                 raise SourceError(_no_such_level(name, absent[0], groups, taken))
             taken = [value for level in levels for value in groups[level]]
@@ -82,12 +87,14 @@ class Selector:
 
     def _gather(self, function: str, globs: tuple[str, ...], patterns: tuple[str, ...]) -> list[Value]:
         files = [file for glob in globs for file in self._files(glob, function)]
-        find = {
+        finders: dict[str, Callable[[str, str, dict[str, object]], Iterator[Value]]] = {
             "read": self._fields,
+            "rows": partial(self._fields, number_of=_one),
             "line": self._lines,
             "setting": partial(settings_in, self.results.store.folder),
             "scored": partial(scores_in, self.results.store.folder),
-        }[function]
+        }
+        find = finders[function]
         values = list(
             islice((v for f, names in files for p in patterns for v in find(f, p, names)), MOST_VALUES + 1)
         )
@@ -127,7 +134,9 @@ class Selector:
         )
         return path.suffix.lower() in _LOGS and not is_own_words
 
-    def _fields(self, file: str, wanted: str, names: dict[str, object]) -> Iterator[Value]:
+    def _fields(
+        self, file: str, wanted: str, names: dict[str, object], number_of: Reader = as_score
+    ) -> Iterator[Value]:
         for run in self.results.store.document(file).runs:
             data, pointer, segments = _start(run, wanted)
             if (
@@ -137,7 +146,7 @@ class Selector:
                 and not _WILDCARD.search("".join(segments[:1]))
             ):
                 continue
-            for value in _walk(data, segments, pointer, names, (run.settings,)):
+            for value in _walk(data, segments, pointer, names, (run.settings,), number_of):
                 value.file = file
                 yield value
 
@@ -179,6 +188,11 @@ class Selector:
         return f'{file} has no number at "{wanted}"{_nearest(wanted, fields)}'
 
 
+def _one(field: object) -> float | None:
+    """`rows` counts whatever is there, words too."""
+    return None if field in (None, "") else 1.0
+
+
 def _texts(given: Literal) -> tuple[str, ...]:
     items = given if isinstance(given, tuple) else (given,)
     if not items or not all(isinstance(item, str) for item in items):
@@ -196,27 +210,34 @@ def _start(run: Run, wanted: str) -> tuple[object, str, list[str]]:
 
 
 def _walk(
-    data: object, segments: list[str], pointer: str, names: dict[str, object], scopes: Scopes
+    data: object,
+    segments: list[str],
+    pointer: str,
+    names: dict[str, object],
+    scopes: Scopes,
+    number_of: Reader,
 ) -> Iterator[Value]:
     if not segments:
         if isinstance(data, list):  # An array of numbers stands for its items.
-            items = ((n, item) for n, item in enumerate(data) if not isinstance(item, dict))
+            items = (
+                (n, item) for n, item in enumerate(data) if number_of is _one or not isinstance(item, dict)
+            )
             yield from (
                 v
                 for n, item in items
-                for v in _walk(item, [], f"{pointer}/{n}", names | {"position": n}, scopes)
+                for v in _walk(item, [], f"{pointer}/{n}", names | {"position": n}, scopes, number_of)
             )
-        elif (number := as_score(data)) is not None:
+        elif (number := number_of(data)) is not None:
             yield Value(number, names, scopes, "", pointer)
         return
     segment, *rest = segments
     if pair := with_spread(data):
-        yield from _walk(pair.get(segment), rest, pointer, names, scopes)
+        yield from _walk(pair.get(segment), rest, pointer, names, scopes, number_of)
         return
     if isinstance(data, Mapping):
         scopes = scopes if isinstance(data, Rows) else (data, *scopes)
         if segment in data and segment != "*":
-            yield from _walk(data[segment], rest, f"{pointer}/{escape(segment)}", names, scopes)
+            yield from _walk(data[segment], rest, f"{pointer}/{escape(segment)}", names, scopes, number_of)
             return
         children: Iterable[tuple[object, object]] = data.items()
     elif isinstance(data, list | tuple):
@@ -229,10 +250,15 @@ def _walk(
     is_a_row = (segment == "*" and not isinstance(data, dict)) or isinstance(data, Rows)
     for key, child in children:
         if is_a_row and segment == "*":
-            yield from _walk(child, rest, f"{pointer}/{key}", names, scopes)
+            yield from _walk(child, rest, f"{pointer}/{key}", names, scopes, number_of)
         elif pattern.fullmatch(spelt := str(key)):
             yield from _walk(
-                child, rest, f"{pointer}/{escape(spelt)}", names | _captures(pattern, spelt), scopes
+                child,
+                rest,
+                f"{pointer}/{escape(spelt)}",
+                names | _captures(pattern, spelt),
+                scopes,
+                number_of,
             )
 
 

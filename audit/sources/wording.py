@@ -9,6 +9,7 @@ MOST_LISTED = 3
 _FORMS = {
     "-": "{} less {}",
     "+": "{} plus {}",
+    "*": "{} times {}",
     "/": "{} divided by {}",
     "<": "{} is below {}",
     "<=": "{} is at most {}",
@@ -26,6 +27,7 @@ def in_words(call: Call) -> str:
             f"{name} is {_listed(level)}" for name, level in call.options if level is not None
         )
         what = f'the number in "{field}"' if call.name == "line" else field or "the value"
+        what = f"the rows with {what}" if call.name == "rows" else what
         return f"{what} in {files}{f' where {where}' * bool(where)}"
     if call.name == "calls":
         return "that {} calls {}".format(*map(_listed, call.literals))
@@ -33,10 +35,7 @@ def in_words(call: Call) -> str:
         return _listed(call.literals[0])
     if call.name == "printed":
         return f"the paper's own number on line {_listed(call.literals[1])}"
-    tables = functions.SUMMARIES, functions.PAIRED, functions.UNPAIRED, functions.UNARY, functions.BINARY
-    form = _FORMS.get(call.name) or next(
-        table[call.name].__doc__ or "" for table in tables if call.name in table
-    )
+    form = _FORMS.get(call.name) or functions.described()[call.name]
     operands = [in_words(operand) for operand in call.operands[:MOST_LISTED]]
     if call.name in functions.SUMMARIES:
         operands = ["; ".join(operands) + _more(len(call.operands))]

@@ -2,6 +2,7 @@
 
 Example: a row is added to a table, and its entry in holdsup.sources.toml does not list it.
 
+Every decimal counts as a result, unless it is a setting, a target or credited to other work.
 An entry may give skip = "reason" in place of a source. Such numbers stay unchecked, and a note lists them.
 Under --require-sources the file must be there, and a skip counts only with --trust-author.
 
@@ -12,7 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from holdsup.audit.case import Case
-from holdsup.audit.checked import Checked
+from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.declared.entries import FILE_NAME
 from holdsup.audit.report import Finding, Location, Related, Severity
 
@@ -27,15 +28,12 @@ def check(case: Case) -> Iterator[Finding]:
             message = f"sources are required, and there is no {FILE_NAME}; `holdsup pin` starts one"
             yield Finding(NAME, Severity.ERROR, message, Location(case.paper.file, 1, 1, 1, 2))
         return
-    together: dict[object, list[Checked]] = defaultdict(list)
-    skipped = []
-    for item in case.numbers:
-        if declaration := declared.numbers.get(item.stated):
-            skipped += [Related(item.number.location, f"{item.number}: {declaration.skip}")] * bool(
-                declaration.skip
-            )
-        elif not item.stated.why_no_result:
-            together[item.entry.row if item.entry else item.mention and item.mention.sentence].append(item)
+    together: dict[object, list[NumberClaim]] = defaultdict(list)
+    for claim in (claim for claim in declared.places.results if claim not in declared.numbers):
+        place = claim.entry.row if claim.entry else claim.mention and claim.mention.sentence
+        together[place or claim].append(claim)
+    skips = ((claim.number, own.skip) for claim, own in declared.numbers.items() if own.skip)
+    skipped = [Related(number.location, f"{number}: {reason}") for number, reason in skips]
     yield from (_unsourced(items, declared.file.text.name) for items in together.values())
     if skipped:
         counts = case.options.trust_author or not case.options.requires_sources
@@ -45,8 +43,8 @@ def check(case: Case) -> Iterator[Finding]:
         yield Finding(NAME, severity, message, skipped[0].location, tuple(skipped[1:]))
 
 
-def _unsourced(items: Sequence[Checked], file: str) -> Finding:
-    first, *others = sorted(items, key=lambda item: bool(item.stated.owner))
+def _unsourced(items: Sequence[NumberClaim], file: str) -> Finding:
+    first, *others = sorted(items, key=lambda item: bool(item.owner))
     named = ", ".join(str(item.number) for item in items[:MOST_NAMED]) + ", ..." * (len(items) > MOST_NAMED)
     row = f' in the row "{first.entry.row.name}"' if first.entry else ""
     related = tuple(Related(item.number.location, f"nor for {item.number}") for item in others)

@@ -158,3 +158,12 @@ def test_a_file_saved_on_windows_reads_the_same(audit, files, claim):
     given = files("Brisk reaches 91.1% accuracy.", claim("reaches {}", "mean($brisk)", file=r".\paper.md"))
     given["holdsup.sources.toml"] = given["holdsup.sources.toml"].replace("\n", "\r\n").encode("utf-16")
     assert declared(audit(given)) == {"91.1": "supported"}
+
+
+def test_a_skipped_table_keeps_the_sources_that_other_entries_give(audit, files):
+    entries = (
+        ENTRY.replace(', Cost = { m = "loss" }', "") + 'cells = { Rival = { Score = { skip = "old" } } }\n'
+    )
+    audited = audit(files(TABLE, entries + '[[table]]\nfile = "paper.md"\nat = "Scores"\nskip = "lost"\n'))
+    assert audited.verdicts("91.1", "2.4", "85.3", "0.389") == ["supported"] * 2 + ["unchecked"] * 2
+    assert audited.alarms == []

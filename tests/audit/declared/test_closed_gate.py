@@ -89,3 +89,25 @@ def test_sources_settle_a_paper_that_holdsup_could_not_place(audit, files, claim
 def test_a_source_that_is_not_what_the_words_say_is_doubted(audit, files, claim, text, source, doubt):
     findings = audit(files(text, claim("reaches {}", source)), trust_author=True).findings("doubtful-source")
     assert [(f.severity, doubt in f.message) for f in findings] == [("warning", True)] * bool(doubt)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_needed"),
+    [
+        ("The other reached 0.500 there.", True),
+        ("| Test | Outcome |\n|---|---|\n| Pace | it starts 1.75x as often as we had thought |", True),
+        ("We use a dropout of 0.25.", False),
+        ("Smith et al. (2020) report 77.4% accuracy.", False),
+    ],
+)
+def test_wording_does_not_excuse_a_decimal(audit, files, claim, text, is_needed):
+    audited = audit(files(f"Brisk reaches 91.1% accuracy.\n\n{text}", claim("reaches {}", "mean($brisk)")))
+    assert audited.alarms == [("missing-source", "error")] * is_needed
+
+
+def test_a_measure_that_is_typed_in_the_code_is_doubted(audit, files, claim):
+    given = files(
+        "It reaches an accuracy of 0.951.", claim("accuracy of {}", 'setting("run.py", "accuracy")')
+    )
+    audited = audit(given | {"run.py": "import table\ntable.add(accuracy=0.951)\n"}, trust_author=True)
+    assert "typed in the code" in audited.findings("doubtful-source")[0].message
