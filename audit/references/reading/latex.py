@@ -18,7 +18,7 @@ _CITE = re.compile(r"\\([a-zA-Z]*[cC]ite[a-zA-Z]*)\*?")
 _NOT_A_CITATION = re.compile(r"style|text$|font|color|format|declare|^(?:def|new|set|bib)|^At", re.IGNORECASE)
 _FILES = re.compile(r"\\(?:bibliography|addbibresource|addglobalbib)\s*(?:\[[^\]]*\])?\s*\{([^{}]*)\}")
 _EMBEDDED = re.compile(
-    r"^[^%\n]*?\\begin\{filecontents\*?\}\s*(?:\[[^\]]*\])?\s*\{(?P<name>[^{}]*\.bib)\}"
+    r"^[^%\n]*?\\begin\{filecontents\*?\}\s*(?P<options>\[[^\]]*\])?\s*\{(?P<name>[^{}]*\.bib)\}"
     r"(?P<body>(?s:.*?))(?:\\end\{filecontents|\Z)",
     re.MULTILINE,
 )
@@ -36,7 +36,11 @@ def gather_latex(folder: Folder, path: Path) -> Gathered:
         gathered.printed += read_printed(source)
         if "filecontents" in source.text:
             embedded |= {
-                match["name"]: (source, *match.span("body")) for match in _EMBEDDED.finditer(source.text)
+                match["name"]: (source, *match.span("body"))
+                for match in _EMBEDDED.finditer(source.text)
+                # LaTeX keeps a file that is already there, unless told otherwise.
+                if re.search("overwrite|force", match["options"] or "")
+                or not folder.has_file(path.parent / match["name"].replace("\\jobname", path.stem))
             }
     for command in _FILES.finditer(spliced.text):
         for name in filter(None, (name.strip() for name in command[1].replace(HIDDEN, "").split(","))):

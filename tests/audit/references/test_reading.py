@@ -35,6 +35,13 @@ def test_a_bibliography_in_filecontents(cite, bibtex, ledgers):
     assert (claim.verdict, claim.location.line, claim.location.column) == ("supported", 2, 16)
 
 
+@pytest.mark.parametrize(("options", "read"), [("", "r.bib"), ("[overwrite]", "paper.tex")])
+def test_filecontents_replaces_a_saved_file_only_where_latex_would(cite, bibtex, ledgers, options, read):
+    embedded = f"\\begin{{filecontents}}{options}{{r.bib}}\n{bibtex()}\\end{{filecontents}}\n"
+    files = {"paper.tex": embedded + r"\cite{quill}\bibliography{r}", "r.bib": bibtex()}
+    assert [claim.location.file for claim in cite(files, [ledgers]).claims] == [read]
+
+
 def test_macros_crossrefs_comments_and_fields_over_several_lines(cite, ledgers):
     text = """
         @string{tidal = "Tidal Ledgers"}
