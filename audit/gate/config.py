@@ -45,6 +45,7 @@ def _parse(source: Source, is_shared: bool) -> dict[str, Any]:
         document = tomllib.loads(source.text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = "; write paths with /" * bool(re.search(r"Unescaped|hex value", str(error)))
+        advice += "; it holds a no-break space, which is no space to TOML" * ("\u00a0" in source.text)
         raise HoldsupError(f"{source.name} is not valid TOML: {error}{advice}") from error
     tools = document.get("tool")
     if isinstance(tools, dict) and "holdsup" in tools:

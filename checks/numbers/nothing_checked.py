@@ -11,6 +11,7 @@ Remedy: add the result files to the folder, or point at them with --results.
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
+from holdsup.audit.checked import Checked
 from holdsup.audit.report import Finding, Severity
 
 NAME = "nothing-checked"
@@ -18,7 +19,7 @@ MODE = "missing or damaged evidence"
 
 
 def check(case: Case) -> Iterator[Finding]:
-    results = [item for item in case.numbers if item.kind in ("number", "derived")]
+    results = [item for item in case.numbers if item.kind in ("number", "derived") or _was_measured(item)]
     precise = [item for item in results if item.number.digits > 1 or item.agrees]
     checked = [
         item for item in results if (item.agrees or item.is_wrong) and not item.verification.is_internal
@@ -39,3 +40,9 @@ def check(case: Case) -> Iterator[Finding]:
         f"and {share} could be checked: {why}"
     )
     yield Finding(NAME, Severity.ERROR, message, first.number.location)
+
+
+def _was_measured(item: Checked) -> bool:
+    """A width or a depth is named like a setting, but nobody chooses 0.4731."""
+    values = (result.value for result in item.results if not result.is_configured)
+    return item.agrees and any(not value.is_integer() and float(f"{value:.3g}") != value for value in values)

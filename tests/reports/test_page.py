@@ -137,6 +137,7 @@ def test_it_leads_with_the_headline_and_explains_the_verdicts(opened):
     page = opened()
     expect(page.locator("h1")).to_have_text("✗ Faults shown")
     expect(page.locator("header")).to_contain_text("3 supported, 2 contradicted, 0 unsupported, 1 unchecked")
+    expect(page.locator("header").get_by_text("Review: method and conclusions were not read")).to_be_visible()
     for verdict, (_, meaning) in html_format.VERDICTS.items():
         expect(page.locator(f"#{verdict} > summary").get_by_text(meaning)).to_be_visible()
     expect(page.locator(".paper")).to_contain_text("Forests cure every ill [3].")

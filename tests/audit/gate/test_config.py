@@ -51,6 +51,11 @@ def test_a_configuration_as_people_save_it(gate, saved):
     assert gate(saved, files={"out/a.md": "Nothing."}).report.papers == ("out/a.md",)
 
 
+def test_a_no_break_space_is_named(gate):
+    with pytest.raises(HoldsupError, match="no-break space"):
+        gate("min_checked =\u00a00.5")
+
+
 def test_settings_in_pyproject(gate):
     audited = gate(
         edits=WRONG, files={"pyproject.toml": '[tool.holdsup.severity]\nnumber-mismatch = "warning"'}

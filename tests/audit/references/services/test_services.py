@@ -12,6 +12,7 @@ from holdsup.audit.references.services.arxiv import Arxiv
 from holdsup.audit.references.services.crossref import Crossref
 from holdsup.audit.references.services.openalex import OpenAlex
 from holdsup.audit.references.services.semantic_scholar import SemanticScholar
+from holdsup.cli import main
 from holdsup.core.errors import HoldsupError
 
 CLIENTS = {"semantic_scholar": SemanticScholar, "crossref": Crossref, "openalex": OpenAlex, "arxiv": Arxiv}
@@ -70,6 +71,13 @@ def test_a_failure_is_bounded_reported_and_not_cached(world, online, bibtex, ser
     with pytest.raises(HoldsupError, match=f"no reference could be looked up.*{CLIENTS[service].name}"):
         online("".join(entries))
     assert len(world.requests) <= 6 and sum(world.waits) <= 10 and not cached()
+
+
+def test_cite_could_not_run_when_every_service_refuses(world, package, bibtex, capsys):
+    for service in (*CLIENTS, "doi"):
+        world.break_down(service, 401)
+    assert main(["cite", str(package({"refs.bib": bibtex()}) / "refs.bib")]) == 2
+    assert "no reference could be looked up" in capsys.readouterr().err
 
 
 def test_a_passing_failure_is_retried_after_the_time_asked_for(world, online, bibtex):
