@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from holdsup.audit.claims.inventory import Inventory
+from holdsup.audit.code.questions.names import is_quality
 from holdsup.audit.code.questions.settings import Setting, quoted_flags, read_settings
 from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.settings.concepts import concept_of
@@ -19,8 +20,10 @@ from holdsup.audit.results.tables import Result
 from holdsup.audit.sources.language import SourceError, spelt_call
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import STEPS
+from holdsup.audit.words import meaning_of
 
 LOG_START = 3000
+_PLOTTING = meaning_of("plot figure fig viz visualize visualise visualization visualisation")
 _ECHO = re.compile(r"\b([A-Za-z]\w{0,40})=\.?\d")
 
 
@@ -52,7 +55,7 @@ class SettingProposer:
     def propose(self, inventory: Inventory) -> None:
         """For the numbers that no result explains."""
         for claim in inventory.numbers if self._by_name else ():
-            is_open = not (claim.owner or self._work.proposals[claim].source)
+            is_open = not claim.owner and self._work.proposals[claim].firmness is Firmness.WEAK
             if is_open and (statement := statement_of(claim)) and (proposal := self.proposal(statement)):
                 self._work.proposals[claim] = proposal
 
@@ -60,10 +63,8 @@ class SettingProposer:
         alike = [each for name, own in self._by_name.items() if statement.could_be(name) for each in own]
         named = self.runs.named_in(statement.sentence_words)
         alike = [replace(k, bearing=Bearing.OWN) if self.runs.owner(k.file) in named else k for k in alike]
-        alike.sort(
-            key=lambda k: (k.bearing, not k.is_logged, k.is_default, not statement.is_certainly(k.name))
-        )
-        equal = [each for each in alike if statement.has_the_value(each.value)]
+        alike.sort(key=lambda k: (k.bearing, not k.is_logged, k.is_default, statement.unsaid(k.name)))
+        equal = [each for each in alike if statement.has_the_value(each.value, each.name)]
         rivals = self._rivals(statement, alike)
         if support := next((each for each in equal if not _is_overruled(each, rivals)), None):
             # The run that the sentence names has another value, so it is no help that some other run agrees.
@@ -95,7 +96,7 @@ class SettingProposer:
             is_of_the_run = rivals[0].bearing is Bearing.OWN and is_logged
             return is_of_the_run and any(each.name.lower() == rivals[0].name.lower() for each in equal)
         return is_logged or not any(
-            statement.has_the_value(flag.value) and concept_of(flag.name) == statement.concept
+            statement.has_the_value(flag.value, flag.name) and concept_of(flag.name) == statement.concept
             for flag in self._folder.parsed(quoted_flags)
         )
 
@@ -132,12 +133,14 @@ class SettingProposer:
 
     def _known(self) -> Iterator[Known]:
         for result in self._work.results.values:
-            if not result.summary and not result.place.spread and result.is_setting:
+            if not result.summary and not result.place.spread and _is_chosen(result):
                 yield Known(result.measure, result.value, result.file, self.runs.bearing(result.file), result)
         for file in self._work.results.files:
             if file.endswith((".log", ".out")) and self.runs.bearing(file) is Bearing.OWN:
                 yield from self._echoed(file)
         for file, settings in self._folder.parsed(read_settings).items():
+            if meaning_of(file) & _PLOTTING:
+                continue  # Its numbers were typed in for a figure, and steered no run.
             yield from (
                 Known(each.name, each.value, file, self.runs.bearing(file), each) for each in settings
             )
@@ -150,6 +153,11 @@ class SettingProposer:
                 if names_a_setting(name) and name.lower() not in STEPS:
                     value = self._work.evaluator.evaluate(source).single.number
                     yield Known(name, value, file, Bearing.OWN, source)
+
+
+def _is_chosen(result: Result) -> bool:
+    """`accuracy/per_seed/17` is no seed."""
+    return result.is_configured or (result.is_setting and not any(map(is_quality, result.names)))
 
 
 def _is_overruled(known: Known, rivals: Sequence[Known]) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.claims.numbers import Number, find_numbers
-from holdsup.audit.code.questions.names import is_measure
+from holdsup.audit.code.questions.names import is_measure, is_quality
 from holdsup.audit.paper.text import Text
 from holdsup.audit.proposers.settings.concepts import ALWAYS_WRITTEN, concept_of, qualifiers_of
 from holdsup.audit.vocabulary import MULTIPLES
@@ -25,6 +25,8 @@ _ASSIGNED = re.compile(r"""(?:(?P<key>\w+)["']? ?[=:] ?|--(?P<flag>[\w-]+) )$"""
 _LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!\w)|\())*\s*$")
 #: Too common in both code and prose to show that two names are of one setting.
 _VAGUE = meaning_of("number max min size model train total rate n default base init initial p")
+#: Concepts that many settings of one package share.
+_BROAD = ("data size", "threshold", "interval")
 #: In "Epochs: 20", the label has the setting's value.
 _ENDS_IN_ITS_VALUE = re.compile(r": [\d.]+$")
 
@@ -42,6 +44,8 @@ class Statement:
     #: Whether its wording rules out that it is a result.
     is_setting: bool = True
     is_in_a_listing: bool = False
+    #: "K" in "K = 8".
+    symbol: str = ""
 
     @cached_property
     def concept(self) -> str | None:
@@ -51,9 +55,9 @@ class Statement:
     def is_always_written(self) -> bool:
         return self.concept in ALWAYS_WRITTEN or "weight" in meaning_of(self.name)
 
-    def has_the_value(self, value: float) -> bool:
-        unit = self.number.unit
-        scales = (MULTIPLES[unit],) if unit in MULTIPLES else (1, 0.01) if unit == "%" else (1,)
+    def has_the_value(self, value: float, name: str) -> bool:
+        unit = "" if self.number.unit == "%" and "percent" in meaning_of(name) else self.number.unit
+        scales = (MULTIPLES[unit],) if unit in MULTIPLES else (0.01,) if unit == "%" else (1,)
         return any(abs(self.number.value * scale - value) <= 1e-6 * abs(value) for scale in scales)
 
     def is_certainly(self, name: str) -> bool:
@@ -65,22 +69,31 @@ class Statement:
             return bool(words - _VAGUE) and words - _VAGUE <= own and "weight" not in own
         return concept_of(name) == self.concept and qualifiers_of(name) - _VAGUE <= self.nearby | own
 
+    def unsaid(self, name: str) -> int:
+        return len(meaning_of(name) - _VAGUE - self.nearby)
+
     def could_be(self, name: str) -> bool:
         """Loosely, which is enough where the values are equal too."""
         concept, words = concept_of(name), meaning_of(name) - _VAGUE
         if {concept, self.concept} == {"seed", "repeats"}:
             return False  # "3 seeds" is not the seed 3.
-        if concept and concept == self.concept:
+        if name.endswith(" threshold") and not (self.concept == "threshold" or self._is_a_chosen_decimal):
+            return False  # Code is full of comparisons with small numbers.
+        if concept and concept == self.concept and concept not in _BROAD:
             return True
-        is_telling = self.number.digits > 1 or self.number.value not in (0, 1, 2)
-        is_named = not words.isdisjoint(meaning_of(self.name))
-        # A result often equals some constant, so a word further off will do only for a setting.
-        is_near = (self.is_setting or not self.number.is_decimal) and 2 * len(words & self.nearby) >= len(
-            words
-        )
-        return (
-            bool(words) and is_telling and (is_named or is_near) and (self.is_setting or not is_measure(name))
-        )
+        if len(name) < 3 or (is_quality(name) and not self.is_setting):
+            return name.lower() in (self.name.lower(), self.symbol.lower())
+        is_own = not words.isdisjoint(meaning_of(self.name)) or (bool(concept) and concept == self.concept)
+        share_said = len(words & self.nearby) / len(words) if words else float(is_own)
+        if self.concept in ALWAYS_WRITTEN or (self.number.unit == "%" and not self.is_setting):
+            return is_own
+        if self.number.value <= 10 and not self.number.is_decimal:
+            return is_own and share_said >= 0.5  # Any package has a 3 under some name.
+        return is_own or share_said >= (0.5 if self.is_setting or not self.number.is_decimal else 1)
+
+    @property
+    def _is_a_chosen_decimal(self) -> bool:
+        return self.is_setting and self.number.is_decimal
 
 
 def statement_of(claim: NumberClaim) -> Statement | None:
@@ -131,6 +144,7 @@ def _in_sentence(mention: Mention) -> Statement:
         meaning_of(string),
         may_be_refuted,
         mention.role is Role.SETTING,
+        symbol="".join(re.findall(r"(\w+) ?= ?$", before)),
     )
 
 

@@ -187,3 +187,8 @@ def test_the_log_of_an_earlier_model(audit, logged, verdict):
     files = {"run.py": "fit(num_heads=12)", "run.log": f"Namespace(num_heads={logged})\ntest_recall: 0.8125"}
     paper = "The encoder has 12 heads. Its test recall is 0.8125."
     assert audit({"paper.md": paper, **files}).verdicts("12") == [verdict]
+
+
+def test_a_number_typed_into_a_plotting_script_supports_nothing(study):
+    audited = study("We use 640 prompts.", files={"make_figures.py": "draw(num_prompts=640)"})
+    assert "supported" not in audited.verdicts("640")
