@@ -10,6 +10,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypeGuard
 
 from holdsup.audit.words import meaning_of
 from holdsup.core.records.contents import is_source
@@ -22,7 +23,8 @@ _HELD_OUT = meaning_of("test validation dev holdout")
 _LABELS = meaning_of("y label target truth true gold")
 _SELECTIONS = meaning_of("idx index indices row mask loader set dataset")
 _SPLIT_SETTING = re.compile(
-    r"\b(?:test|val|valid|validation|holdout)[-_](?:size|split|frac\w*|ratio|share|path|file)\b", re.I
+    r"\b(?:test|val|valid|validation|holdout)(?:[-_]set)?[-_](?:size|split|frac\w*|ratio|share|path|file)\b",
+    re.IGNORECASE,
 )
 _TRAINING = frozenset({"fit", "partial_fit", "fit_transform", "backward", "step", "train", "minimize"})
 _PREDICTING = re.compile(r"(?:fit_)?(?:predict|transform)\w*|decision_function|forward|model|net|[A-Z]\w*")
@@ -47,7 +49,8 @@ class _Scope:
 
     @property
     def trains(self) -> bool:
-        calls = (_callee(node) for node in ast.walk(self.node) if isinstance(node, ast.Call))
+        calls = {_callee(node) for node in ast.walk(self.node) if isinstance(node, ast.Call)}
+        calls -= {"train"} if "eval" in calls else set()  # It only switches PyTorch's mode back.
         return "train" in meaning_of(self.name) or not _TRAINING.isdisjoint(calls)
 
 
@@ -69,7 +72,8 @@ def scoring_code(code: Files, metric: str) -> list[Scoring]:
 
 class _Tracer:
     def __init__(self, metric: str) -> None:
-        self._metric = meaning_of(metric) - _HELD_OUT or meaning_of(metric)
+        self._in_full = meaning_of(metric)
+        self._metric = self._in_full - _HELD_OUT or self._in_full
         self._scopes: list[_Scope] = []
         self._functions: defaultdict[str, list[_Scope]] = defaultdict(list)
         self._found: dict[ast.AST, _Scope] = {}
@@ -86,13 +90,22 @@ class _Tracer:
         return self._metric <= meaning_of(text[:300])
 
     def trace(self) -> list[Scoring]:
-        for scope in self._scopes:
-            for statement in scope.statements:
-                if self._reports(statement):
-                    self._protect(scope, statement)
-                elif any(map(_SPLIT_SETTING.search, _texts(statement))):
-                    self._found[statement] = scope
-        return [Scoring(scope.file, scope.name, self._spelt(node)) for node, scope in self._found.items()]
+        everything = [(scope, statement) for scope in self._scopes for statement in scope.statements]
+        reports = [each for each in everything if self._reports(each[1])]
+        # Where the test loss is printed as such, a bare "loss" is the training's.
+        exact = [each for each in reports if self._in_full <= meaning_of(" ".join(_texts(each[1]))[:300])]
+        for scope, statement in exact or reports:
+            self._protect(scope, statement)
+        for scope, statement in everything:
+            if any(map(_SPLIT_SETTING.search, (*_texts(statement), *_variables_set(statement)))):
+                self._found[statement] = scope
+        found: list[Scoring] = []
+        for node, scope in self._found.items():
+            scoring = Scoring(scope.file, scope.name, self._spelt(node))
+            # A method may train a second time, but nothing may be counted twice.
+            if not (isinstance(node, ast.Assign) and self._trains(node.value) and scoring in found):
+                found.append(scoring)
+        return found
 
     def _reports(self, statement: ast.stmt) -> bool:
         value = getattr(statement, "value", None)
@@ -110,9 +123,11 @@ class _Tracer:
         value = getattr(statement, "value", None) or getattr(statement, "iter", None)
         if value is None:
             return
-        targets = getattr(statement, "targets", [None])[0]
-        names = [ast.unparse(each) for each in targets.elts] if isinstance(targets, ast.Tuple) else []
-        self._follow_value(scope, value, names.index(variable) if variable in names else None)
+        self._follow_value(scope, value, position := _position(variable, statement))
+        if position is not None and _predicts(value):  # As in `logits, loss = model(x, y)`.
+            for callee in (*self._functions["forward"], *self._functions["__call__"]):
+                for part in _returned(callee, position):
+                    self._follow_value(callee, part)
 
     def _follow_value(self, scope: _Scope, value: ast.expr, position: int | None = None) -> None:
         parts = list(self._outside_the_method(value))
@@ -134,8 +149,12 @@ class _Tracer:
         for statement in setters:
             if _is_truth(name):  # How the data is split is not open to ideas, but how it is prepared is.
                 self._found[statement] = scope
-                callees = (each for node in ast.walk(statement) for each in self._callees(node))
-                self._found |= {each.node: each for each in callees if "split" in meaning_of(each.name)}
+                for callee in (each for node in ast.walk(statement) for each in self._callees(node)):
+                    if "split" in meaning_of(callee.name):
+                        self._found[callee.node] = callee
+                    for part in _returned(callee, _position(name, statement)):
+                        if isinstance(part, ast.Name) and _is_truth(part.id):
+                            self._follow_variable(callee, part.id)
             else:
                 self._protect(scope, statement, name)
         if scope.name and not setters:
@@ -160,10 +179,13 @@ class _Tracer:
     def _callees(self, node: ast.AST) -> list[_Scope]:
         return self._functions.get(_callee(node), []) if isinstance(node, ast.Call) else []
 
+    def _trains(self, node: ast.AST) -> bool:
+        return any(callee.trains for callee in self._callees(node))
+
     def _outside_the_method(self, node: ast.AST) -> Iterator[ast.AST]:
         if not _predicts(node):
             yield node
-            for child in ast.iter_child_nodes(node):
+            for child in () if self._trains(node) else ast.iter_child_nodes(node):
                 yield from self._outside_the_method(child)
 
     def _spelt(self, node: ast.AST) -> str:
@@ -173,13 +195,24 @@ class _Tracer:
         if isinstance(node, Function) and ast.get_docstring(node) and node.body[1:]:
             del node.body[0]
         for call in [each for each in ast.walk(node) if isinstance(each, ast.Call)]:
-            trains = any(callee.trains for callee in self._callees(call))
-            if trains or _predicts(call):
-                # Its labels stay: they may choose what is scored, and no prediction should be given them.
-                names = (each for each in ast.walk(call) if isinstance(each, ast.Name))
-                labels: list[ast.expr] = [each for each in names if _is_test_labels(each.id)]
-                call.func, call.args, call.keywords = call.func if trains else ast.Constant(...), labels, []
+            if (trains := self._trains(call)) or _predicts(call):
+                # No prediction should be given the labels, and no rows be cut off.
+                kept = [each for each in ast.walk(call) if _chooses_examples(each)]
+                call.func, call.args, call.keywords = call.func if trains else ast.Constant(...), kept, []
         return ast.unparse(node)
+
+
+def _position(variable: str, statement: ast.stmt) -> int | None:
+    """Its place among the targets, if the statement unpacks a tuple."""
+    targets = getattr(statement, "targets", [None])[0]
+    names = [ast.unparse(each) for each in targets.elts] if isinstance(targets, ast.Tuple) else []
+    return names.index(variable) if variable in names else None
+
+
+def _returned(scope: _Scope, position: int | None) -> Iterator[ast.expr]:
+    for statement in scope.statements:
+        if position is not None and isinstance(statement, ast.Return):
+            yield from getattr(statement.value, "elts", [])[position : position + 1]
 
 
 def _is_truth(name: str) -> bool:
@@ -188,8 +221,11 @@ def _is_truth(name: str) -> bool:
     return is_labels or bool(words & _HELD_OUT and words & _SELECTIONS)
 
 
-def _is_test_labels(text: str) -> bool:
-    return bool(meaning_of(text) & _LABELS and "test" in meaning_of(text))
+def _chooses_examples(node: ast.AST) -> TypeGuard[ast.expr]:
+    if isinstance(node, ast.Subscript):
+        return isinstance(node.slice, ast.Slice)
+    words = meaning_of(node.id) if isinstance(node, ast.Name) else frozenset()
+    return bool(words & _LABELS and "test" in words)
 
 
 def _predicts(node: ast.AST) -> bool:

@@ -1,4 +1,5 @@
 import random
+from collections import Counter
 
 import pytest
 
@@ -37,6 +38,12 @@ json.dump({"accuracy": accuracy_score(y_test, SVC(C=1).fit(X_train, y_train).pre
         ("range(10)", "range(50)", True),
         ("width=64", "width=128, dropout=0.1", True),
         ("lr=0.1", "lr=0.01", True),
+        ("shown =", "model, result = fit(model, lr=0.01)\nshown =", True),
+        (
+            "model, result = fit(Net(width=64), lr=0.1)",
+            "def rate(): return 1\nmodel, result = fit(m, rate())",
+            True,
+        ),
         ("C=1", "C=10", True),
         ("scale(X_test)", "whiten(X_test)", True),
         ("train accuracy {running}", "train accuracy {running:.2f}", True),
@@ -58,7 +65,52 @@ def test_the_scoring_is_protected_and_the_training_is_not(old, new, is_allowed):
     before, after = (
         scoring_code({"train.py": text.encode()}, "accuracy") for text in (TRAIN, TRAIN.replace(old, new))
     )
-    assert (set(before) == set(after)) == is_allowed
+    assert (Counter(before) == Counter(after)) == is_allowed
+
+
+LOSS_IN_THE_MODEL = """
+class Net:
+    def forward(self, x, y):
+        logits = self.head(tanh(x))
+        loss = cross_entropy(logits, y)
+        return logits, loss
+
+def evaluate(model, rows):
+    model.eval()
+    logits, loss = model(*rows[:1000])
+    model.train()
+    return loss
+
+def load():
+    test_set_size = 1000
+    features = normalised(read())
+    test_idx = range(500, 500 + test_set_size)
+    return features, test_idx
+
+features, test_idx = load()
+logits, loss = model(features)
+print("loss", loss)
+print("test loss", evaluate(model, features[test_idx]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_allowed"),
+    [
+        ("tanh", "gelu", True),
+        ("normalised", "whitened", True),
+        ("model(features)\n", "model(features)\nloss = loss + penalty\n", True),
+        ("(logits, y)", "(logits, y) * 0.9", False),
+        ("rows[:1000]", "rows[:10]", False),
+        ("size = 1000", "size = 10", False),
+        ("range(500, 500", "range(0, 0", False),
+    ],
+)
+def test_the_scoring_is_followed_into_the_model_and_the_loader(old, new, is_allowed):
+    texts = (LOSS_IN_THE_MODEL, LOSS_IN_THE_MODEL.replace(old, new))
+    before, after = (set(scoring_code({"train.py": text.encode()}, "test loss")) for text in texts)
+    assert old in LOSS_IN_THE_MODEL
+    assert (before == after) == is_allowed
 
 
 def test_the_parts_of_a_change_take_along_what_depends_on_them():
