@@ -53,7 +53,7 @@ def pin_paper(paper: CheckedPaper, file: SourcesFile) -> tuple[str, int, list[Le
         sources = {claim: _signed(item, paper) for claim, item in sure.items()}
         escaped = {claim: source.replace("$", "$$") for claim, (source, _) in sources.items()}
         signs = {claim: sign for claim, (_, sign) in sources.items() if sign}
-        text = "".join(f"\n{entry}" for _, entry in _entries(escaped, signs, drafter))
+        text = "".join(f"\n{entry}" for _, entry in drafted_entries(escaped, signs, drafter))
         read = attach(parse_sources(replace(file.text, text=text)), places).numbers
         astray = [claim for claim in sure if claim not in read or read[claim].source != sources[claim][0]]
         if not astray:
@@ -61,7 +61,7 @@ def pin_paper(paper: CheckedPaper, file: SourcesFile) -> tuple[str, int, list[Le
         reasons |= dict.fromkeys(astray, "no words single it out")
         sure = {claim: item for claim, item in sure.items() if claim not in astray}
     left = {i.stated: i for i in open_ if i.stated not in sure and i.stated in needed}
-    drafts = _entries(dict.fromkeys(left, ""), {}, drafter)
+    drafts = drafted_entries(dict.fromkeys(left, ""), {}, drafter)
     listed = [Left(tuple(_unpinned(left[c], reasons[c]) for c in claims), entry) for claims, entry in drafts]
     return text, len(sure), sorted(listed, key=lambda each: each.numbers[0].location)
 
@@ -89,7 +89,7 @@ def _signed(item: Checked, paper: CheckedPaper) -> tuple[str, str]:
     return source, "+-"[number < 0] if number and evaluation.call.name in ("-", "change") else ""
 
 
-def _entries(
+def drafted_entries(
     sources: Mapping[NumberClaim, str], signs: Mapping[NumberClaim, str], drafter: Drafter
 ) -> Iterator[tuple[list[NumberClaim], str]]:
     groups: dict[Grid | NumberClaim, dict[NumberClaim, str]] = defaultdict(dict)

@@ -58,6 +58,8 @@ class Protections:
     scoring_in: Sequence[str] = ()
     #: Files with test rows that the baseline read while methods were being chosen.
     exposed: Sequence[str] = ()
+    #: The command gives the test score in every run, though only one run's is read.
+    shows_test: bool = False
     is_reviewed: bool = False
     #: The model or agent that had the ideas, if the user did not.
     author: str = ""

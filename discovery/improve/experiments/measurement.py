@@ -54,5 +54,7 @@ class Measurement:
     #: Where a command gave the metric: the file, the name, and how many times in one run.
     reported: Sequence[str] = ()
     times_reported: int = 0
+    #: Asked for the validation set, the baseline's command gave the test score too.
+    shows_test: bool = False
     #: If a command saved its predictions, the metric without each group of examples, averaged over seeds.
     without_groups: Sequence[float] = ()

@@ -59,6 +59,11 @@ def read_metric(folder: Path, metric: str, split: str, place: Sequence[str] = ()
     return reading
 
 
+def gives_test_score(folder: Path, metric: str) -> bool:
+    wanted = meaning_of(metric) - _SPLITS | {"test"}
+    return any(wanted <= meaning_of(each.name) for each in _readings(folder))
+
+
 def _chosen(readings: list[Reading], metric: str, split: str, place: Sequence[str]) -> Reading:
     if place:
         if same := [each for each in readings if each.place == list(place)]:

@@ -2,7 +2,7 @@
 
     python paired.py METRIC RESULTS...
 
-Each RESULTS holds `proposed/`, `baseline/` and `example_shares.json`, and gets `difference.json`. This file
+Each RESULTS holds `proposed/`, `baseline/` and `example_shares.json`, and gets `paired.json`. This file
 stands alone, because it is published with the paper and is what wrote those files.
 """
 
@@ -63,4 +63,4 @@ if __name__ == "__main__":
             next(runs), next(runs), json.loads((split / "example_shares.json").read_text())
         )
         values = {"mean_difference": found.difference, "lower_limit": found.lower, "upper_limit": found.upper}
-        (split / "difference.json").write_text(json.dumps(values) + "\n")
+        (split / "paired.json").write_text(json.dumps(values) + "\n")

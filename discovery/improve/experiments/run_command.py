@@ -8,8 +8,13 @@ from pathlib import Path
 
 from holdsup.core.records.contents import content_of, is_source
 from holdsup.core.records.record import stored_run
-from holdsup.discovery.improve.experiments.measurement import Measurement, Variant
-from holdsup.discovery.improve.experiments.metric import MetricError, read_metric, without_each_group
+from holdsup.discovery.improve.experiments.measurement import VALIDATION, Measurement, Variant
+from holdsup.discovery.improve.experiments.metric import (
+    MetricError,
+    gives_test_score,
+    read_metric,
+    without_each_group,
+)
 from holdsup.discovery.improve.experiments.runner import CODE, Ran, Runner
 from holdsup.discovery.improve.project.files import applied, under, write_files
 from holdsup.discovery.improve.project.reading import Project
@@ -52,6 +57,7 @@ class RunCommand:
             written=sorted({name for each in runs for name in each.written}),
             reported=runs[0].reported,
             times_reported=max(each.times_reported for each in runs),
+            shows_test=runs[0].shows_test,
             without_groups=list(map(statistics.fmean, groups)),
         )
 
@@ -88,6 +94,7 @@ class RunCommand:
                     )
                 except MetricError as error:
                     return replace(seen, failure=str(error))
+                shows_test = split == VALIDATION and not baseline and gives_test_score(folder, project.metric)
                 groups = without_each_group(folder, reading.value)
                 printed = (folder / reading.file).read_bytes().decode("utf-8", "replace")
                 name = f"{split}/{variant.name}/seed_{seed}"
@@ -104,6 +111,7 @@ class RunCommand:
             files=files | dict([stored_run(record)]),
             reported=[*reading.place],
             times_reported=reading.count,
+            shows_test=shows_test,
             without_groups=groups,
         )
 

@@ -33,7 +33,8 @@ _PROPOSAL = record(limitations=list_of(TEXT), ideas=list_of(_IDEA, minItems=1))
 
 def briefing(lab: Lab, protection: Protection) -> str:
     """One system prompt for every role, so that the paper and the code are cached once."""
-    ran = {name: as_text(lab.project.code[name]) for name in protection.ran}
+    code = lab.project.code
+    ran = {name: as_text(code[name]) for name in protection.ran if b"\0" not in code[name]}
     return fill("system.md", project=lab.project, ran=ran)
 
 

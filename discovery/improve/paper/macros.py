@@ -7,6 +7,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from holdsup.audit.results.documents import escape
 from holdsup.discovery.improve.ideas.method import in_words, is_component
 from holdsup.discovery.improve.summary import Experiment, Summary
 from holdsup.discovery.improve.templating import escaped
@@ -23,7 +24,7 @@ class Macro:
     meaning: str
     #: The run that it is a result of, if it is one run's.
     experiment: Experiment | None
-    #: Where its value comes from, in the language of sources. A setting has none.
+    #: Where its value comes from, in the language of sources. A setting that is no number has none.
     source: str
 
 
@@ -72,12 +73,14 @@ def _numbers(summary: Summary) -> Iterator[tuple[tuple[str, ...], str, str, str]
     yield ("seed count",), str(summary.seeds), "the number of seeds", count
     for name, value in summary.parameters.items():
         if not is_component(name):
-            yield ("setting", name), escaped(str(value)), f"the parameter {in_words(name)}", ""
+            stored = f'read("results/{summary.experiments[0].split}/proposed/config.json", {_pointer(name)})'
+            source = "" if isinstance(value, str | bool) else stored
+            yield ("setting", name), escaped(str(value)), f"the parameter {in_words(name)}", source
     for split, interval in summary.differences.items():
         for (part, value), field in zip(interval._asdict().items(), _STORED_AS, strict=True):
             if value is not None:
                 meaning = f"proposed less baseline in the {split} runs, paired by seed: {part}"
-                source = f'read("results/{split}/difference.json", "/{field}")'
+                source = f'read("results/{split}/paired.json", "/{field}")'
                 yield (split, part), _shown(value, _decimals(summary, summary.metric)), meaning, source
     for experiment in _experiments(summary):
         for metric, values in experiment.metrics.items():
@@ -92,8 +95,11 @@ def _numbers(summary: Summary) -> Iterator[tuple[tuple[str, ...], str, str, str]
 
 
 def _seeds(experiment: Experiment, metric: str) -> str:
-    pointer = json.dumps("/" + metric.replace("~", "~0").replace("/", "~1"), ensure_ascii=False)
-    return f'read("results/{experiment.split}/{experiment.name}/seed_*.json", {pointer})'
+    return f'read("results/{experiment.split}/{experiment.name}/seed_*.json", {_pointer(metric)})'
+
+
+def _pointer(field: str) -> str:
+    return json.dumps(f"/{escape(field)}", ensure_ascii=False)
 
 
 def _decimals(summary: Summary, metric: str) -> int:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
+from holdsup.audit.declared.entries import FILE_NAME as SOURCES
 from holdsup.discovery.improve.experiments.runner import CODE
 from holdsup.discovery.improve.ideas.method import in_words, is_component
 from holdsup.discovery.improve.ideas.novelty import Idea
@@ -17,6 +18,7 @@ from holdsup.discovery.improve.paper.draft_rules import cited_keys, has_number
 from holdsup.discovery.improve.paper.evidence import PATCH, evidence_of
 from holdsup.discovery.improve.paper.figure import seeds_figure
 from holdsup.discovery.improve.paper.macros import Macros, metric_name
+from holdsup.discovery.improve.paper.sources import sources_of
 from holdsup.discovery.improve.project.documents import Documents
 from holdsup.discovery.improve.project.files import as_text, under
 from holdsup.discovery.improve.project.reading import PAPER, PLOT
@@ -73,7 +75,8 @@ class Manuscript:
             listing=_listing(as_text(evidence.get(PATCH))),
         )
         encoded = {name: text.encode("utf-8", "replace") for name, text in paper.items()}
-        return evidence | under(PAPER, {**encoded, **figures, "results.png": seeds_figure(self.summary)})
+        files = under(PAPER, {**encoded, **figures, "results.png": seeds_figure(self.summary)})
+        return evidence | files | {SOURCES: sources_of(files, MAIN, Macros(self.summary))}
 
     def _users_figures(self) -> dict[str, bytes]:
         """A project with its own command may have a `plot.py` that means something else."""

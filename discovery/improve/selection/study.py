@@ -101,6 +101,7 @@ class Study:
                 files=list(protection.globs),
                 scoring_in=sorted({each.file for each in protection.statements}),
                 exposed=self._examiner.exposed,
+                shows_test=lab.baseline(lab.choosing).shows_test,
                 is_reviewed=bool(best and best.is_reviewed),
                 author=driver,
             ),

@@ -64,6 +64,7 @@ def test_from_patches_to_an_audited_paper_and_a_patch(ordinary, tmp_path, typese
         "Limitations",
     ):
         assert f"\\section{{{section}}}" in ordinary.paper
+    assert "gives its test score in every run" not in ordinary.paper
     assert "tells the high readings" in ordinary.paper
     assert (ordinary.out / "paper/results.png").read_bytes().startswith(b"\x89PNG")
     assert (ordinary.out / "paper/paper.pdf").exists() == bool(shutil.which("pdflatex"))
@@ -78,6 +79,7 @@ def test_from_patches_to_an_audited_paper_and_a_patch(ordinary, tmp_path, typese
     report = audit_package(ordinary.out)
     assert report.passes("warning")
     assert {claim.verdict for claim in report.claims} == {"supported"}
+    assert {claim.basis for claim in report.claims if claim.kind in ("number", "spread")} == {"declared"}
     records = contents(ordinary.out / ".holdsup/runs")
     assert ordinary.improve(ideas=tmp_path / "ideas").result == "improved"
     assert contents(ordinary.out / ".holdsup/runs") == records
@@ -91,12 +93,15 @@ def test_from_patches_to_an_audited_paper_and_a_patch(ordinary, tmp_path, typese
 def test_without_a_split_fresh_seeds_confirm_and_the_paper_says_so(ordinary):
     top = ordinary.folder.parent
     subprocess.run(["git", "init", "-q", top], check=True)
-    from_the_top = re.sub(r" ([ab])/", r" \1/package/", ordinary.patch(QUIET, CENTRED))
+    patch = ordinary.patch(QUIET, CENTRED, says="An accuracy of 0.99\n\nIt is quiet. It gains 12.5 points.")
+    from_the_top = re.sub(r" ([ab])/", r" \1/package/", patch)
     outcome = ordinary.improve(
         {"windows": from_the_top.replace("\n", "\r\n").encode("utf-16")}, run="python train.py {seed} all"
     )
     assert outcome.result == "improved"
     assert "No data was held out" in ordinary.paper
+    assert "It is quiet." in ordinary.paper
+    assert not re.search(r"0\.99|12\.5", ordinary.paper)
     assert sorted(path.name for path in ordinary.out.glob("results/confirmation/proposed/*")) == [
         f"seed_{seed}.json" for seed in (3, 4, 5)
     ]
@@ -106,8 +111,10 @@ def test_without_a_split_fresh_seeds_confirm_and_the_paper_says_so(ordinary):
 
 
 def test_where_nothing_varies_no_gain_is_claimed(ordinary):
-    outcome = ordinary.improve({"quiet": ordinary.patch(QUIET, CENTRED)}, run="python train.py 0 {split}")
+    run = "python train.py 0 {split} && python train.py 0 test"
+    outcome = ordinary.improve({"quiet": ordinary.patch(QUIET, CENTRED)}, run=run)
     assert outcome.result == "no gain"
+    assert "gives its test score in every run" in ordinary.paper
     assert outcome.summary.differences["validation"][1:] == (None, None)
     assert "no interval can be given" in ordinary.paper
 
