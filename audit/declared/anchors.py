@@ -15,7 +15,7 @@ _DIGITS = (
     rf"\d+(?:[.,{THIN_SPACE}]\d+)*"
     r"(?:[eE][+−-]?\d+\b|\s?[×x·]\s?10(?:\^\(?[+−-]?\d+|[⁻⁰¹²³⁴-⁹]+)|\^[−-]\d+)?"
 )
-_TOKEN = re.compile(rf"(?P<digits>{_DIGITS})|[^\W\d_]+")
+_TOKEN = re.compile(rf"(?P<digits>{_DIGITS})|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _WRITTEN = re.compile(rf"\{{_?\}}|\\[a-zA-Z]+|{_TOKEN.pattern}")
 _POINTERS = re.compile(r"\\\w*(?:cite|ref|label)\w*\*?(?:\[[^\]]*\])*\{[^{}]+\}|\[(?:citation|ref)\]")
 _STYLES = re.compile(r"\\(?:text|math)[a-z]*|\\(?:emph|underline|bf|pm|times|approx|sim|[lg]eq?)\b")
@@ -92,16 +92,26 @@ class Wording:
         return [fit for fit in fits if fit.changed == fewest]
 
     def spelt(self, start: int, stop: int, marks: dict[int, str]) -> str:
-        """These tokens as a reader sees them, with some replaced by marks."""
+        """These tokens as a reader sees them, with some replaced by marks, and no name cut in two."""
+        while self._continues(start):
+            start -= 1
+        while self._continues(stop):
+            stop += 1
         words = ""
         for n, token in enumerate(self.tokens[start:stop], start):
             before = self.tokens[n - 1]
             is_joined = token.text and token.text is before.text
             gap = token.text.string[before.end : token.start] if token.text and is_joined else " "
             gap = re.sub(r"[{}\\\ue000-\uf8ff]", " ", gap)
-            gap = re.sub(r"(?<=[ (=])[+−-]$", "", gap) if n in marks else gap
+            gap = re.sub(r"(?<=[ (=\[,])[+−-]$", "", gap) if n in marks else gap
             words += gap * (n > start) + marks.get(n, token.spelling)
         return " ".join(words.split())
+
+    def _continues(self, position: int) -> bool:
+        if not 0 < position < len(self.tokens):
+            return False
+        before, token = self.tokens[position - 1 : position + 1]
+        return token.text is before.text and token.start == before.end
 
     @cached_property
     def _keys(self) -> list[str]:

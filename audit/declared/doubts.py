@@ -6,6 +6,7 @@ from functools import cached_property
 
 from holdsup.audit.checked import Checked
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
+from holdsup.audit.paper.text import Text
 from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import name_key, names_a_repeat, names_a_setting
@@ -47,6 +48,12 @@ class Doubts:
             _typed_in(evaluation, near),
         )
         return next((doubt for each in doubts for doubt in each), "")
+
+    def on_test(self, text: Text, source: str) -> str:
+        sentences = (s.text.string for s in self._inventory.sentences if text.starts[0] in s.text.starts)
+        return next(
+            self._chosen_rows(self._work.evaluator.evaluate(source), next(sentences, text.string)), ""
+        )
 
     def _chosen_rows(self, evaluation: Evaluation, words: str) -> Iterator[str]:
         said = {str(NUMBER_WORDS.get(token, token)) for token in tokens_of(words)}

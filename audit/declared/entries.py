@@ -90,7 +90,7 @@ def parse_sources(text: Source) -> SourcesFile:
         }
     except (ValueError, RecursionError) as error:
         raise HoldsupError(f"{text.name} is not a valid file of sources: {error}") from error
-    if document.get("version", VERSION) != VERSION:
+    if str(document.get("version", VERSION)) != str(VERSION):
         raise HoldsupError(f"{text.name} has version {document['version']}; this holdsup reads {VERSION}")
     headings = list(_HEADING.finditer(text.text))
     ends = [*(heading.start() for heading in headings[1:]), len(text.text)]

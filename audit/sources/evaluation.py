@@ -139,6 +139,10 @@ def _refuse_constants(source: Call) -> None:
     ]
     if any(call.name == "rows" for call in uncounted):
         raise SourceError("rows() can only be counted, as in count(rows(FILES, FIELD))")
+    if source.name == "rounded":
+        raise SourceError(
+            "rounded() is for the operands of a change; precision comes from the printed number"
+        )
     for call in source.walk():
         if call.name in ("-", "/", "change", *RELATIONS) and call.operands[:1] == call.operands[1:]:
             raise SourceError("a constant is no evidence, and a value set against itself is one")

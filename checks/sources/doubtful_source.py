@@ -14,18 +14,25 @@ from collections.abc import Iterator
 
 from holdsup.audit.case import Case
 from holdsup.audit.declared.doubts import Doubts
-from holdsup.audit.report import Finding, Related, Severity
+from holdsup.audit.declared.proposals import proposal_of
+from holdsup.audit.report import Finding, Related, Severity, Verdict
 
 NAME = "doubtful-source"
 MODE = "misreported numbers"
 
 
 def check(case: Case) -> Iterator[Finding]:
+    if not (declared := case.declared):
+        return
     doubts = Doubts(case.checked.inventory, case.checked.workspace)
     by_entry: dict[object, list[Related]] = defaultdict(list)
-    for item in case.numbers if case.declared else ():
-        if case.declared and item.agrees and item.proposal.basis == "declared" and (doubt := doubts.on(item)):
+    for item in case.numbers:
+        if item.agrees and item.proposal.basis == "declared" and (doubt := doubts.on(item)):
             related = Related(item.number.location, f"{item.stated}; its source {doubt}")
-            by_entry[case.declared.numbers[item.stated].entry].append(related)
+            by_entry[declared.numbers[item.stated].entry].append(related)
+    for text, own in declared.statements:
+        holds = case.tested("comparison", text, proposal_of(own)).verdict is Verdict.SUPPORTED
+        if holds and own.entry not in by_entry and (doubt := doubts.on_test(text, own.source)):
+            by_entry[own.entry].append(Related(text.location, f'the text says "{text}"; its source {doubt}'))
     for first, *others in by_entry.values():
         yield Finding(NAME, Severity.WARNING, first.message, first.location, tuple(others))

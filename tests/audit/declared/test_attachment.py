@@ -167,3 +167,8 @@ def test_a_skipped_table_keeps_the_sources_that_other_entries_give(audit, files)
     audited = audit(files(TABLE, entries + '[[table]]\nfile = "paper.md"\nat = "Scores"\nskip = "lost"\n'))
     assert audited.verdicts("91.1", "2.4", "85.3", "0.389") == ["supported"] * 2 + ["unchecked"] * 2
     assert audited.alarms == []
+
+
+def test_accents_fit_however_they_are_encoded(audit, files, claim):
+    audited = audit(files("The re\u0301sume\u0301 gives 91.1%.", claim("résumé gives {}", "mean($brisk)")))
+    assert declared(audited) == {"91.1": "supported"}

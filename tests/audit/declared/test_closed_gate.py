@@ -111,3 +111,8 @@ def test_a_measure_that_is_typed_in_the_code_is_doubted(audit, files, claim):
     )
     audited = audit(given | {"run.py": "import table\ntable.add(accuracy=0.951)\n"}, trust_author=True)
     assert "typed in the code" in audited.findings("doubtful-source")[0].message
+
+
+def test_a_test_on_chosen_seeds_is_doubted(audit, files, claim):
+    entry = claim("always wins", 'all(read("runs/brisk_2.json", "/accuracy") > $base)')
+    assert audit(files("Brisk always wins.", entry)).alarms == [("doubtful-source", "warning")]
