@@ -139,8 +139,8 @@ class SettingProposer:
             if file.endswith((".log", ".out")) and self.runs.bearing(file) is Bearing.OWN:
                 yield from self._echoed(file)
         for file, settings in self._folder.parsed(read_settings).items():
-            if meaning_of(file) & _PLOTTING:
-                continue  # Its numbers were typed in for a figure, and steered no run.
+            if meaning_of(file) & _PLOTTING or "/tests/" in f"/{file}":
+                continue  # Its numbers were typed in for a figure or a unit test, and steered no run.
             yield from (
                 Known(each.name, each.value, file, self.runs.bearing(file), each) for each in settings
             )

@@ -27,6 +27,8 @@ _LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!
 _VAGUE = meaning_of("number max min size model train total rate n default base init initial p")
 #: Concepts that many settings of one package share.
 _BROAD = ("data size", "threshold", "interval")
+#: "Tier 4" and "Group 2" are names.
+_LABEL = re.compile(r"(?<=\w )[A-Z][a-z]+[ ~]$")
 #: In "Epochs: 20", the label has the setting's value.
 _ENDS_IN_ITS_VALUE = re.compile(r": [\d.]+$")
 
@@ -102,14 +104,17 @@ def statement_of(claim: NumberClaim) -> Statement | None:
         is_other = (
             mention.role is Role.CHANGE or claim.number.bound or mention.sentence.is_in_the_reference_list
         )
-        return None if is_other else _in_sentence(mention)
+        label = _LABEL.search(mention.sentence.text.string, 0, claim.number.start)
+        is_a_label = label and not claim.number.is_decimal and not concept_of(label[0])
+        return None if is_other or is_a_label else _in_sentence(mention)
     if not (entry := claim.entry) or not claim.grid:
         return None
     name = entry.column.name if concept_of(entry.column.name) else " ".join(entry.row.labels[-1:])
     # A lone column of values lists settings. In one headed "AUROC", the row "Dropout" is a method.
     is_listed = len(claim.grid.columns) == 1 and not is_measure(entry.column.name)
     may_be_refuted = is_listed and not _ENDS_IN_ITS_VALUE.search(entry.row.name)
-    is_named = concept_of(name) or entry.is_setting
+    # "Steps to converge" and "Weight norm" head measurements, though they start like settings.
+    is_named = entry.is_setting or (concept_of(name) and (is_listed or qualifiers_of(name) <= _VAGUE))
     return (
         Statement(entry.number, name, meaning_of(name), may_be_refuted=may_be_refuted) if is_named else None
     )
