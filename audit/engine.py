@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Protocol
 
 from holdsup.audit.assembly import assemble_report
-from holdsup.audit.blocks import blocks_of
 from holdsup.audit.case import Case
 from holdsup.audit.checking import Given, PackageEvidence, check_paper, gather_evidence, proposed
 from holdsup.audit.coverage import examined
@@ -18,6 +17,7 @@ from holdsup.audit.declared.proposals import declaring
 from holdsup.audit.folder import Folder
 from holdsup.audit.gate.trust import removing_no_error, removing_no_fault, with_severities
 from holdsup.audit.gate.waivers import inline_waivers
+from holdsup.audit.marked_paper import blocks_of
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.search import find_papers, named_papers, read_paper

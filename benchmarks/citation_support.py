@@ -16,9 +16,9 @@ from holdsup.audit.folder import Folder
 from holdsup.audit.options import Lookup
 from holdsup.audit.paper.search import find_papers, read_paper
 from holdsup.audit.references.review import review_references
-from holdsup.audit.support.embedding import load_embedder
-from holdsup.audit.support.relevance import Relevance
-from holdsup.audit.support.uses import Use, find_uses
+from holdsup.audit.relevance.citing_sentences import Use, find_uses
+from holdsup.audit.relevance.comparison import Relevance
+from holdsup.audit.relevance.embedding import load_embedder
 
 KINDS = ("untouched", "unrelated", "neighbouring")
 

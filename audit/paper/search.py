@@ -204,11 +204,11 @@ def prose_of(folder: Folder, path: Path) -> Source:
     """What the author wrote, as text."""
     match path.suffix.lower():
         case ".ipynb":
-            from holdsup.audit.paper.notebook import notebook_prose
+            from holdsup.audit.paper.markdown.notebook import notebook_prose
 
             return notebook_prose(folder, path)
         case ".docx":
-            from holdsup.audit.paper.docx import docx_text
+            from holdsup.audit.paper.markdown.docx import docx_text
 
             return docx_text(folder, path)
         case ".pdf":
@@ -225,15 +225,15 @@ def read_paper(folder: Folder, path: Path) -> Paper:
         case ".tex" | ".ltx":
             from holdsup.audit.paper.latex.reader import read_latex as read
         case ".qmd" | ".rmd":
-            from holdsup.audit.paper.quarto import read_quarto as read
+            from holdsup.audit.paper.markdown.quarto import read_quarto as read
         case ".ipynb":
-            from holdsup.audit.paper.notebook import read_notebook as read
+            from holdsup.audit.paper.markdown.notebook import read_notebook as read
         case ".docx":
-            from holdsup.audit.paper.docx import read_docx as read
+            from holdsup.audit.paper.markdown.docx import read_docx as read
         case ".pdf":
             from holdsup.audit.paper.pdf.reader import read_pdf as read
         case _:
-            from holdsup.audit.paper.markdown import read_markdown as read
+            from holdsup.audit.paper.markdown.reader import read_markdown as read
     try:
         paper = read(folder, path)
         if not any(source.text.strip() for source in paper.sources):

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from holdsup.audit.assembly import assemble_report
-from holdsup.audit.blocks import reference_blocks
 from holdsup.audit.folder import Folder
+from holdsup.audit.marked_paper import reference_blocks
 from holdsup.audit.options import Lookup
 from holdsup.audit.references.review import Inspection, review_references
 from holdsup.audit.report import Claim, Finding, NotChecked, Report, Verdict

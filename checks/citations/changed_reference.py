@@ -14,7 +14,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.references.lock import lock_name
 from holdsup.audit.references.review import Review
 from holdsup.audit.report import Finding, Related, Severity
-from holdsup.checks.citations.reviewing import one_finding, review_of
+from holdsup.checks.citations.findings import one_finding, review_of
 
 NAME = "changed-reference"
 MODE = "tampering"

@@ -15,7 +15,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.references.judgement import Trouble
 from holdsup.audit.references.review import Review
 from holdsup.audit.report import Finding
-from holdsup.checks.citations.reviewing import fault_findings, review_of
+from holdsup.checks.citations.findings import fault_findings, review_of
 
 NAME = "miscited-reference"
 MODE = "invented or miscited references"

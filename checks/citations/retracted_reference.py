@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from holdsup.audit.case import Case
 from holdsup.audit.references.review import Review
 from holdsup.audit.report import Finding, Severity
-from holdsup.checks.citations.reviewing import review_of
+from holdsup.checks.citations.findings import review_of
 
 NAME = "retracted-reference"
 MODE = "invented or miscited references"

@@ -14,7 +14,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.references.review import Review
 from holdsup.audit.references.shared_identifiers import clashes
 from holdsup.audit.report import Finding, Related, Severity
-from holdsup.checks.citations.reviewing import one_finding, review_of
+from holdsup.checks.citations.findings import one_finding, review_of
 
 NAME = "shared-identifier"
 MODE = "invented or miscited references"

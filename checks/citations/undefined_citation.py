@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from holdsup.audit.case import Case
 from holdsup.audit.references.review import Review
 from holdsup.audit.report import Finding, Related, Severity
-from holdsup.checks.citations.reviewing import one_finding, review_of
+from holdsup.checks.citations.findings import one_finding, review_of
 
 NAME = "undefined-citation"
 MODE = "invented or miscited references"

@@ -19,7 +19,7 @@ from holdsup.audit.references.judgement import Judgement
 from holdsup.audit.references.review import Review
 from holdsup.audit.references.spelling import likeness, title_key
 from holdsup.audit.report import Claim, Evidence, Finding, NotChecked, Related, Severity, Verdict
-from holdsup.checks.citations.reviewing import one_finding, review_of
+from holdsup.checks.citations.findings import one_finding, review_of
 
 NAME = "unverified-reference"
 MODE = "invented or miscited references"

@@ -16,7 +16,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.code.evaluation.batch_statistics import scaled_by_own_batch
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.report import Claim, Finding, Verdict
-from holdsup.checks.code.citing import flaw_finding, gains_in, phrases, result_about, verdicts
+from holdsup.checks.code.findings import flaw_finding, gains_in, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct
 
 NAME = "batch-statistics"

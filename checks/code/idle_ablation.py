@@ -21,8 +21,8 @@ from holdsup.audit.code.questions.training import objectives
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Verdict
-from holdsup.checks.code.citing import flaw_finding, phrases, verdicts
 from holdsup.checks.code.descriptions import names_the_same
+from holdsup.checks.code.findings import flaw_finding, phrases, verdicts
 from holdsup.checks.code.runs import distinct, scripts_by_row
 
 NAME = "idle-ablation"

@@ -30,8 +30,8 @@ from holdsup.audit.code.questions.training import backward_calls
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.code.vocabulary import COMPONENT_NOUNS, TERM_NOUNS
 from holdsup.audit.report import Claim, Finding, Verdict
-from holdsup.checks.code.citing import flaw_finding, verdicts
 from holdsup.checks.code.descriptions import descriptions
+from holdsup.checks.code.findings import flaw_finding, verdicts
 from holdsup.checks.code.runs import distinct, reported_folders
 
 NAME = "inactive-component"

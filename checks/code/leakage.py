@@ -30,7 +30,7 @@ from holdsup.audit.code.leakage.train_test_overlap import (
 from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.report import Claim, Finding, Verdict
-from holdsup.checks.code.citing import flaw_finding, gains_in, phrases, result_about, verdicts
+from holdsup.checks.code.findings import flaw_finding, gains_in, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct
 
 NAME = "leakage"

@@ -10,7 +10,7 @@ from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.paper.text import Text
 from holdsup.audit.proposers.settings.runs import Bearing
 from holdsup.audit.words import tokens_of
-from holdsup.checks.code.citing import is_scratch
+from holdsup.checks.code.findings import is_scratch
 
 
 def reported_scripts(case: Case) -> set[str]:

@@ -20,7 +20,7 @@ from holdsup.audit.code.evaluation.subsampling import subsamples
 from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.report import Claim, Finding, Verdict
-from holdsup.checks.code.citing import flaw_finding, phrases, result_about, verdicts
+from holdsup.checks.code.findings import flaw_finding, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct
 
 NAME = "silent-subsample"

@@ -17,7 +17,7 @@ from holdsup.audit.code.evaluation.unequal_protocols import measured_differently
 from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.report import Finding
-from holdsup.checks.code.citing import flaw_finding, phrases, result_about
+from holdsup.checks.code.findings import flaw_finding, phrases, result_about
 from holdsup.checks.code.runs import distinct
 
 NAME = "unequal-evaluation"

@@ -32,7 +32,7 @@ from holdsup.audit.code.questions.names import could_be_drawn, is_quality, words
 from holdsup.audit.code.questions.outputs import files_written
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
-from holdsup.checks.code.citing import code_finding, phrases, result_about, verdicts
+from holdsup.checks.code.findings import code_finding, phrases, result_about, verdicts
 from holdsup.checks.code.typed_values import TypedValues
 
 NAME = "unmeasured-result"

@@ -14,7 +14,7 @@ from dataclasses import replace
 
 from holdsup.audit.case import Case
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
-from holdsup.checks.failures import failed_rows
+from holdsup.checks.experiments.failed_rows import failed_rows
 
 NAME = "failed-run"
 MODE = "experiments never run"

@@ -19,7 +19,7 @@ from holdsup.audit.paper.text import Text
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.vocabulary import DECORATION
 from holdsup.audit.words import meaning_of
-from holdsup.checks.failures import failed_rows
+from holdsup.checks.experiments.failed_rows import failed_rows
 from holdsup.checks.grouping import consequences
 
 NAME = "invented-row"

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 
 from holdsup.audit.case import Case
 from holdsup.audit.paper.text import REFERENCE
-from holdsup.audit.report import Claim, Finding
-from holdsup.checks.wording import has_evidence, names_of_evidence, unsupported
+from holdsup.audit.report import Claim, Finding, Verdict
+from holdsup.checks.grouping import finding_on
 
 NAME = "unshown-ablation"
 MODE = "fabricated ablations"
@@ -27,13 +27,23 @@ def check(case: Case) -> Iterator[Claim | Finding]:
     section = [sentence for sentence in case.sentences if is_ablation(sentence.passage.headings)]
     if (
         not section
-        or not has_evidence(case)
+        or not any(item.agrees for item in case.numbers)
         or any(is_ablation(table.headings) for table in case.paper.tables)
     ):
         return
-    if re.search(r"ablat|w/o|without|(?<![a-z])no[_ -]", names_of_evidence(case)):
+    if re.search(r"ablat|w/o|without|(?<![a-z])no[_ -]", _names_of_evidence(case)):
         return
     if not any(_SHOWN.search(sentence.text.string) for sentence in section):
         done = [s.text for s in section if s.reports_own_work and _WAS_DONE.search(s.text.string)]
         places = [text.cut(0, text.string.find(" ", 60) if len(text.string) > 90 else None) for text in done]
-        yield from unsupported(NAME, places, "no number, table, figure or run shows this ablation")
+        reason = "no number, table, figure or run shows this ablation"
+        claims = [
+            Claim("statement", str(text), text.location, Verdict.UNSUPPORTED, reason) for text in places
+        ]
+        yield from (*claims, finding_on(NAME, claims)) if claims else ()
+
+
+def _names_of_evidence(case: Case) -> str:
+    cells = (cell.text.string for table in case.paper.tables for row in table.rows for cell in row.cells)
+    captions = (table.grid.caption for table in case.tables)
+    return " ".join((*case.index.by_name, *case.results.files, *cells, *captions)).lower()

@@ -14,7 +14,7 @@ from itertools import combinations
 from holdsup.audit.case import Case
 from holdsup.audit.report import Finding, Related, Severity
 from holdsup.audit.words import meaning_of
-from holdsup.checks.code.citing import phrases
+from holdsup.checks.code.findings import phrases
 from holdsup.checks.gains.run_fields import differing, reported_runs
 
 NAME = "different-test-data"

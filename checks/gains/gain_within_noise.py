@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from holdsup.audit.case import Case
 from holdsup.audit.proposers.comparisons.duels import Duel
 from holdsup.audit.report import Claim, Finding, Related, Severity
-from holdsup.checks.gains.evidence import claimed_gains, seed_spread, usual_spread
+from holdsup.checks.gains.claimed_gains import claimed_gains, seed_spread, usual_spread
 
 NAME = "gain-within-noise"
 MODE = "unsound statistics"

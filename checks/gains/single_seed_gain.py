@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from holdsup.audit.case import Case
 from holdsup.audit.report import Claim, Finding, Related, Severity
-from holdsup.checks.gains.evidence import Gain, claimed_gains, seed_spread, usual_spread
+from holdsup.checks.gains.claimed_gains import Gain, claimed_gains, seed_spread, usual_spread
 
 NAME = "single-seed-gain"
 MODE = "unsound statistics"

@@ -13,11 +13,11 @@ Remedy: cite the work that says it.
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
+from holdsup.audit.relevance.citing_sentences import find_uses
+from holdsup.audit.relevance.comparison import Relevance
+from holdsup.audit.relevance.embedding import load_embedder
 from holdsup.audit.report import Finding, Related, Severity
-from holdsup.audit.support.embedding import load_embedder
-from holdsup.audit.support.relevance import Relevance
-from holdsup.audit.support.uses import find_uses
-from holdsup.checks.citations.reviewing import one_finding, review_of
+from holdsup.checks.citations.findings import one_finding, review_of
 
 NAME = "irrelevant-citation"
 MODE = "irrelevant citations"

@@ -15,7 +15,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.code.reading import read_code
 from holdsup.audit.proposers.settings.words import propose_optimisers
 from holdsup.audit.report import Claim, Finding
-from holdsup.checks.settings.reporting import with_findings, worded_claims
+from holdsup.checks.settings.findings import with_findings, worded_claims
 
 NAME = "optimiser-mismatch"
 MODE = "method differs from code"

@@ -18,7 +18,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.proposers.settings.statements import in_listing
 from holdsup.audit.proposers.settings.words import propose_switches
 from holdsup.audit.report import Claim, Finding
-from holdsup.checks.settings.reporting import with_findings, worded_claims
+from holdsup.checks.settings.findings import with_findings, worded_claims
 
 NAME = "setting-mismatch"
 MODE = "method differs from code"

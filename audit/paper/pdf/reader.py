@@ -6,7 +6,7 @@ from pathlib import Path
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.paper.document import Cell, Outline, Paper, Passage, Row, Table
-from holdsup.audit.paper.markdown import numbered_references
+from holdsup.audit.paper.markdown.reader import numbered_references
 from holdsup.audit.paper.pdf.grid import Slot, rebuild
 from holdsup.audit.paper.pdf.lines import CAPTION, Line, lines_of, without_furniture
 from holdsup.audit.paper.pdf.pages import Page, read_pages

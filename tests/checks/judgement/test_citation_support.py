@@ -2,7 +2,7 @@ import huggingface_hub.constants  # noqa: F401 (it finds the cache before a fixt
 import pytest
 
 from holdsup import HoldsupError
-from holdsup.audit.support.embedding import load_embedder
+from holdsup.audit.relevance.embedding import load_embedder
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 TITLES = {

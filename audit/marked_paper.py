@@ -9,7 +9,7 @@ from itertools import groupby
 from holdsup.audit.folder import Folder
 from holdsup.audit.paper.document import Numbered, Paper, Passage, Table
 from holdsup.audit.paper.text import BOLD, CITATION, REFERENCE, Text
-from holdsup.audit.pointers import Pointers, families, listed
+from holdsup.audit.printed_labels import Pointers, families, listed
 from holdsup.audit.references.model import Entry
 from holdsup.audit.references.reading.bibliography import read_bibliography
 from holdsup.audit.report import Block, Location, Piece, Report

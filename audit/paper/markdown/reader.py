@@ -14,7 +14,7 @@ from markdown_it.token import Token
 from holdsup.audit.folder import Damage, Folder, Source
 from holdsup.audit.paper.document import Cell, CrossReference, Outline, Paper, Passage, Row, Table
 from holdsup.audit.paper.figures import find_figure
-from holdsup.audit.paper.markdown_inline import IMAGE, render_inline
+from holdsup.audit.paper.markdown.inline import IMAGE, render_inline
 from holdsup.audit.paper.text import Text, verbatim
 from holdsup.audit.report import NotChecked
 from holdsup.core.errors import DamagedFileError

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.paper.document import Paper
-from holdsup.audit.paper.markdown import read_markdown_text
+from holdsup.audit.paper.markdown.reader import read_markdown_text
 from holdsup.audit.paper.text import REFERENCE
 from holdsup.audit.report import NotChecked
 

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from holdsup.audit.folder import LARGEST_FILE, Folder, Source
 from holdsup.audit.paper.document import Paper
-from holdsup.audit.paper.markdown import read_markdown_text
+from holdsup.audit.paper.markdown.reader import read_markdown_text
 from holdsup.core.errors import DamagedFileError
 
 WIDEST_SPAN = 63

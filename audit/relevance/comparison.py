@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.paper.text import CITATION
 from holdsup.audit.references.model import Work
-from holdsup.audit.support.uses import Use
+from holdsup.audit.relevance.citing_sentences import Use
 from holdsup.audit.vocabulary import GRAMMAR
 from holdsup.audit.words import meaning_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from holdsup.audit.folder import Folder, Source
 from holdsup.audit.notebooks import read_cells
 from holdsup.audit.paper.document import Paper
-from holdsup.audit.paper.markdown import read_markdown_text
+from holdsup.audit.paper.markdown.reader import read_markdown_text
 from holdsup.audit.report import Location
 
 

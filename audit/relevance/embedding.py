@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from holdsup.audit.support.relevance import Embed
+from holdsup.audit.relevance.comparison import Embed
 from holdsup.core.errors import HoldsupError
 
 MOST_TOKENS = 128

@@ -1,0 +1,1 @@
+"""Markdown, and the formats that are read by way of it."""
