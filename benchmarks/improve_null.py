@@ -6,6 +6,7 @@ would, so a lucky stream is lucky on both splits. Of the ideas, two take another
 
 import argparse
 import json
+import os
 import random
 import sys
 import tempfile
@@ -85,6 +86,7 @@ def main() -> None:
         results: Counter[str] = Counter()
         for number in range(options.runs):
             with tempfile.TemporaryDirectory() as folder:
+                os.environ["XDG_STATE_HOME"] = folder  # Keeps the user's ledger of test sets clean.
                 results[result_of(number, command, options.seeds, Path(folder))] += 1
         counts = ", ".join(f"{results[each]} {each}" for each in ("improved", "not confirmed", "no gain"))
         print(f"{name}: {counts}", flush=True)

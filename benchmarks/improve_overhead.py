@@ -42,6 +42,7 @@ def main() -> None:
     seconds = parser.parse_args().seconds
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["XDG_STATE_HOME"] = folder  # Keeps the user's ledger of test sets clean.
         files = {
             "project/train.py": TRAIN,
             "project/model.py": "bias = 0.5\ngain = 0.1\n",

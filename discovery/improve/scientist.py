@@ -28,7 +28,7 @@ from holdsup.discovery.improve.risks import GUARDS, Objection, Risk
 from holdsup.discovery.improve.selection.attempt import Attempt, Status
 from holdsup.discovery.improve.selection.examiner import Examiner
 from holdsup.discovery.improve.selection.search import Search
-from holdsup.discovery.improve.selection.study import SEAL, Study
+from holdsup.discovery.improve.selection.study import DATA_STEP, SEAL, Study
 from holdsup.discovery.improve.settings import Gate, Settings
 from holdsup.discovery.improve.steps import Steps, digest, open_steps
 
@@ -50,6 +50,7 @@ def improve(folder: Path, out: Path, settings: Settings, gate: Gate) -> Outcome:
         with open_repository(steps.folder / "repository", project) as repository:
             gate.progress("Running the baseline")
             lab = Lab(project, runner, steps, settings)
+            _keep_to_the_same_data(lab)
             outcome = _research(lab, repository, candidates, out, settings, gate)
         if outcome.summary or not steps.has(SEAL):  # A second look at the ideas keeps a finished report.
             outcome.save(out)
@@ -108,6 +109,7 @@ def _research(
     audit = _publish(manuscript, final.draft, out, gate)
 
     notes = [*examiner.notes, *manuscript.notes]
+    notes += ["An earlier run scored this test set for another method."] * study.is_reused
     notes += [f"The search ended early: {search.cut_short}."] * bool(search.cut_short)
     notes += [f"Not verified, and so not cited: {', '.join(bibliography.unverified)}."] * bool(
         bibliography.unverified
@@ -137,8 +139,19 @@ def _keep_to_one_baseline(steps: Steps, project: Project, settings: Settings) ->
         return
     if steps.has(SEAL):
         raise HoldsupError("the baseline or the seeds have changed since this run put its method to the test")
-    shutil.rmtree(steps.folder / "steps")
+    steps.forget("*")
     steps.once("baseline", lambda: now)
+
+
+def _keep_to_the_same_data(lab: Lab) -> None:
+    """Likewise, but the ideas and their code are kept."""
+    steps, now = lab.steps, lab.data_digest()
+    if steps.once(DATA_STEP, lambda: now) == now:
+        return
+    if steps.has(SEAL):
+        raise HoldsupError("the data has changed since this run put its method to the test; name a new --out")
+    steps.forget(f"{lab.choosing}-*", "shares-*", DATA_STEP)
+    steps.once(DATA_STEP, lab.data_digest)
 
 
 def _model(steps: Steps, settings: Settings, gate: Gate) -> Model | None:

@@ -44,6 +44,10 @@ class Steps:
     def has(self, step: str) -> bool:
         return self._path(step).exists()
 
+    def forget(self, *patterns: str) -> None:
+        for path in [path for each in patterns for path in self.folder.glob(f"steps/{each}.json")]:
+            path.unlink()
+
     def _path(self, step: str) -> Path:
         return self.folder / "steps" / f"{step}.json"
 

@@ -60,6 +60,8 @@ class Protections:
     exposed: Sequence[str] = ()
     #: The command gives the test score in every run, though only one run's is read.
     shows_test: bool = False
+    #: An earlier run scored the test set for another method.
+    is_reused: bool = False
     is_reviewed: bool = False
     #: The model or agent that had the ideas, if the user did not.
     author: str = ""

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict, replace
 
+from holdsup.core.records.contents import content_of
 from holdsup.discovery.improve.experiments.measurement import (
     BASELINE,
     CONFIRMATION,
@@ -16,7 +17,8 @@ from holdsup.discovery.improve.experiments.paired import Interval, paired_interv
 from holdsup.discovery.improve.experiments.predict_and_evaluate import PredictAndEvaluate
 from holdsup.discovery.improve.experiments.run_command import RunCommand
 from holdsup.discovery.improve.experiments.runner import Runner
-from holdsup.discovery.improve.project.reading import Project
+from holdsup.discovery.improve.project.files import walk
+from holdsup.discovery.improve.project.reading import DATA, HIDDEN, Project
 from holdsup.discovery.improve.settings import Settings
 from holdsup.discovery.improve.steps import Steps, digest
 
@@ -37,6 +39,22 @@ class Lab:
 
     def baseline(self, split: str) -> Measurement:
         return self.measure(Variant(BASELINE), split)
+
+    def data_read(self, measured: Measurement) -> list[str]:
+        """The project's data files that it opened, without those that a run writes."""
+        read = {*measured.opened} - {*self.baseline(self.choosing).written}
+        return sorted(n for n in read if any(f"{n}/".startswith(f"{top}/") for top in self.protocol.inputs))
+
+    def data_digest(self) -> str:
+        """Empty where the code makes its own data. What the user's own runs left there does not count."""
+        project = self.project
+        if project.command:
+            paths = [project.folder / name for name in self.data_read(self.baseline(self.choosing))]
+        else:
+            folders = (project.folder / name for name in (DATA, HIDDEN))
+            paths = [path for folder in folders if folder.is_dir() for path in walk(folder)]
+        contents = [content_of(path) for path in paths if path.is_file()]
+        return digest([(each.size, each.sha256) for each in contents]) if contents else ""
 
     def measure(self, variant: Variant, split: str) -> Measurement:
         step = f"{split}-{variant.name}-{digest(self._baseline_key, variant.change, variant.parameters)}"

@@ -107,14 +107,7 @@ class Manuscript:
         project, summary, lab = self.project, self.summary, self.study.lab
         documents, best = project.documents, self.study.best
         style = re.search(r"\\bibliographystyle\{([^}]+)\}", documents.paper.get(documents.main, ""))
-        read = {name for done in self.study.done for name in done.measured.opened} - {
-            *lab.baseline(lab.choosing).written
-        }
-        inputs = [
-            name
-            for name in sorted(read)
-            if any(f"{name}/".startswith(f"{top}/") for top in lab.protocol.inputs)
-        ]
+        inputs = sorted({name for done in self.study.done for name in lab.data_read(done.measured)})
         return {
             "summary": summary,
             "protections": summary.protections,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from holdsup.core.errors import HoldsupError
+from holdsup.core.study.ledger import note_opening
 from holdsup.discovery.improve.experiments.lab import Lab
 from holdsup.discovery.improve.experiments.measurement import BASELINE, PROPOSED, Measurement, Variant
 from holdsup.discovery.improve.ideas.method import Parameters, folder_of, label_of
@@ -14,7 +15,7 @@ from holdsup.discovery.improve.selection.examiner import Examiner
 from holdsup.discovery.improve.steps import digest
 from holdsup.discovery.improve.summary import Experiment, OtherAttempt, Protections, Result, Summary
 
-SEAL = "test-set-opened"
+SEAL, DATA_STEP = "test-set-opened", "data"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -32,6 +33,8 @@ class Study:
         self._others = [attempt for attempt in attempts if attempt is not best]
         self._done: dict[tuple[str, str], Done] = {}
         self._not_run: list[str] = []
+        #: Whether a run in another folder has scored the same test set, for another method.
+        self.is_reused = False
         self._run([(Variant(BASELINE), {}), *([(best.variant(), {})] if best else [])], lab.choosing)
 
     def ablate(self) -> None:
@@ -54,7 +57,11 @@ class Study:
                 f"this run has {used} for {first['attempt']}, and will not for another method; "
                 "resume it with the ideas and options that it had"
             )
-        self._run([(Variant(BASELINE), {}), (self.best.variant(), {})], self.lab.confirming)
+        lab = self.lab
+        if lab.project.holds_out:
+            data = lab.steps.once(DATA_STEP, lab.data_digest) or digest(lab.project.code)
+            self.is_reused = lab.steps.once("opening", lambda: note_opening(data, ours["digest"])) > 1
+        self._run([(Variant(BASELINE), {}), (self.best.variant(), {})], lab.confirming)
 
     def answer(self, requests: Sequence[Request]) -> None:
         """Run what a change of parameters can answer. The rest become limitations."""
@@ -102,6 +109,7 @@ class Study:
                 scoring_in=sorted({each.file for each in protection.statements}),
                 exposed=self._examiner.exposed,
                 shows_test=lab.baseline(lab.choosing).shows_test,
+                is_reused=self.is_reused,
                 is_reviewed=bool(best and best.is_reviewed),
                 author=driver,
             ),

@@ -118,6 +118,10 @@ def test_where_nothing_varies_no_gain_is_claimed(ordinary):
     assert outcome.summary.differences["validation"][1:] == (None, None)
     assert "no interval can be given" in ordinary.paper
 
+    ordinary.write({"data/offsets.csv": "offset\n9.0\n"})  # Resuming measures again.
+    again = ordinary.improve({"quiet": ordinary.patch(QUIET, CENTRED)}, run=run)
+    assert again.summary.experiments[0].metrics == {"accuracy": [1.0] * 3}
+
 
 def test_saved_predictions_widen_the_interval_to_the_sampling_of_examples(ordinary):
     saves = 'json.dump({"label": labels, "prediction": guesses}, open("predictions.json", "w"))\n'

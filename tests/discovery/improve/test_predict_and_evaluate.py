@@ -52,6 +52,15 @@ def test_a_gain_that_fails_on_the_test_set_is_not_claimed_and_there_is_no_second
         tiny.improve({"steeper": tiny.method(parameters={"slope": 2.0})})
     with pytest.raises(HoldsupError, match="have changed since"):
         tiny.improve({"steep": tiny.method()}, seeds=4)
+    assert "An earlier study" not in tiny.paper
+
+    first, tiny.out = tiny.out, tiny.out.with_name("second")
+    tiny.improve({"steeper": tiny.method(parameters={"slope": 2.0})}, choose=["steeper"], revisions=0)
+    assert "An earlier study had scored this test set" in tiny.paper
+    tiny.write({"hidden/test.json": [2, 4, 6, 8]})
+    tiny.out = first
+    with pytest.raises(HoldsupError, match="the data has changed"):
+        tiny.improve({"steep": tiny.method()})
 
 
 def test_code_reaches_neither_the_labels_nor_the_evaluator(tiny):
