@@ -1,7 +1,7 @@
 """What of a review stands against the package as it is now. The tools and the audit both ask here."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -15,6 +15,7 @@ from holdsup.audit.review.sources import against, attached, may_approve, redone
 from holdsup.audit.review.tasks import Task, overlap, work_list
 from holdsup.core.model import ToolError
 
+STATES = ("proved", "stands", "awaiting", "refuted")
 _LITERAL = re.compile(r"(?<![\w.])-?\d+(?:_\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?")
 
 
@@ -28,7 +29,7 @@ class Raised:
     #: What was redone, in words, and the logged values that it used.
     checks: tuple[str, ...]
     values: tuple[Evidence, ...]
-    #: "proved", "stands", "refuted" or "awaiting".
+    #: One of `STATES`.
     state: str
 
 
@@ -135,7 +136,7 @@ class Standing:
     def _absence(self, absence: Absence) -> str:
         names, words = self.files.searchable(absence.glob), [word for word in absence.words if word.strip()]
         if not (names and words):
-            raise ToolError(f"an absence needs words, and text files that match {absence.glob}")
+            raise ToolError(f"an absence needs words, and files that match {absence.glob}, the paper aside")
         if hit := next(self.files.hits(words, names), None):
             raise ToolError(f"it is not absent: see {hit[0]}:{hit[1]}")
         listed = ", ".join(f'"{word}"' for word in words)
@@ -185,14 +186,22 @@ class Standing:
         is_worded = not any(map(str.isdigit, claim.text))
         return is_quoted or (is_worded and bool(statement.source or claim.kind != "comparison"))
 
-    def check(self, task: Task, answer: Answer) -> list[Claim]:
-        """The statements that an answer confirms. Raises `ToolError` if it does not close its task."""
+    def confirms(self, task: Task, answer: Answer) -> list[Claim]:
+        """The statements that an answer confirms. Raises `ToolError` if its grounds are gone."""
         if changed := [name for name, digest in answer.files.items() if self.files.digest(name) != digest]:
             raise ToolError(f"{changed[0]} has changed since it was reviewed")
-        claims = self.claims_in(task.location)
         confirms = [claim for each in answer.confirms for claim in self.confirmed(each)]
         if any(not overlap(task.location, claim.location) for claim in confirms):
             raise ToolError("it confirms words outside its task")
+        return confirms
+
+    def check(self, task: Task, answer: Answer, confirms: Sequence[Claim]) -> None:
+        """Raises `ToolError` if the answer does not close its task."""
+        claims = self.claims_in(task.location)
+        places = (place for each in self.in_state(*STATES) for place in each.places)
+        has_a_fault = any(map(task.location.contains, places)) or any(claim.is_faulted for claim in claims)
+        if answer.outcome == "concern" and not (has_a_fault or answer.note.strip()):
+            raise ToolError("no concern has a place in it; add the place, or give a `note`")
         results = [claim for claim in claims if claim.kind in RESULT_KINDS and task.kind != "metric"]
         unsettled = {c.location for c in results if c.verdict is Verdict.UNCHECKED} - {
             c.location for c in confirms
@@ -213,12 +222,10 @@ class Standing:
         if is_declared and answer.outcome == "holds" and self.may_approve:
             raise ToolError("a source that the package declares in it has not been reviewed")
         for concern in self.review.concerns:
-            places = filter(None, (locate(self.files, quote) for quote in concern.says))
-            if isinstance(why := self.concerns.get(concern.id), str) and any(
-                map(task.location.contains, places)
-            ):
-                raise ToolError(f"the concern {concern.id} in it has lapsed: {why}")
-        return confirms
+            if isinstance(why := self.concerns.get(concern.id), str):
+                said = filter(None, (locate(self.files, quote) for quote in concern.says))
+                if any(map(task.location.contains, said)):
+                    raise ToolError(f"the concern {concern.id} in it has lapsed: {why}")
 
     def progress(self) -> Iterator[tuple[Task, Answer | str, list[Claim]]]:
         """Each task with its answer and what that confirms, or with why it is open."""
@@ -230,11 +237,14 @@ class Standing:
             if not (answer := answers.get(task.id)):
                 yield task, "", []
                 continue
+            confirms: list[Claim] = []
+            outcome: Answer | str = answer
             try:
-                confirms = self.check(task, answer) * self.may_approve
+                confirms = self.confirms(task, answer)
+                self.check(task, answer, confirms)
+                if task.kind != "metric" and any(map(task.location.contains, live)):
+                    outcome = replace(answer, outcome="concern")
             except ToolError as error:
-                yield task, str(error), []
-                continue
-            if task.kind != "metric" and any(map(task.location.contains, live)):
-                answer = replace(answer, outcome="concern")
-            yield task, answer, [c for c in confirms if not any(overlap(c.location, place) for place in live)]
+                outcome = str(error)
+            undoubted = [c for c in confirms if not any(overlap(c.location, place) for place in live)]
+            yield task, outcome, undoubted * self.may_approve

@@ -22,7 +22,7 @@ from holdsup.audit.review.record import (
     Quote,
     SecondReading,
 )
-from holdsup.audit.review.standing import Raised, Standing
+from holdsup.audit.review.standing import STATES, Raised, Standing
 from holdsup.audit.review.tasks import Task, overlap
 from holdsup.core.model import ToolError
 
@@ -157,7 +157,7 @@ class Intake:
             given.absent,
         )
         raised = standing.raised(concern)
-        for other in standing.in_state("proved", "stands", "awaiting", "refuted"):
+        for other in standing.in_state(*STATES):
             is_alike = other.concern.mode == concern.mode and other.concern.id != concern.id
             if is_alike and overlap(next(iter(other.places)), next(iter(raised.places))):
                 raise ToolError(
@@ -192,7 +192,7 @@ class Intake:
             names += images_of(standing, task) + [ALL_CODE] * (task.kind == "metric")
         digests = {name: self._files.digest(name) for name in names if name not in self._files.paper}
         answer = Answer(self._paper, task.id, given.outcome, _short(given.note), confirms, digests)
-        standing.check(task, answer)
+        standing.check(task, answer, standing.confirms(task, answer))
         kept = (
             old
             for old in standing.review.answers

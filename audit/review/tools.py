@@ -22,7 +22,7 @@ from holdsup.audit.review.instructions import guide
 from holdsup.audit.review.quotes import spelt
 from holdsup.audit.review.record import Review, load_review, save_review
 from holdsup.audit.review.sources import OPEN
-from holdsup.audit.review.standing import Raised, Standing
+from holdsup.audit.review.standing import STATES, Raised, Standing
 from holdsup.audit.review.submitting import (
     GivenAnswer,
     GivenConcern,
@@ -102,7 +102,7 @@ class Desk:
 
     def tasks(self, start: int = 0) -> Json:
         """The open tasks, each with its numbers that need a source and what the rules found in it."""
-        raised = self.standing.in_state("proved", "stands", "awaiting", "refuted")
+        raised = self.standing.in_state(*STATES)
         return {
             "paper": list(self._files.paper),
             **self.left(),
@@ -127,7 +127,9 @@ class Desk:
             "open": [_named(c) for c in claims if c.verdict in OPEN and any(map(str.isdigit, c.text))],
             "declared": {_named(c): c.source for c in claims if c.basis == "declared"},
             "found": [
-                f"{spelt(f.location)}: {f.rule}: {f.message[:160]}" for f in alarms if at.contains(f.location)
+                f"{spelt(place)}: {f.rule}: {f.message[:160]}"
+                for f in alarms
+                for place in [*filter(at.contains, f.places)][:1]
             ],
         }
         return {name: value for name, value in listed.items() if value}

@@ -34,10 +34,10 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
     if not case.options.review:
         return
     from holdsup.audit.review.record import load_review
-    from holdsup.audit.review.standing import Standing
+    from holdsup.audit.review.standing import STATES, Standing
 
     standing = Standing(case, load_review(case.options.review))
-    raised = standing.in_state("proved", "stands", "awaiting", "refuted")
+    raised = standing.in_state(*STATES)
     proved = {place for each in raised if each.state == "proved" for place in each.places}
     for place, claim in standing.claims.items():
         if claim is not (before := standing.found.get(place)):

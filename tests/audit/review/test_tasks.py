@@ -99,3 +99,11 @@ def test_a_figure_with_no_file_is_found_in_the_compiled_paper(reviewing):
     (reviewing.root / "paper.pdf").write_bytes(typeset(*pages))
     (figure,) = (task for task in reviewing.tool("tasks")["tasks"] if task["task"].startswith("figure"))
     assert figure["images"] == ["paper.pdf, page 2"]
+
+
+def test_an_answer_of_concern_needs_one(reviewing):
+    answer = {"task": reviewing.task("method"), "outcome": "concern"}
+    assert "no concern has a place" in reviewing.refusal(answers=[answer])
+    assert reviewing.tool("submit", concerns=[reviewing.concern], answers=[answer])["accepted"] == 2
+    reviewing.tool("submit", withdraw=["k1"])
+    assert "method" in reviewing.open_kinds()
