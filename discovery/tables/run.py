@@ -51,6 +51,7 @@ from holdsup.discovery.tables.preparing import Preparer
 from holdsup.discovery.tables.reporting import write_reports
 from holdsup.discovery.tables.roles import Guidance, Proposer, Reflector
 from holdsup.discovery.tables.sections import Section
+from holdsup.discovery.tables.sources import write_sources
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,6 +195,7 @@ class _Run:
         )
         if not self.journal.of("finished"):
             files = write_reports(run, self.journal, self.judge, self.settings, list(self._sections(run)))
+            write_sources(run.folder, self.settings.rule)  # It has no digest, as `pin` may extend it.
             self.journal.add("finished", files={file: digest_of(run.folder / file) for file in files})
         return run
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from holdsup import Holdout, HoldsupError, discover, validate_claims
+from holdsup import Holdout, HoldsupError, audit_package, discover, validate_claims
 
 ROW = np.arange(600)
 
@@ -139,3 +139,18 @@ def test_columns_that_explain_a_link_only_together_are_named(rng, tmp_path):
     )
     claim = next(claim for claim in run.claims if claim["statement"] == "y rises with x")
     assert (sorted(claim["confounded_by"]), claim["confounded_jointly"]) == (["a", "b"], True)
+
+
+@pytest.mark.parametrize("options", [{"graph": True}, {"rule": "paper"}])
+def test_the_report_carries_the_source_of_each_figure(options, rng, tmp_path):
+    frame = coded(rng).replace(-999, -9999).assign(d=lambda t: (t.c - 0.25) ** 2 + t.d / 3)
+    discover(frame.rename(columns={"e": 'pH 7.45 "$e" | x'}), tmp_path, iterations=4, **options)
+    report = audit_package(tmp_path, papers=["report.md"])
+    supported = [claim for claim in report.claims if claim.verdict == "supported"]
+    assert report.passes() and len(supported) > 30 and {claim.basis for claim in supported} == {"declared"}
+    assert {claim.code for claim in report.claims if claim not in supported} == {"skipped"}
+
+
+def test_a_paper_beside_the_run_is_asked_for_no_sources(rng, said, tmp_path):
+    (tmp_path / "paper.md").write_text("# Ours\n\n## Abstract\n\nWe reach an accuracy of 0.912.\n")
+    assert said(coded(rng)) and not (tmp_path / "holdsup.sources.toml").exists()
