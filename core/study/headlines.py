@@ -1,7 +1,7 @@
 """A proposer's own wording heads a claim, unless it says more than was tested, or something else."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from holdsup.core.study.hypothesis import Hypothesis
 
@@ -15,11 +15,13 @@ _OVERREACH = (
     r"caus\w+|driv\w+|leads? to|because|due to|prov(es?|en)|rais(es?|ing)|lowers"
     r"|reduc\w+|boost\w*|makes?|determines?|always|only|not|no|never|unrelated|independent"
 )
+_HOLDING = r"within|among|fixed|same|alike|similar|given|adjust\w+|controll\w+|beyond"
+_LAGGING = r"lag\w*|steps?|previous|next|prior|past|before|after|follow\w*|preced\w+"
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 
-def headline_of(h: Hypothesis, tested: str, direction: int, columns: Iterable[str]) -> str:
-    """`tested` is the sentence made from the test. An empty headline leaves that in its place."""
+def headline_of(h: Hypothesis, tested: str, direction: int, columns: Mapping[str, Sequence[str]]) -> str:
+    """Empty, to leave the `tested` sentence in its place. `columns` gives each one's levels."""
     said = " ".join(h.statement.split())
     if not said or len(said) > LONGEST or h.sign not in (0, direction):
         return ""
@@ -31,8 +33,13 @@ def headline_of(h: Hypothesis, tested: str, direction: int, columns: Iterable[st
         return ""
     if h.within and _without(said, [h.within.level or ""]) == said.lower():
         return ""  # It would pass for a claim about every row.
+    if any(_is_of_another(said, term.level, columns.get(term.column, ())) for term in (*h.x, h.y)):
+        return ""
     if not is_directed(rest):
         return said
+    is_held = h.test in ("stratified", "adjusted")
+    if (is_held and not _count(_HOLDING, rest)) or (h.lag and not re.search(rf"\b({_LAGGING})\b", rest)):
+        return ""  # The plain link may go the other way.
     agrees = (
         _first_way(rest) == _first_way(plain)
         if h.test == "shape"
@@ -43,6 +50,14 @@ def headline_of(h: Hypothesis, tested: str, direction: int, columns: Iterable[st
 
 def is_directed(text: str) -> bool:
     return bool(_count(f"{_UP}|{_DOWN}", text.lower()))
+
+
+def _is_of_another(said: str, level: str | None, levels: Sequence[str]) -> bool:
+    """Whether the first level that it names, by that level's first word, is not the one tested."""
+    words = {each: each.lower().partition(" ")[0] for each in levels if len(each) > 2} if level else {}
+    found = {each: re.search(rf"(?<!\w){re.escape(word)}s?\b", said.lower()) for each, word in words.items()}
+    starts = {each: match.start() for each, match in found.items() if match}
+    return bool(starts) and starts.get(level or "") != min(starts.values())
 
 
 def _without(text: str, names: Iterable[str]) -> str:

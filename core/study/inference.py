@@ -91,6 +91,7 @@ def weakest(parts: Sequence[Figures]) -> Figures:
 
 
 def benjamini_hochberg(p_values: Sequence[float]) -> list[float]:
+    """scipy.stats has it, but takes about as long to import as a small run takes in all."""
     order = np.argsort(p_values, kind="stable")
     scaled = np.asarray(p_values, float)[order] * len(order) / np.arange(1, len(order) + 1)
     return [float(p) for p in np.minimum.accumulate(scaled[::-1])[::-1][np.argsort(order)]]

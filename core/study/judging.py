@@ -64,7 +64,7 @@ class Judge:
             direction = direction_of(h if robust else replace(h, sign=0), train)
             trial = replace(trial, statement=test.sentence(direction), direction=direction, train=train)
             if not self.is_version_1:
-                columns = self.splits.train.table.names
+                columns = {column.name: column.levels for column in self.splits.train.table}
                 trial = replace(trial, headline=headline_of(h, trial.statement, direction, columns))
             if self.splits.validation:
                 trial = replace(trial, validation=test.on(self.rows(h, "validation"), robust=robust))

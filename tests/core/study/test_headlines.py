@@ -20,15 +20,27 @@ from holdsup.core.study.hypothesis import Hypothesis, Term
 )
 def test_the_proposers_wording_is_kept_only_where_it_agrees(said, sign, is_kept):
     h = Hypothesis("spearman", (Term("g"),), Term("du"), sign=sign, statement=said)
-    assert headline_of(h, "du falls as g rises", -1, ("g", "du", "inflation")) == said * is_kept
-
-
-def test_a_headline_must_name_its_subset():
-    def headline(said):
-        h = Hypothesis("spearman", (Term("x"),), Term("y"), within=Term("soil", "clay"), statement=said)
-        return headline_of(h, "Among rows where soil is clay, y rises with x", 1, ("x", "y", "soil"))
-
-    assert (headline("On clay, y rises with x"), headline("y rises with x")) == (
-        "On clay, y rises with x",
-        "",
+    assert (
+        headline_of(h, "du falls as g rises", -1, dict.fromkeys(("g", "du", "inflation"), ()))
+        == said * is_kept
     )
+
+
+@pytest.mark.parametrize(
+    ("test", "roles", "fair", "misleading"),
+    [
+        ("spearman", {"within": Term("soil", "clay")}, "On clay, y rises with x", "y rises with x"),
+        ("stratified", {"by": Term("soil")}, "Within a soil, y rises with x", "y rises with x"),
+        ("spearman", {"lag": 2}, "y rises after x does", "y rises with x"),
+        (
+            "cliffs_delta",
+            {"x": (Term("sex", "MALE"),)},
+            "Males are larger than females",
+            "Females are larger",
+        ),
+    ],
+)
+def test_a_headline_must_be_about_the_rows_that_were_tested(test, roles, fair, misleading):
+    for said, kept in ((fair, fair), (misleading, "")):
+        h = Hypothesis(test, **{"x": (Term("x"),), "y": Term("y"), **roles}, statement=said)
+        assert headline_of(h, "y rises with x", 1, {"sex": ("FEMALE", "MALE")}) == kept
