@@ -74,7 +74,7 @@ class _Merger:
     def _repeats(self, trial: Trial, other: Trial) -> bool:
         """Whether two claims on the same columns say the same. Two subsets may well go opposite ways."""
         h, kept = trial.hypothesis, other.hypothesis
-        if "within" in (h.view, kept.view) and h.view != kept.view:
+        if h.lag != kept.lag or ("within" in (h.view, kept.view) and h.view != kept.view):
             return self._agree(trial, other)
         if h.within and kept.within and h.within.column == kept.within.column and h.within != kept.within:
             return self._agree(trial, other)

@@ -47,11 +47,14 @@ class Trivia:
             a, b = self.table[key[0]], self.table[key[1]]
             both = a.present & b.present
             a, b = a.take(both), b.take(both)
-            self._known[key] = (_follows(a, b) or _follows(b, a)) if both.sum() >= FEWEST_ROWS else None
+            ways = [(a, b)] if a.kind is b.kind is Kind.NUMBER else [(a, b), (b, a)]
+            reasons = (_follows(*way) for way in ways if both.sum() >= FEWEST_ROWS)
+            self._known[key] = next(filter(None, reasons), None)
         return self._known[key]
 
     def are_copies(self, first: str, second: str) -> bool:
-        return _COPY in (self.relation(first, second) or "")
+        are_alike = bool(self.table[first].levels) == bool(self.table[second].levels)
+        return are_alike and _COPY in (self.relation(first, second) or "")
 
 
 def _follows(a: Column, b: Column) -> str | None:

@@ -17,6 +17,8 @@ from holdsup.discovery.tables.templating import render
 
 #: After this many useless replies in a row, asking again only costs money.
 MOST_FAILURES = 6
+#: The same of replies that propose nothing. Reflection has had its turn by then.
+MOST_PASSES = 3
 CURRENT_GUIDANCE = 20
 
 
@@ -31,7 +33,7 @@ class ModelScientist:
         samples: Sequence[Image] = (),
     ) -> None:
         self._model, self._warn, self._samples = model, warn, samples
-        self._failures = 0
+        self._failures = self._passes = 0
         table = describe(training, settings.sample_rows, settings.seed)
         told = {"table": table, "treatment": treatment, "structure": training.structure, "settings": settings}
         self._system = render("system.txt", methods=METHODS.values(), **told)
@@ -47,7 +49,8 @@ class ModelScientist:
             samples=len(self._samples),
         )
         known = {each.id for each in guidance}
-        proposed = map(_hypothesis, self._ask([*self._samples, prompt], "hypotheses"))
+        proposed = list(map(_hypothesis, self._ask([*self._samples, prompt], "hypotheses")))
+        self._passes = 0 if proposed or self._failures else self._passes + 1
         return [h if h.guidance in known else replace(h, guidance=None) for h in proposed]
 
     def repair(self, hypothesis: Hypothesis, error: str) -> Hypothesis | None:
@@ -62,6 +65,8 @@ class ModelScientist:
         ]
 
     def _ask(self, prompt: str | Sequence[str | Image], wanted: str) -> list[Mapping[str, Any]]:
+        if self._passes >= MOST_PASSES:
+            return []
         schema = json.loads(files(__package__).joinpath(f"{wanted}.json").read_text("utf-8"))
         try:
             answer = self._model.ask(self._system, prompt, schema)

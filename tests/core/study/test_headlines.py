@@ -35,7 +35,7 @@ def test_the_proposers_wording_is_kept_only_where_it_agrees(said, sign, is_kept)
         (
             "cliffs_delta",
             {"x": (Term("sex", "MALE"),)},
-            "Males are larger than females",
+            "Males are larger",
             "Females are larger",
         ),
     ],

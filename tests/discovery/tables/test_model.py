@@ -119,6 +119,11 @@ def test_useless_replies_cost_an_iteration_each(ask, claude_server):
     assert (len(run.discoveries), len(run.warnings)) == (1, 4)
 
 
+def test_a_model_that_has_nothing_left_is_asked_no_more(ask, claude_server):
+    run = ask(proposes(idea("rain", "crop")), *[proposes()] * 3, iterations=50)
+    assert (len(run.discoveries), len(claude_server.requests), run.warnings) == (1, 4, ())
+
+
 def test_an_outage_loses_nothing(ask, claude_server):
     with pytest.raises(HoldsupError, match="529"):
         ask(proposes(idea("rain", "crop")), *[claude_server.fails(529)] * 3, iterations=2)
