@@ -10,21 +10,22 @@ PAGE = Path(__file__).with_name("rules.md")
 OPENING = """# Rules
 
 An `error` is shown wrong, with its evidence. A `warning` is likely wrong. A `note` never stops the gate.
-`holdsup explain RULE` adds how a rule decides, and when it holds back.
+`holdsup explain RULE` gives an example, how the rule decides, and the remedy.
+[The benchmarks](../benchmarks/README.md#rules) count how often each rule is right.
 """
 
 
 def entry(rule):
-    fault, *others = re.sub(r"(?<!`)([\\<$*])(?![^`\n]*`)", r"\\\1", rule.__doc__.strip()).split("\n\n")
-    kept = (paragraph for paragraph in others if paragraph.startswith(("Example", "Remedy")))
-    return "\n\n".join([f"### {rule.NAME}", fault, *kept]) + "\n"
+    fault = " ".join(rule.__doc__.partition("\n\n")[0].split())
+    escaped = re.sub(r"(?<!`)([\\<$*])(?![^`]*`)", r"\\\1", fault)
+    return f"- `{rule.NAME}`: {escaped}\n"
 
 
 def render():
     groups = defaultdict(list)
     for rule in MANUAL.values():
         groups[rule.__name__.split(".")[2]].append(entry(rule))
-    sections = (f"## {group.capitalize()}\n\n" + "\n".join(pages) for group, pages in groups.items())
+    sections = (f"## {group.capitalize()}\n\n" + "".join(lines) for group, lines in groups.items())
     return "\n".join([OPENING, *sections])
 
 
