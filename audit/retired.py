@@ -6,6 +6,7 @@ RETIRED: dict[str, str] = {
     "false-trend": "over-interpretation",
     "miscredited-name": "irrelevant citations",
     "unbacked-record": "over-interpretation",
+    "unequal-evaluation": "invalid gains",
     "unmeasured-quality": "over-interpretation",
     "unrecorded-equipment": "method differs from code",
     "unscripted-figure": "experiments never run",

@@ -199,10 +199,6 @@ PART_WORDS = {
     "test": _words("test holdout heldout held"),
 }
 BASELINE_WORDS = _words("baseline base vanilla")
-#: Arguments of an evaluation that change what it measures.
-PROTOCOL_WORDS = _words(
-    "threshold thresh k topk tta tolerance sample beam mean metric split shot attempt limit"
-)
 
 #: Names of the terms of an objective.
 TERMS = _words("loss penalty reg regularizer regulariser regularization regularisation")

@@ -25,7 +25,7 @@ from holdsup.checks.grouping import finding_on
 NAME = "seed-count"
 MODE = "experiments never run"
 _COUNT = re.compile(
-    rf"(?P<over>(?:over|across|from|of) )?(?<![\w.-])(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)})[ -]"
+    rf"(?P<over>(?:over|across|from|of) )?(?<![\w./-])(?P<count>\d{{1,3}}|{'|'.join(NUMBER_WORDS)})[ -]"
     r"(?:(?:random|different|independent|training|distinct) )*(?P<noun>seeds?|runs|trials|repetitions"
     r"|replicates)\b",
     re.IGNORECASE,
@@ -34,13 +34,14 @@ _COUNT = re.compile(
 
 def check(case: Case) -> Iterator[Claim | Finding]:
     wrong = []
+    everywhere = {count for sentence in case.sentences for count in _counts(sentence)}
     for sentence in case.sentences:
         for match in _COUNT.finditer(sentence.text.string) if sentence.reports_own_work else ():
             is_about_seeds = match["noun"].lower().startswith("seed")
             if is_about_seeds or (
                 match["over"] and re.search("mean|averag", sentence.text.string, re.IGNORECASE)
             ):
-                claim = _judge(case, sentence, match)
+                claim = _judge(case, sentence, match, everywhere)
                 wrong += [claim] * (claim.verdict is Verdict.CONTRADICTED)
                 if (
                     claim.source
@@ -52,9 +53,18 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         yield finding_on(NAME, wrong)
 
 
-def _judge(case: Case, sentence: Sentence, match: re.Match[str]) -> Claim:
+def _value(count: str) -> int:
+    return NUMBER_WORDS.get(count.lower()) or int(count if count.isdecimal() else 0)
+
+
+def _counts(sentence: Sentence) -> set[int]:
+    found = _COUNT.finditer(sentence.text.string)
+    return {_value(match["count"]) for match in found if match["noun"].lower().startswith("seed")}
+
+
+def _judge(case: Case, sentence: Sentence, match: re.Match[str], everywhere: set[int]) -> Claim:
     text = sentence.text.cut(*match.span("count"))
-    claimed = NUMBER_WORDS.get(text.string.lower()) or int(text.string if text.string.isdecimal() else 0)
+    claimed = _value(text.string)
     own = [table for table in case.tables if sentence.text.string in table.grid.caption]
     numbers = [cell for table in own for cell in table.values.values()] or case.numbers
     results = [b.results[0] for b in numbers if b.is_one_result and b.number.digits > 1]
@@ -65,7 +75,15 @@ def _judge(case: Case, sentence: Sentence, match: re.Match[str]) -> Claim:
         2 * len(results) > sum(b.kind == "number" for b in numbers) if own else not _was_run(case, claimed)
     )
     is_short = known and max(known.values()) < claimed and 2 * sum(map(bool, repeats.values())) > len(repeats)
-    if not source and is_short and is_covered and not re.search(r"\btotal\b|\bonly\b", sentence.text.string):
+    # A paper that also gives the logged count has experiments of several sizes, and this may be another.
+    is_of_another = not everywhere.isdisjoint(known.values()) and not (own and match["over"])
+    if (
+        not source
+        and is_short
+        and is_covered
+        and not is_of_another
+        and not re.search(r"\btotal\b|\bonly\b", sentence.text.string)
+    ):
         source = max(known, key=known.__getitem__)
     proposal = Proposal(reason="the logs do not show how many seeds these values have", code="no-match")
     if source and (counted := case.checked.workspace.addresses.of(source, "count")):

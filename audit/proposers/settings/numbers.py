@@ -90,6 +90,11 @@ class SettingProposer:
             return False  # Printed code may be an example of use.
         if "baseline" in statement.sentence_words and self._has_runs_without_settings:
             return False
+        tabled = {k.value for k in rivals if isinstance(k.origin, Result) and not k.origin.is_configured}
+        if len(tabled) > 1:
+            return (
+                False  # A column of a sweep, or of several models, need not have every value that was used.
+            )
         is_logged = any(rival.is_logged for rival in rivals)
         if not statement.is_always_written:
             # Any count may be of something else, unless the same key holds it elsewhere in the package.

@@ -27,6 +27,7 @@ _LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!
 _VAGUE = meaning_of("number max min size model train total rate n default base init initial p")
 #: Concepts that many settings of one package share.
 _BROAD = ("data size", "threshold", "interval")
+_SCORING = re.compile(r"inference|latenc|throughput|\btest|evaluat", re.IGNORECASE)
 #: "Tier 4" and "Group 2" are names.
 _LABEL = re.compile(r"(?<=\w )[A-Z][a-z]+[ ~]$")
 #: In "Epochs: 20", the label has the setting's value.
@@ -140,6 +141,13 @@ def _in_sentence(mention: Mention) -> Statement:
         )
     else:
         is_declared = "(" not in link and not _IS_SWEPT.search(before)
+    if concept_of(name) in ("epochs", "batch size"):  # Scoring and timing have batch sizes of their own.
+        is_of_scoring = (
+            concept_of(name) == "batch size" and _SCORING.search(string) and "train" not in meaning_of(string)
+        )
+        is_declared &= number.value > 0 and not (number.is_decimal or is_of_scoring)
+    if not is_named_before and concept_of(name) in ALWAYS_WRITTEN - {"epochs"}:
+        is_declared &= not qualifiers_of(name)  # "Stage 3 varies dropout."
     is_exact = not (number.is_approximate or number.unit or number.is_attribute)
     may_be_refuted = is_declared and is_exact and mention.is_own_result
     return Statement(

@@ -192,3 +192,19 @@ def test_the_log_of_an_earlier_model(audit, logged, verdict):
 def test_a_number_typed_into_a_plotting_script_supports_nothing(study):
     audited = study("We use 640 prompts.", files={"make_figures.py": "draw(num_prompts=640)"})
     assert "supported" not in audited.verdicts("640")
+
+
+@pytest.mark.parametrize(
+    "says",
+    [
+        "We time inference at batch size 1.",
+        "In round two, 3 trials vary dropout.",
+        "It fell in all epochs: −0.41.",
+    ],
+)
+def test_a_number_beside_the_name_of_a_setting(study, says):
+    assert study(says, files={"train.py": "fit(batch_size=32, dropout=0.1, epochs=9)"}).alarms == []
+
+
+def test_a_paper_with_experiments_of_several_sizes(study):
+    assert study("We use 3 seeds. A separate audit has 6 seeds, and 4/9 seeds diverge.").alarms == []
