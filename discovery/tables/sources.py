@@ -12,7 +12,7 @@ from holdsup.audit.declared.drafting import Draft, Drafter, as_toml
 from holdsup.audit.declared.entries import FILE_NAME, VERSION
 from holdsup.audit.declared.places import Places, first_row, name_of
 from holdsup.audit.folder import Folder
-from holdsup.audit.paper.markdown import read_markdown
+from holdsup.audit.paper.markdown.reader import read_markdown
 from holdsup.audit.paper.search import find_papers
 from holdsup.core.files import write_text
 from holdsup.core.study.hypothesis import Rule
