@@ -11,8 +11,8 @@ from holdsup.audit.claims.inventory import Inventory, NumberClaim, take_inventor
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Config
 from holdsup.audit.paper.document import Paper
+from holdsup.audit.proposers.cues import Scorer
 from holdsup.audit.proposers.glossary import Glossary
-from holdsup.audit.proposers.lookup import Finder
 from holdsup.audit.proposers.numbers import propose_numbers
 from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.settings.numbers import SettingProposer
@@ -87,7 +87,10 @@ def proposed(paper: Paper, evidence: PackageEvidence) -> tuple[Inventory, Worksp
         for n in (c.number for c in inventory.numbers)
     }
     work = Workspace(
-        evidence.results, glossary, Finder(glossary), Addresses(Evaluator(evidence.selector, printed))
+        evidence.results,
+        glossary,
+        Scorer(glossary, [sentence.text.string for sentence in inventory.sentences]),
+        Addresses(Evaluator(evidence.selector, printed)),
     )
     work.speaks_of_intervals = any(_INTERVAL.search(source.text) for source in paper.sources)
     propose_numbers(inventory, work, guard)

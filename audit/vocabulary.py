@@ -1,4 +1,4 @@
-"""Every word list that binding relies on. They hold the common language of research, never one paper's."""
+"""Every word list of the proposers. They hold the common language of research, never one paper's."""
 
 
 def _listed(text: str) -> list[str]:
@@ -107,10 +107,12 @@ SUMMARIES = _meanings(
 
 LOWER_IS_BETTER = _words(
     "loss error mse rmse mae mape nll perplexity divergence kl fid kid ece brier wer cer regret shd distance "
-    "bpc lpips fpr violation failure defect mortality time latency cost overhead memory flop delay wait step"
+    "bpc bpb bpd lpips ter mpjpe ade fde wasserstein mmd crps aic bic mase smape "
+    " fpr violation failure defect mortality time latency cost overhead memory flop delay wait step"
 )
 HIGHER_IS_BETTER = _words(
     "accuracy auc auprc f1 precision recall bleu rouge meteor reward return psnr ssim iou miou dice map mrr "
+    "hypervolume ari nmi mcc fps tpr sensitivity specificity "
     "ndcg throughput speed speedup success yield top consistency pass win efficiency revenue conversion"
 )
 #: Measures of what a result costs, which "outperforms" does not speak of.
@@ -124,6 +126,10 @@ IMPLIED_MEASURES = {
     "cheaper": _words("cost"),
 }
 METRICS = LOWER_IS_BETTER | HIGHER_IS_BETTER | _words("correlation score rate ratio entropy coverage rho")
+#: These name a measure only together with another word.
+VAGUE_MEASURES = _words("score rate ratio step top efficiency")
+#: Dimensions whose levels compete. Nobody reports a mean over them.
+CONTENDERS = _words("method model variant algorithm system condition config run name arm approach policy")
 #: Names of logged values that are themselves a change.
 CHANGES = _words(
     "difference improvement gain speedup overhead gap reduction drop change increase ratio saving"

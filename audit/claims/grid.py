@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.paper.document import Cell, Table
@@ -54,9 +55,9 @@ class Line:
     @property
     def is_given(self) -> bool:
         """Its values are known without running anything, as those of "Chance" or "Human" are."""
-        return (bool(self.words & GIVEN) and self.words - DECORATION <= GIVEN | GIVEN_QUALIFIERS) or any(
-            meaning_of(label) & QUOTED for label in self.labels
-        )
+        words = meaning_of(" ".join(self.labels[-1:]).partition("(")[0]) - DECORATION
+        is_known = bool(words & GIVEN) and words <= GIVEN | GIVEN_QUALIFIERS
+        return is_known or any(meaning_of(label) & QUOTED for label in self.labels)
 
     @property
     def is_a_role(self) -> bool:
@@ -76,7 +77,7 @@ class Line:
         return any(map(_CITES.search, self.notes))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Entry:
     number: Number
     row: Line
@@ -98,10 +99,15 @@ class Entry:
         return bool(_RANGE.fullmatch(self.cell.text.string))
 
     @property
+    def is_in_brackets(self) -> bool:
+        """As the ends of an interval are."""
+        return "[" in self.cell.text.string[: self.number.start]
+
+    @property
     def is_a_change(self) -> bool:
         return bool(meaning_of(self.labels) & CHANGES) or "vs" in self.labels or self.is_aside
 
-    @property
+    @cached_property
     def unit(self) -> str:
         """Its own unit, or the one in its labels. A power of ten is spelt "e-3"."""
         if self.number.unit:

@@ -137,7 +137,17 @@ class Mention:
         string, number = self.sentence.text.string, self.number
         before, after = string[: number.start], string[number.stop :]
         return bool(
-            re.search(r"\[\s?$|\[[^\[\]]+,\s*$|[\d%]\s?–\s?$", before) or re.match(r"\s?–\s?\d", after)
+            re.search(r"\[\s?$|\[[^\[\]]+,\s*$|[\d%](?:\s?–\s?|-)$", before)
+            or re.match(r"(?:\s?–\s?|-)\d", after)
+        )
+
+    @property
+    def may_be_a_label(self) -> bool:
+        """It may end a name, as in "Winnow 3.5", or count something, as in "64 heads"."""
+        string, number = self.sentence.text.string, self.number
+        ends_a_name = re.search(r"\b[A-Z][a-z]+ $", string[1 : number.start]) and number.digits < 3
+        return not number.unit and bool(
+            ends_a_name or (not number.is_decimal and _NAME_AFTER.match(string, self.stop))
         )
 
     @property

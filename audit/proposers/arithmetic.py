@@ -40,6 +40,8 @@ class Formula:
         except ZeroDivisionError:
             return False
         low, high = claim.number.range
+        if self.is_relative and max(outcomes) - min(outcomes) > max(1, abs(min(outcomes, key=abs))):
+            return False  # Divided by what may be nearly nothing, anything is possible.
         for scale in self.scales(claim):
             for sign in (1, -1) if not claim.number.is_signed else (1,):
                 least, most = sorted((sign * scale * min(outcomes), sign * scale * max(outcomes)))

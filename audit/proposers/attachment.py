@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.proposers.glossary import Glossary, Heard, Senses, add_senses
+from holdsup.audit.vocabulary import AGAINST, METRICS
 
 #: How strongly a word speaks of a number: from beside it, from its clause, from before and after that.
 TIED, CLAUSE, EARLIER, LATER, CONTEXT = 1.0, 0.8, 0.5, 0.35, 0.25
@@ -14,6 +16,9 @@ REACH = 4
 _BREAK = re.compile(
     r"[,;:)(—]| (?:and|or|while|whereas|but|vs\.?|versus|compared|against|than|which|to(?= \W?\d)|from(?= \W?\d))\b|→|->"
 )
+_VERSUS = re.compile(r"(?: \w+)? (?:vs\.?|versus) ")
+_AGAINST = re.compile(rf"\b(?:{AGAINST})(?!\w)")
+_ONWARDS = re.compile(r"(?: \w+)? to | ?(?:→|->) ?")
 _LIST_JOINT = re.compile(r"%?(?:,? and |, | ?/ ?)")
 _LISTED = r"(?:[^,;:]{1,40}?, ){%d}[^,;:]{1,40}?,? and [^,;:]{1,40}?(?=[,;:.(]| \w+ ?$|$| (?:are|is|were|have|\w+e|\w+ed)\b)"
 
@@ -25,6 +30,8 @@ class Attachment:
     tied: list[Heard]
     #: It is one of several numbers in a row, whose names come elsewhere.
     is_listed: bool
+    #: It is where a change starts from.
+    is_a_start: bool
 
 
 def attach(mention: Mention, mentions: Sequence[Mention], glossary: Glossary) -> Attachment:
@@ -45,13 +52,31 @@ def attach(mention: Mention, mentions: Sequence[Mention], glossary: Glossary) ->
     tied, run = [*before[-REACH:], *after[:REACH]], _run_of(results, position, string)
     strengths = {h: _strength(h, mention, results, start, end) for h in heard} | dict.fromkeys(tied, TIED)
     is_paired = len(run) > 1 and "respectively" in string and _pair_up(strengths, run, mention)
+    following = next((m for m in mentions if m.number.start > mention.stop), None)
+    is_a_start = bool(following and _ONWARDS.fullmatch(string, mention.stop, following.number.start))
+    _share_between_sides(strengths, mention, results)
     senses: Senses = {}
     for text in (*sentence.context, *sentence.passage.headings[-2:]):
         add_senses(senses, glossary.senses_in(text), CONTEXT)
     for item, strength in strengths.items():
         add_senses(senses, item.senses, strength)
     tied = [item for item, strength in strengths.items() if strength == TIED]
-    return Attachment(senses, tied, len(run) > 1 and not is_paired)
+    return Attachment(senses, tied, len(run) > 1 and not is_paired, is_a_start)
+
+
+def _share_between_sides(strengths: dict[Heard, float], mention: Mention, results: Sequence[Mention]) -> None:
+    """In "A is higher than B (2 vs. 1)", the first number is A's, though B stands beside it."""
+    string, position = mention.sentence.text.string, results.index(mention)
+    for first, second in pairwise(results[max(0, position - 1) : position + 2]):
+        if not _VERSUS.fullmatch(string, first.stop, second.number.start):
+            continue
+        earlier = results[results.index(first) - 1].stop if results.index(first) else 0
+        start = max(earlier, string.rfind(";", 0, first.number.start))
+        if pivots := list(_AGAINST.finditer(string, start, first.number.start)):
+            for item in [item for item in strengths if start <= item.word.start < first.number.start]:
+                is_own = (item.word.start < pivots[-1].start()) == (mention is first)
+                is_a_measure = item.word.token in METRICS
+                strengths[item] = TIED if is_own or is_a_measure else LATER if mention is first else EARLIER
 
 
 def _segment(results: Sequence[Mention], position: int, string: str) -> tuple[int, int]:

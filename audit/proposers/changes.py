@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise, permutations
+from typing import NamedTuple
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.mentions import Role, find_contrasts
@@ -17,7 +18,7 @@ from holdsup.audit.proposers.arithmetic import (
     computed,
     fits_printed,
 )
-from holdsup.audit.proposers.lookup import BEYOND_LUCK, NEAR, Ranking, distance
+from holdsup.audit.proposers.lookup import NEAR, Ranking, distance
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.proposers.prose import ProseProposer
 from holdsup.audit.proposers.workspace import Workspace
@@ -27,10 +28,19 @@ from holdsup.audit.vocabulary import METRICS
 from holdsup.audit.words import meaning_of
 
 MOST_OPERANDS = 24
+#: How much likelier than luck it must be that two results give a number.
+BEYOND_LUCK = 3.0
 _OUT_OF = re.compile(r" ?/ ?| (?:out )?of (?:the |all )?")
 _BESIDE_ITS_COUNTS = re.compile(r"(?: [^\W\d][\w-]*){0,3} ?(?:\(|, or |=|, )\s?[~≈]?|%? ?\(")
 _BESIDE_ITS_PAIR = re.compile(r"[^.;\d]{0,45}")
 _WHOLES = meaning_of("total n number all")
+
+
+class Outcome(NamedTuple):
+    formula: Formula
+    first: Result
+    second: Result
+    value: float = 0.0
 
 
 class ChangeProposer:
@@ -41,13 +51,15 @@ class ChangeProposer:
         """For the numbers of one sentence, given those of the sentence before."""
         proposals = self._work.proposals
         self._shares(claims)
+        contrasts = find_contrasts([claim.mention for claim in claims if claim.mention])
+        sides = {side for contrast in contrasts for side in (contrast.first, contrast.second)}
         for claim in claims:
-            mention, known = claim.mention, proposals.get(claim)
-            if mention and known and known.firmness is Firmness.WEAK and not mention.why_not_own:
-                if mention.role is Role.CHANGE or (mention.role is Role.LEVEL and claim.number.digits > 1):
-                    proposals[claim] = (
-                        self._of_printed(claim, claims, earlier) or self._of_logged(claim) or known
-                    )
+            mention, known = claim.mention, proposals[claim]
+            if not mention or mention in sides or mention.why_not_own or not self._work.is_open(claim):
+                continue
+            if mention.role is Role.CHANGE or (mention.role is Role.LEVEL and claim.number.digits > 1):
+                found = self._of_printed(claim, claims, earlier)
+                proposals[claim] = found or (None if known.source else self._of_logged(claim)) or known
 
     def _computed(
         self, claim: NumberClaim, formula: Formula, operands: Sequence[NumberClaim], firmness: Firmness
@@ -76,13 +88,10 @@ class ChangeProposer:
                     and _BESIDE_ITS_COUNTS.fullmatch(between)
                     and not share.number.bound
                 ):
-                    known, fits = (
-                        self._work.proposals.get(share, Proposal()),
-                        fits_printed(RATIO, share, (part, whole)),
-                    )
-                    if known.firmness is Firmness.WEAK and (
-                        fits or (share.unit == "%" and is_bracketed and share.kind == "number")
-                    ):
+                    fits = fits_printed(RATIO, share, (part, whole))
+                    is_the_rest = share.number.admits(100 - 100 * part.number.value / whole.number.value)
+                    is_theirs = share.unit == "%" and is_bracketed and share.kind == "number"
+                    if self._work.is_open(share) and (fits or (is_theirs and not is_the_rest)):
                         self._work.proposals[share] = self._computed(
                             share, RATIO, (part, whole), Firmness.FIRM
                         )
@@ -94,7 +103,7 @@ class ChangeProposer:
         ranking, proposals, index = self._prose.rank(part), self._work.proposals, self._work.index
         for reading in ranking.match(part).readings[:5]:
             own = reading.result
-            beside = (index.results[n] for n in index.by_file[own.file][:2000].tolist())
+            beside = (index.results[n] for n in index.groups["file"][own.file][:2000].tolist())
             record = [r for r in beside if r.names[:-1] == own.names[:-1] and r is not own and not r.summary]
             is_named = self._work.glossary.share_said(own.measure, ranking.cues.senses, 0.5) > 0
             totals = [r for r in record if meaning_of(r.measure) <= _WHOLES]
@@ -172,7 +181,7 @@ class ChangeProposer:
                 else _between(claim, first)
             )
             is_joined = _BESIDE_ITS_PAIR.fullmatch(between) and not re.search(
-                r"\b(?:and|but|while|whereas|at|despite)\b", between
+                r"\b(?:and|but|while|whereas|at|despite|with)\b|→|->", between
             )
             if claim not in (first, second) and is_joined and first.unit == second.unit:
                 return (second, first) if contrast.is_from_to else (first, second)
@@ -196,36 +205,26 @@ class ChangeProposer:
             best = best or found
             matched += share * bool(found)
             near += share * (
-                not found and any(distance(v, claim.number.value) < NEAR for _, v in _outcomes(claim, a, b))
+                not found
+                and any(distance(o.value, claim.number.value) < NEAR for o in _outcomes(claim, a, b))
             )
         if best and matched >= BEYOND_LUCK * width * (0.6 + near / (2 * NEAR)):
             return best
-        (score, a, b), share = pairs[0], 1 / total
-        formula, value = min(
-            _outcomes(claim, a, b), key=lambda o: distance(o[1], claim.number.value), default=(None, 0.0)
+        score, a, b = pairs[0]
+        outcome = min(
+            _outcomes(claim, a, b), key=lambda o: distance(o.value, claim.number.value), default=None
         )
-        is_own = (
-            claim.mention.role is Role.CHANGE and claim.mention.is_own_result and not claim.mention.is_an_end
-        )
-        if (
-            (
-                formula
-                and is_own
-                and not best
-                and not claim.number.bound
-                and share > 0.8
-                and self._names_both(a, b, ranking)
-            )
-            and distance(value, claim.number.value) < 2 * NEAR
-            and claim.number.digits > 1
-        ):
-            return self._between(formula, a, b, Firmness.FIRM)
-        if formula and is_own and claim.number.bound == "up to" and self._names_both(a, b, ranking):
-            outcomes = [
-                (abs(v), f, x, y) for s, x, y in pairs if s > score - 1.5 for f, v in _outcomes(claim, x, y)
-            ]
-            largest, formula, a, b = max(outcomes, key=lambda outcome: outcome[0])
-            return self._between(formula, a, b, Firmness.LIKELY) if largest < low else None
+        mention, number = claim.mention, claim.number
+        is_own = mention.role is Role.CHANGE and mention.is_own_result and not mention.is_an_end
+        if not outcome or not is_own or not self._names_both(a, b, ranking):
+            return None
+        is_near = distance(outcome.value, number.value) < NEAR and number.digits > 1
+        if is_near and not best and not number.bound and 1 / total > 0.6:
+            return self._between(outcome, Firmness.FIRM)
+        if number.bound == "up to":
+            outcomes = (o for s, x, y in pairs if s > score - 1.5 for o in _outcomes(claim, x, y))
+            largest = max(outcomes, key=lambda outcome: abs(outcome.value))
+            return self._between(largest, Firmness.LIKELY) if abs(largest.value) < low else None
         return None
 
     def _names_both(self, a: Result, b: Result, ranking: Ranking) -> bool:
@@ -233,7 +232,7 @@ class ChangeProposer:
             self._work.glossary.share_said(name, ranking.cues.senses, 0.45)
             for name in set(a.names) ^ set(b.names)
         ]
-        is_reported = {a, b} <= self._work.finder.reported
+        is_reported = {a, b} <= self._work.scorer.reported
         return is_reported and min(said) == 1 and a.measure == b.measure
 
     def _giving(self, claim: NumberClaim, first: Result, second: Result) -> Iterator[Proposal]:
@@ -242,7 +241,7 @@ class ChangeProposer:
         for a, b in ((first, second), (second, first)):
             for formula in OF_TWO:
                 if formula.gives(claim, (a.value, b.value)) and (formula is not RATIO or claim.unit != "%"):
-                    yield self._between(formula, a, b, Firmness.LIKELY)
+                    yield self._between(Outcome(formula, a, b), Firmness.LIKELY)
                 elif (
                     a in shown
                     and b in shown
@@ -250,7 +249,8 @@ class ChangeProposer:
                 ) and (formula is not RATIO or claim.unit != "%"):
                     yield self._computed(claim, formula, (shown[a], shown[b]), Firmness.LIKELY)
 
-    def _between(self, formula: Formula, a: Result, b: Result, firmness: Firmness) -> Proposal:
+    def _between(self, outcome: Outcome, firmness: Firmness) -> Proposal:
+        formula, a, b, _ = outcome
         readings = Reading(a), Reading(b)
         sources = [self._work.source_of(reading) for reading in readings]
         shown = tuple(self._work.shown[result] for result in (a, b) if result in self._work.shown)
@@ -273,13 +273,15 @@ def _pairs(ranking: Ranking) -> Iterator[tuple[float, Result, Result]]:
             yield ranking.score(a) + ranking.score(b) - 3 * (apart > 2) - (a.measure != b.measure), a, b
 
 
-def _outcomes(claim: NumberClaim, first: Result, second: Result) -> Iterator[tuple[Formula, float]]:
+def _outcomes(claim: NumberClaim, first: Result, second: Result) -> Iterator[Outcome]:
+    """Those that have the number's sign."""
     for a, b in ((first, second), (second, first)):
         for formula in (DIFFERENCE, CHANGE, RATIO) if b.value else ():
-            if formula is not RATIO or claim.unit != "%":
-                yield from (
-                    (formula, scale * formula.compute(a.value, b.value)) for scale in formula.scales(claim)
-                )
+            value = formula.compute(a.value, b.value)
+            if (formula is not RATIO or claim.unit != "%") and (
+                claim.is_size or value * claim.number.value > 0
+            ):
+                yield from (Outcome(formula, a, b, scale * value) for scale in formula.scales(claim))
 
 
 def _between(first: NumberClaim, second: NumberClaim) -> str:

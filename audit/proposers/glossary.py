@@ -9,6 +9,7 @@ from itertools import pairwise
 import numpy as np
 
 from holdsup.audit.results.index import Positions, ResultIndex
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import FILLER, REPLICATES
 from holdsup.audit.words import Word, meaning_of, number_token, numbered_tokens, split_words
 
@@ -56,11 +57,8 @@ class Glossary:
                 if spelling not in self.aliases[name]:
                     self.aliases[name].append(spelling)
                     self._learn(name, spelling)
-        self.hear, self.holders, self._senses_of = (
-            cache(self._hear),
-            cache(self._holders),
-            cache(self._senses),
-        )
+        self.hear, self.holders = cache(self._hear), cache(self._holders)
+        self.tokens_of, self._senses_of = cache(self._tokens_of), cache(self._senses)
 
     def spellings(self, name: str) -> tuple[str, ...]:
         return (name, *self.aliases.get(name, ()))
@@ -76,18 +74,28 @@ class Glossary:
             default=0,
         )
 
+    def _tokens_of(self, result: Result) -> frozenset[str]:
+        names = (*result.names, *result.place.hints, *result.qualifiers)
+        return frozenset().union(*(telling_tokens(s) for name in names for s in self.spellings(name)))
+
+    def apart(self, name: str, other: str) -> frozenset[str]:
+        """The tokens that tell one name from another."""
+        own, others = (frozenset().union(*map(telling_tokens, self.spellings(n))) for n in (name, other))
+        return own - others
+
     def senses_in(self, text: str, strength: float = 1.0) -> Senses:
         senses: Senses = {}
         for heard in self.hear(text):
             add_senses(senses, heard.senses, strength)
         return senses
 
-    def _holders(self, token: str) -> Positions:
-        """The results that have the token in any of their names."""
+    def _holders(self, token: str, in_the_measure: bool) -> Positions:
+        """The results that have the token in a name: their positions or, if they are many, a mask."""
         has_it = np.zeros(len(self.index), dtype=bool)
         for name in self._names.get(token, ()):
-            has_it[self.index.by_name[name]] = True
-        return np.flatnonzero(has_it)
+            has_it[self.index.groups["measure"][name] if in_the_measure else self.index.by_name[name]] = True
+        positions = np.flatnonzero(has_it)
+        return has_it if 16 * len(positions) > len(has_it) > 2000 else positions
 
     def _learn(self, name: str, spelling: str) -> None:
         tokens = telling_tokens(spelling)
@@ -125,7 +133,7 @@ class Glossary:
         if not token[0].isdigit():
             spelt = spelling.lower()
             for other in self._by_start.get(spelt[:3], ()) if len(spelt) >= 3 else ():
-                if spelt.startswith(other) or other.startswith(spelt) or spelt[:5] == other[:5]:
+                if spelt.startswith(other) or other.startswith((spelt, f"{token}ed", spelt[:5])):
                     _offer(senses, self._tokens[other], LOOSE)
             # Initials that many names share, or that are a name themselves, say nothing more.
             if token not in self._names and len(initials := self._initials.get(spelling, ())) <= 2 * len(
@@ -143,14 +151,17 @@ class Glossary:
         if position == len(words) or taken == LONGEST_COMPOUND or words[position].is_number:
             return
         spelt = words[position].spelling.lower()
+        if taken > 1 and spelt in ("the", "of"):
+            yield from self._compounds(words, position + 1, so_far, is_whole=False, taken=taken)
         for length in range(1, len(spelt) + 1):
             joined = so_far + spelt[:length]
             if joined not in self._prefixes:
                 break
             whole = is_whole and length == len(spelt)
-            if words[position].is_grammar and length < len(spelt):
+            # In "area under the curve", a word of grammar gives its initial or nothing.
+            if words[position].is_grammar and length < len(spelt) and (length > 1 or not taken):
                 continue
-            if taken and joined in self._tokens:
+            if taken and joined in self._tokens and (whole or not words[position].is_grammar):
                 yield joined, position + 1, whole
             yield from self._compounds(words, position + 1, joined, is_whole=whole, taken=taken + 1)
 

@@ -1,111 +1,26 @@
-"""Rank the results by how well a claim's words and neighbours point to each. Its value plays no part.
-
-The few weights are natural logarithms of odds, set by hand. None belongs to a word or a paper.
-"""
+"""Rank the results by how well a claim's words and neighbours point to each. Its value plays no part."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.units import converts, possible_scales
-from holdsup.audit.proposers.glossary import Glossary, Senses, telling_tokens
+from holdsup.audit.proposers.cues import Cues
 from holdsup.audit.proposers.proposal import Reading
-from holdsup.audit.results.index import Positions, Scores
-from holdsup.audit.results.tables import Over, Result
+from holdsup.audit.results.index import Positions, ResultIndex, Scores
+from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import SIGNED
-from holdsup.audit.words import meaning_of
 
-#: For each word of a result's names: that it is said right beside the number, and that it is not said at all.
-SAID, UNSAID = 4.0, 0.5
-#: That a neighbouring number is of a result with the same names, or from the same file.
-SAME_NAMES, SAME_FILE = 5.0, 1.5
-#: That the paper reports the result elsewhere.
-REPORTED = 2.0
-#: Against one of many rows or repeats, a mean that no run stored, a spread and a setting.
-RARITY, UNUSUAL = 0.5, 2.0
-#: How much likelier than luck a match must be.
-BEYOND_LUCK = 4.0
 #: A value within this share of a number is near it.
 NEAR = 0.17
 #: A value that many times larger or smaller is of another kind.
 FAR = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Cues:
-    """What points to a result."""
-
-    senses: Senses
-    #: The results behind neighbouring numbers, each with how close a neighbour it is, up to 1.
-    anchors: Sequence[tuple[Result, float]] = ()
-    #: Summaries that the words ask for, such as "median".
-    summaries: Sequence[str] = ()
-    #: Results that other numbers of the same sentence or table already stand for.
-    taken: Sequence[Result] = ()
-    wants_a_mean: bool = False
-
-
-@dataclass(eq=False)
-class Finder:
-    glossary: Glossary
-    reported: set[Result] = field(default_factory=set)
-
-    @cached_property
-    def _unusual(self) -> Scores:
-        def against(result: Result) -> float:
-            place = result.place
-            words = sum(map(_length, place.names))
-            unusual = (
-                bool(place.repeat) + bool(place.spread) + (result.over is Over.LEVELS) + result.is_configured
-            )
-            return (
-                RARITY * place.rarity
-                + UNSAID * words
-                + UNUSUAL * (unusual + (result.summary in ("max", "min")) / 2)
-            )
-
-        return -np.array([against(result) for result in self.glossary.index.results], dtype=float)
-
-    @cached_property
-    def _is_pooled(self) -> Positions:
-        return np.flatnonzero([result.over is Over.LEVELS for result in self.glossary.index.results])
-
-    def report(self, results: Iterable[Result]) -> None:
-        new = set(results) - self.reported
-        self.reported |= new
-        self._unusual[[self.glossary.index.position[result] for result in new]] += REPORTED
-
-    def rank(self, cues: Cues) -> "Ranking":
-        index, scores = self.glossary.index, self._unusual.copy()
-        gains = {token: (SAID * strength, min(1.0, 3 * strength)) for token, strength in cues.senses.items()}
-        files: dict[str, float] = {}
-        inherited: dict[str, tuple[float, float]] = {}
-        for anchor, closeness in cues.anchors:
-            tokens = frozenset().union(*map(telling_tokens, anchor.names))
-            for token in tokens:
-                inherited[token] = max(
-                    inherited.get(token, (0, 0)), (closeness * SAME_NAMES / max(4, len(tokens)), closeness)
-                )
-            files[anchor.file] = max(closeness, files.get(anchor.file, 0))
-        for token in gains.keys() | inherited.keys():
-            (said, heard), (shared, known) = gains.get(token, (0, 0)), inherited.get(token, (0, 0))
-            gain = said + shared * (1 - said / SAID) + UNSAID * max(heard, known) * (" " not in token)
-            scores[self.glossary.holders(token)] += gain
-        for file, closeness in files.items():
-            scores[index.by_file[file]] += SAME_FILE * closeness
-        if cues.wants_a_mean:
-            scores[self._is_pooled] += 1.5 * UNUSUAL
-        scores[[index.position[result] for result in cues.taken]] -= SAME_NAMES
-        return Ranking(self, cues, scores)
-
-
-@cache
-def _length(name: str) -> int:
-    return len(meaning_of(name) - {"mean"})
+MOST_LEADING = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,42 +29,55 @@ class Match:
 
     readings: list[Reading]
     odds: float
+    is_beyond_luck: bool
+    #: So few results are of its size that an equal one is hardly an accident, whatever the words say.
+    is_rare: bool
 
-    @property
-    def is_beyond_luck(self) -> bool:
-        return self.odds >= BEYOND_LUCK
+
+class Expectation(NamedTuple):
+    """What the words point to, whatever is printed."""
+
+    reading: Reading
+    #: Its chance of being meant, among all results.
+    share: float
+    #: The logarithm of its odds against the other results of about its size.
+    lead: float
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    finder: Finder
+    index: ResultIndex
     cues: Cues
     scores: Scores
 
     def score(self, result: Result) -> float:
-        return float(self.scores[self.finder.glossary.index.position[result]])
+        return float(self.scores[self.index.position[result]])
 
     @cached_property
     def _leading(self) -> Positions:
-        """Best first. The rest have too small a share to matter."""
-        leading = np.flatnonzero(self.scores >= self.scores.max(initial=-math.inf) - 9)
-        return leading[np.argsort(-self.scores[leading], kind="stable")]
+        """Best first."""
+        scores, leading = self.scores, np.flatnonzero(self.scores >= self.scores.max(initial=-1e9) - 9)
+        if len(leading) > MOST_LEADING:
+            leading = leading[scores[leading] >= np.partition(scores[leading], -MOST_LEADING)[-MOST_LEADING]]
+        return leading[np.argsort(-scores[leading], kind="stable")][:MOST_LEADING]
 
     @cached_property
     def _total(self) -> float:
-        return float(np.logaddexp.reduce(self.scores[self._leading], initial=-1e9))
+        top = float(self.scores.max(initial=-1e9))
+        return top + math.log(np.exp(self.scores - top).sum() or 1)
 
     def share(self, result: Result) -> float:
         return math.exp(self.score(result) - self._total)
 
     def best(self, most: int) -> list[Result]:
-        return [self.finder.glossary.index.results[n] for n in self._leading[:most].tolist()]
+        return [self.index.results[n] for n in self._leading[:most].tolist()]
 
     def match(self, claim: NumberClaim, most: int = 10) -> Match:
-        index, number = self.finder.glossary.index, claim.number
+        index, number = self.index, claim.number
         low, high = number.range
         reach = max(NEAR * abs(number.value), 3 * (high - low))
         shares: dict[Reading, float] = {}
+        crowd = 0
         luck = 0.3 * (high - low) / (abs(number.value) + high - low)
         for scale in possible_scales(number, claim.unit):
             for sign in (1,) if number.is_signed or not number.value else (1, -1):
@@ -163,13 +91,20 @@ class Ranking:
                         )
             if shares:
                 around = self.scores[index.between((low - reach) / scale, (high + reach) / scale)]
+                crowd += len(around)
                 matched = sum(share for reading, share in shares.items() if reading.scale == scale)
-                luck += max(0, np.exp(around - self._total).sum() - matched) * (high - low) / (2 * reach)
+                luck += (
+                    max(0, float(np.exp(around - self._total).sum()) - matched) * (high - low) / (2 * reach)
+                )
         for reading in self._summaries(claim):
             if number.admits(reading.value):
                 shares[reading] = 0.5 * self.share(reading.result)
         readings = sorted(shares, key=lambda reading: (-shares[reading], reading.result.file))
-        return Match(readings[:most], sum(shares.values()) / luck)
+        odds = sum(shares.values()) / luck
+        is_rare = (
+            bool(readings) and number.digits > 2 and (crowd - len(readings)) * (high - low) < 0.2 * reach
+        )
+        return Match(readings[:most], odds, odds >= beyond_luck(claim), is_rare)
 
     def _summaries(self, claim: NumberClaim) -> Iterator[Reading]:
         """Computed on demand, for the few results that the words point to."""
@@ -180,32 +115,38 @@ class Ranking:
             for summary in self.cues.summaries:
                 yield nearest(claim, result, summary)
 
-    def expected(self, claim: NumberClaim) -> tuple[Reading, float] | None:
-        """The reading of about the number's size that is likeliest to be meant, and its lead over any rival.
-
-        Its copies, repeats and spreads are no rivals, and nor are the means that it is part of.
-        """
+    def expected(self, claim: NumberClaim) -> "Expectation | None":
+        """The reading of about the number's size that is likeliest to be meant."""
         asked = next((summary for summary in self.cues.summaries if summary in ("median", "p95", "p99")), "")
         readings = (nearest(claim, result, asked * (len(result.samples) > 2)) for result in self.best(40))
-        plausible = (
-            reading for reading in readings if distance(reading.value, claim.number.value) < math.log(FAR)
-        )
-        if not (first := next(plausible, None)):
+        plausible = [r for r in readings if distance(r.value, claim.number.value) < math.log(FAR)]
+        if not plausible:
             return None
+        near = [r for r in plausible if distance(r.value, claim.number.value) < NEAR]
+        first = (
+            near[0]
+            if near and self.score(near[0].result) > self.score(plausible[0].result) - 1
+            else plausible[0]
+        )
         own = first.result
 
         def is_a_rival(other: Reading) -> bool:
-            result = other.result
-            is_of_the_run = result.place.quantity == own.place.quantity and bool(
-                result.place.repeat or result.place.spread
-            )
+            """Its copies, repeats and spreads are none, and nor are the means that it is part of."""
+            place = other.result.place
+            is_of_the_run = place.quantity == own.place.quantity and bool(place.repeat or place.spread)
             is_a_copy = abs(other.value - first.value) < claim.number.step / 2
-            return not (is_of_the_run or is_a_copy or own in result.parts)
+            return not (is_of_the_run or is_a_copy or own in other.result.parts)
 
-        rival = next(filter(is_a_rival, plausible), None)
-        # Where all the leading results are no rivals, the next may be as good as the last of them.
-        floor = self.score(self.best(40)[-1]) if len(self._leading) > 40 else self.scores.max() - 9
-        return first, self.score(own) - (self.score(rival.result) if rival else floor)
+        share = sum(self.share(other.result) for other in plausible if not is_a_rival(other))
+        close = (other for other in plausible if distance(other.value, claim.number.value) < math.log(2))
+        rivals = sum(self.share(other.result) for other in close if is_a_rival(other))
+        unseen = max(0, 1 - sum(map(self.share, self.best(40)))) / 8
+        return Expectation(first, share, math.log(share / (rivals + unseen + 1e-3)))
+
+
+def beyond_luck(claim: NumberClaim) -> float:
+    """The odds that a match needs. At these, about three in a hundred made-up numbers find one."""
+    return 7 / claim.number.digits**2
 
 
 def nearest(claim: NumberClaim, result: Result, summary: str = "") -> Reading:

@@ -1,19 +1,21 @@
 """Propose a source for each value in a sentence, by its words and by the numbers around it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.paper.document import Passage
-from holdsup.audit.proposers.attachment import CLAUSE, Attachment, attach
-from holdsup.audit.proposers.lookup import NEAR, Cues, Match, Ranking, distance
+from holdsup.audit.proposers.attachment import CLAUSE, EARLIER, Attachment, attach
+from holdsup.audit.proposers.cues import Cues
+from holdsup.audit.proposers.lookup import Expectation, Match, Ranking, beyond_luck, nearest
 from holdsup.audit.proposers.proposal import Proposal, Reading
+from holdsup.audit.proposers.sureness import Words, firmness_against, mean_in_place_of, step_not_reached
 from holdsup.audit.proposers.workspace import Workspace, summaries_asked
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness
-from holdsup.audit.vocabulary import CHANGES, METRICS
+from holdsup.audit.vocabulary import CHANGES, METRICS, VAGUE_MEASURES
 from holdsup.audit.words import meaning_of
 
 #: How close a neighbour a number is: in the same sentence, paragraph and section.
@@ -36,6 +38,8 @@ class ProseProposer:
         for grid, claims in inventory.by_grid.items():
             readings = [r for claim in claims for r in work.proposals.get(claim, Proposal()).readings[:1]]
             self._tabled[grid.table.headings] += (r.result for r in readings[:: 1 + len(readings) // 3])
+        self._printed = Counter((claim.number.value, claim.number.step) for claim in inventory.numbers)
+        self._telling = self._logged = 0
         self._attachments: dict[NumberClaim, Attachment] = {}
         #: The numbers that are known to have a logged value, which their neighbours are read by.
         self.readings: dict[NumberClaim, Reading] = {}
@@ -45,8 +49,10 @@ class ProseProposer:
         for claim in sorted(claims, key=lambda claim: -claim.number.digits):
             if claim.number.digits > 1 and not claim.number.bound and self._has_its_value(claim):
                 ranking = self.rank(claim)
-                if (match := ranking.match(claim)).is_beyond_luck and self._is_meant(claim, match, ranking):
+                if self._is_meant(claim, match := ranking.match(claim), ranking):
                     self.readings[claim] = match.readings[0]
+        telling = list(filter(_is_telling, claims))
+        self._telling, self._logged = len(telling), sum(claim in self.readings for claim in telling)
         for claim in claims:
             self._work.proposals[claim] = self._proposal(claim)
 
@@ -109,114 +115,108 @@ class ProseProposer:
             senses = attachment.senses | {
                 token: 0.7 for token, strength in attachment.senses.items() if 0.3 < strength < 0.7
             }
-            return self._work.finder.rank(Cues(senses, anchors, wants_a_mean=wants_a_mean))
-        return self._work.finder.rank(Cues(attachment.senses, anchors, asked, taken, wants_a_mean))
+            return self._work.rank(Cues(senses, anchors, wants_a_mean=wants_a_mean))
+        form = claim.number.step, claim.unit
+        alike = [
+            self.readings[other].result
+            for other, closeness in self.neighbours(claim)
+            if closeness > SECTION and (other.number.step, other.unit) == form
+        ]
+        return self._work.rank(Cues(attachment.senses, anchors, asked, taken, wants_a_mean, alike))
+
+    def _words(self, claim: NumberClaim, ranking: Ranking) -> Words:
+        return Words(self._work.glossary, self.attachment(claim), ranking)
 
     def _is_meant(self, claim: NumberClaim, match: Match, ranking: Ranking) -> bool:
-        """An equal value is not support: the words, or a neighbour, must point to its measure."""
-        result, glossary, senses = match.readings[0].result, self._work.glossary, ranking.cues.senses
-        mention = self._mentions[claim]
+        """An equal value is not support: it must be likelier than luck, and of the kind that is spoken of."""
+        if not match.is_beyond_luck:
+            return False
+        result, words, mention = match.readings[0].result, self._words(claim, ranking), self._mentions[claim]
+        is_reported, number = result in self._work.scorer.reported, claim.number
         if result.is_configured and mention.role is not Role.SETTING:
             return False
-        is_said = (
-            max(glossary.share_said(name, senses, 0.17) for name in (result.measure, *result.names[-1:])) > 0
-        )
-        is_beside = any(
-            a.measure == result.measure or a.names[:-1] == result.names[:-1]
-            for a, c in ranking.cues.anchors
-            if c > SECTION
-        )
-        tied = {heard.word.token for heard in self.attachment(claim).tied}
-        if (
-            mention.role is Role.CHANGE
-            and result.has_word(METRICS)
-            and not any(meaning_of(n) & CHANGES for n in result.names)
-        ):
-            return match.odds > 100 and result not in self._work.finder.reported
-        if claim.number.digits < 2 or (
-            claim.number.digits < 3 and not claim.number.is_decimal and not claim.unit
-        ):
-            return (
-                (match.readings[0].summary != "" and is_said)
-                or glossary.share_said(result.measure, senses, CLAUSE) >= 0.5
-                or (is_beside and is_said)
-            )
-        return (
-            is_said
-            or is_beside
-            or result in self._work.finder.reported
-            or (not tied & METRICS and claim.number.digits > 2 and match.odds > 20)
-        )
+        if mention.role is Role.CHANGE and result.has_word(METRICS) and not _names_a_change(result):
+            return match.odds > 30 and not is_reported
+        if words.name_another_measure(result) and not is_reported:
+            is_another = result.has_word(METRICS - VAGUE_MEASURES)
+            return not is_another and self._work.scorer.is_spoken_of(result.measure)
+        if number.digits < 2 or (number.digits < 3 and not number.is_decimal and not claim.unit):
+            is_beside = words.is_a_neighbours(result.measure) and bool(number.is_decimal or claim.unit)
+            is_summed_up = bool(match.readings[0].summary and words.say(result.measure))
+            return is_beside or is_summed_up or words.say(result.measure, EARLIER) >= 0.5
+        return True
 
     def _proposal(self, claim: NumberClaim) -> Proposal:
         mention, work, number = self._mentions[claim], self._work, claim.number
         ranking = self.rank(claim)
-        match = ranking.match(claim)
-        is_matched = match.is_beyond_luck and self._is_meant(claim, match, ranking)
-        if number.bound in ("above", "below") and not (is_matched and number.digits > 2):
-            return work.bound(
-                claim,
-                ranking,
-                lambda result: mention.is_own_result and self._is_named(claim, result, ranking, 9.0),
-            )
-        expected, share = ranking.expected(claim) or (None, 0.0)
-        may_be_refuted = (
-            mention.role is Role.LEVEL and mention.is_own_result and not (mention.is_an_end or number.bound)
-        )
-        is_named = bool(
-            expected and may_be_refuted and self._is_named(claim, expected.result, ranking, share)
-        )
-        if expected and is_named and not number.admits(expected.value):
-            own = match.readings[0].result if match.readings else None
-            if not is_matched and distance(expected.value, number.value) < NEAR:
-                self.readings.pop(claim, None)
-                return work.refute(claim, expected)
-            if (
-                own
-                and own in work.finder.reported
-                and ranking.score(expected.result) - ranking.score(own) > 3
-            ):
-                self.readings.pop(claim, None)
-                return work.refute(claim, expected, own)
-        if is_matched:
-            self.readings[claim] = match.readings[0]
-            return work.propose(match.readings[0], Firmness.LIKELY)
+        match, words, expected = ranking.match(claim), self._words(claim, ranking), ranking.expected(claim)
+        own = match.readings[0] if self._is_meant(claim, match, ranking) else None
+        if number.bound in ("above", "below") and not (own and number.digits > 2):
+            return work.bound(claim, ranking, lambda r: mention.is_own_result and _is_named(r, words))
         self.readings.pop(claim, None)
-        is_of_its_kind = (
-            expected and work.glossary.share_said(expected.result.measure, ranking.cues.senses, CLAUSE) == 1
-        )
-        return replace(
-            work.doubt(claim, match, expected), is_absent=bool(is_of_its_kind and not match.readings)
-        )
+        may_be_refuted = mention.role is Role.LEVEL and mention.is_own_result
+        if may_be_refuted and not (mention.is_an_end or number.bound or mention.may_be_a_label):
+            if own and (mean := mean_in_place_of(own.result, words)):
+                return work.refute(claim, nearest(claim, mean), own.result)
+            if own and (reason := step_not_reached(claim, own.result, words)):
+                return Proposal(firmness=Firmness.LIKELY, reason=reason, code="no-run", candidates=(own,))
+            is_other = expected and not number.admits(expected.reading.value)
+            if expected and is_other and (refutation := self._refutation(claim, expected, match, words)):
+                return refutation
+        if own:
+            self.readings[claim] = own
+            return work.propose(own, Firmness.LIKELY)
+        is_of_its_kind = expected and words.say(expected.reading.result.measure, CLAUSE) == 1
+        doubt = work.doubt(claim, match, expected.reading if expected else None)
+        return replace(doubt, is_absent=bool(is_of_its_kind and not match.readings))
 
-    def _features(self, claim: NumberClaim, result: Result, ranking: Ranking) -> dict:
-        glossary, senses, attachment = self._work.glossary, ranking.cues.senses, self.attachment(claim)
-        near = [a for a, closeness in ranking.cues.anchors if closeness > 0.7]
-        para = [a for a, closeness in ranking.cues.anchors if closeness > SECTION]
-        tokens = self._work.tokens_of(result)
-        return {
-            "measure": glossary.share_said(result.measure, senses, 0.7),
-            "measure_any": glossary.share_said(result.measure, senses, 0.33),
-            "near": min((len(set(result.names) - set(a.names)) for a in near), default=9),
-            "para": min((len(set(result.names) - set(a.names)) for a in para), default=9),
-            "unsaid": sum(
-                1 - glossary.share_said(n, senses, 0.33)
-                for n in result.names
-                if not any(n in a.names for a in para)
-            ),
-            "untied": sum(
-                1 - glossary.share_said(n, senses, 0.7)
-                for n in result.names
-                if not any(n in a.names for a in near)
-            ),
-            "hits": sum(bool(h.senses.keys() & tokens) for h in attachment.tied),
-            "stray": sum(bool(h.senses) and not h.senses.keys() & tokens for h in attachment.tied),
-            "unknown": sum(not h.senses for h in attachment.tied),
-            "listed": attachment.is_listed,
-            "reported": result in self._work.finder.reported,
-            "plain": not result.summary or result.over.value == "repeats",
-        }
+    def _refutation(
+        self, claim: NumberClaim, expected: Expectation, match: Match, words: Words
+    ) -> Proposal | None:
+        work, named, ranking = self._work, expected.reading.result, words.ranking
+        if self.attachment(claim).is_a_start and match.readings:
+            return None  # In "with A it rises from 6 to 9", the 6 is not A's.
+        equal = match.readings[0].result if match.readings else None
+        if equal and ranking.score(named) - ranking.score(equal) > 1.5 and words.spell_out(expected):
+            is_anothers = {
+                named,
+                equal,
+            } <= work.scorer.reported and expected.share > 0.5 > 50 * ranking.share(equal)
+            if is_anothers or words.prefer(named, equal):
+                return work.refute(claim, expected.reading, equal)
+        is_possible = match.is_rare or match.odds > beyond_luck(claim) / 4
+        if is_possible and self._is_meant(claim, replace(match, is_beyond_luck=True), ranking):
+            return None
+        mates = [
+            c in self.readings
+            for c in self._sentences[self._mentions[claim].sentence]
+            if _is_telling(c) and c is not claim
+        ]
+        firmness = firmness_against(
+            claim,
+            expected,
+            words,
+            (self._logged + 1) / (self._telling - _is_telling(claim) + 1),
+            sum(mates) / len(mates) if mates else 0.7,
+            is_repeated=self._printed[claim.number.value, claim.number.step] > 1,
+        )
+        if firmness is Firmness.FIRM:
+            return work.refute(claim, expected.reading)
+        return work.propose(expected.reading, firmness) if firmness is Firmness.LIKELY else None
 
-    def _is_named(self, claim: NumberClaim, result: Result, ranking: Ranking, share: float) -> bool:
-        f = self._features(claim, result, ranking)
-        return share > 1.5 and f["measure"] == 1 and f["unsaid"] < 0.6 and not f["listed"] and not f["stray"]
+
+def _is_telling(claim: NumberClaim) -> bool:
+    return (
+        claim.kind == "number"
+        and claim.number.digits > 1
+        and claim.number.is_decimal
+        and not claim.why_no_result
+    )
+
+
+def _is_named(result: Result, words: Words) -> bool:
+    return words.say_the_measure(result, CLAUSE) == 1 and words.unsaid(result) < 0.6
+
+
+def _names_a_change(result: Result) -> bool:
+    return any(meaning_of(name) & CHANGES or "vs" in name for name in result.names)

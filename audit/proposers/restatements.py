@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.proposers.arithmetic import printed
@@ -13,12 +14,14 @@ from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import DECORATION, METRICS
 from holdsup.audit.words import meaning_of
 
+MOST_COMPARED = 50
+
 
 def propose_restatements(inventory: Inventory, work: Workspace) -> None:
     cells = [claim for claims in inventory.by_grid.values() for claim in claims if claim.kind == "number"]
     by_digits: dict[str, list[NumberClaim]] = defaultdict(list)
-    for cell in cells:
-        by_digits[_digits(cell)].append(cell)
+    for each in cells:
+        by_digits[_digits(each)].append(each)
     prose = [claim for claims in inventory.by_sentence.values() for claim in claims]
     for claim in prose:
         if work.proposals.get(claim, Proposal()).source and claim.number.digits > 2:
@@ -27,17 +30,16 @@ def propose_restatements(inventory: Inventory, work: Workspace) -> None:
         known = work.proposals.get(claim)
         if known is None or known.firmness is not Firmness.WEAK or claim.why_no_result or claim.number.bound:
             continue
-        repeated = [
-            other for other in by_digits[_digits(claim)] if other is not claim and _repeats(claim, other)
-        ]
+        alike = by_digits[_digits(claim)][:MOST_COMPARED]
+        repeated = [other for other in alike if other is not claim and _repeats(claim, other)]
         if repeated:
             first = max(repeated, key=lambda other: work.proposals[other].firmness is Firmness.LIKELY)
             own = work.proposals[first]
             work.proposals[claim] = replace(own if own.firmness else known, rests_on=(first,))
         elif (
-            (cell := _named_cell(claim, cells))
+            not known.candidates[1:]
+            and (cell := _named_cell(claim, cells))
             and not work.proposals[cell].source
-            and not known.candidates[1:]
         ):
             work.proposals[claim] = Proposal(printed(cell.number), Firmness.FIRM, rests_on=(cell,))
 
@@ -48,6 +50,11 @@ def _digits(claim: NumberClaim) -> str:
 
 def _words(claim: NumberClaim) -> frozenset[str]:
     text = claim.entry.labels if claim.entry else claim.mention.sentence.text.string if claim.mention else ""
+    return _telling(text)
+
+
+@cache
+def _telling(text: str) -> frozenset[str]:
     return frozenset(token for token in meaning_of(text) - DECORATION if not token[0].isdigit())
 
 
@@ -69,15 +76,14 @@ def _named_cell(claim: NumberClaim, cells: list[NumberClaim]) -> NumberClaim | N
         return None
     string, start = mention.sentence.text.string, claim.number.start
     said, beside = meaning_of(string), meaning_of(string[max(0, start - 30) : start + 30])
-    named = [cell for cell in _fully_labelled(cells, said) if _words(cell) & METRICS & beside]
-    is_elsewhere = any(claim.number.admits(cell.number.value * scale) for cell in cells for scale in (1, 100))
-    if len(named) != 1 or is_elsewhere or claim.number.digits < 3 or mention.is_an_end:
+    if claim.number.digits < 3 or mention.is_an_end or not METRICS & beside:
         return None
-    return (
-        named[0]
-        if min(distance(named[0].number.value * scale, claim.number.value) for scale in (1, 100)) < NEAR
-        else None
-    )
+    named = [cell for cell in _fully_labelled(cells, said) if _words(cell) & METRICS & beside]
+    if len(named) != 1:
+        return None
+    is_elsewhere = any(claim.number.admits(cell.number.value * scale) for cell in cells for scale in (1, 100))
+    is_near = any(distance(named[0].number.value * scale, claim.number.value) < NEAR for scale in (1, 100))
+    return named[0] if is_near and not is_elsewhere else None
 
 
 def _fully_labelled(cells: list[NumberClaim], said: frozenset[str]) -> Iterator[NumberClaim]:

@@ -1,12 +1,13 @@
 """Propose a source for each ± value and each end of an interval, from the value that it belongs to."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.lookup import NEAR, Ranking, distance, nearest
+from holdsup.audit.proposers.lookup import FAR, NEAR, Ranking, distance, nearest
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import name_key
@@ -47,13 +48,27 @@ def propose_spreads(parts: Sequence[NumberClaim], rank: Ranker, work: Workspace)
             work.proposals[part] = work.propose(own[kind], Firmness.LIKELY)
         elif (found := _anywhere(part, rank, work)).source or not own:
             work.proposals[part] = found
-        elif kind in _declared(part) or is_usual:
+        elif (kind in _declared(part) or is_usual) and _is_the_spread(own[kind], part, work):
             work.proposals[part] = work.refute(part, own[kind])
         else:
             work.proposals[part] = replace(found, candidates=(own[kind],))
     ends = [part for part in parts if part.part != "spread"]
     for low, high in zip(ends[::2], ends[1::2], strict=True):
         _interval(low, high, rank, work)
+
+
+def _is_the_spread(spread: Reading, part: NumberClaim, work: Workspace) -> bool:
+    """It is stored beside the value, or follows from the very repeats that the value is the mean of."""
+    centre = _centre(part, work)
+    if not centre or not part.owner or part.owner.number.digits < 3 - bool(part.grid):
+        return False
+    if not spread.summary:
+        return True
+    is_of_seeds = all(repeat.place.repeat for repeat in spread.result.parts) or not centre.result.parts
+    is_plausible = distance(spread.value, part.number.value) < math.log(FAR)
+    return spread.value > 1e-9 * abs(centre.value) and (
+        is_plausible or (is_of_seeds and bool(centre.result.summary))
+    )
 
 
 def _declared(part: NumberClaim) -> tuple[str, ...]:
@@ -122,7 +137,7 @@ def _anywhere(part: NumberClaim, rank: Ranker, work: Workspace) -> Proposal:
     words = {"spread": "std stderr ci", "low": "ci low", "high": "ci high"}[part.part]
     anchors = [(centre.result, 1.0)] if centre else cues.anchors
     senses = cues.senses | work.glossary.senses_in(words)
-    match = work.finder.rank(
+    match = work.rank(
         replace(cues, senses=senses, anchors=anchors, summaries=(), taken=[a for a, _ in anchors[:1]])
     ).match(part)
     if match.is_beyond_luck and (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.lookup import Cues
+from holdsup.audit.proposers.cues import Cues
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.tables import Result
@@ -86,9 +86,9 @@ def _from_rows(claim: NumberClaim, sentence: str, forms: dict[str, str], work: W
 def _named_pairs(sentence: str, work: Workspace) -> Iterator[tuple[Result, Result]]:
     """Two samples that differ in one name, where the sentence spells out both."""
     senses = work.glossary.senses_in(sentence)
-    ranking = work.finder.rank(Cues(senses, wants_a_mean=True))
+    ranking = work.rank(Cues(senses, wants_a_mean=True))
     sampled = [
-        r for r in ranking.best(200) if r.summary == "mean" and len(r.samples) > 2 and not r.is_setting
+        r for r in ranking.best(200) if r.summary == "mean" and len(r.samples) > 2 and not r.is_configured
     ]
     pairs = []
     for a, b in combinations(sampled[:MOST_SAMPLES], 2):

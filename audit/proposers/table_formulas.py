@@ -30,7 +30,7 @@ class Derivation:
     def is_firm(self) -> bool:
         """So many cells follow it that the one which does not is wrong."""
         telling = len({claim.number.value for claim in self.agreeing if claim.number.digits > 1})
-        return telling >= 3 - self.is_announced and len(self.agreeing) >= 0.66 * len(self.operands)
+        return self.is_announced and telling >= 2 and len(self.agreeing) >= 0.66 * len(self.operands)
 
 
 def derivation_of(line: Line, cells: Cells) -> Derivation | None:
@@ -38,8 +38,11 @@ def derivation_of(line: Line, cells: Cells) -> Derivation | None:
     own = {
         across: claim for (along, across), claim in cells.items() if along is line and not claim.number.bound
     }
-    is_announced = bool(meaning_of(line.name) & COMPUTED or "vs" in line.name) or all(
+    is_announced = bool(meaning_of(line.name) & COMPUTED) or all(
         claim.number.text.string.startswith("+") or claim.unit in ("x", "pp") for claim in own.values()
+    )
+    is_announced = is_announced and not any(
+        claim.entry and claim.entry.is_in_brackets for claim in own.values()
     )
     best: Derivation | None = None
     for formula, operands_of in _candidates(line, list(own), cells):
@@ -51,7 +54,11 @@ def derivation_of(line: Line, cells: Cells) -> Derivation | None:
                 agreeing += [claim] * fits_printed(formula, claim, operands[claim])
                 if len(operands) - len(agreeing) > max(2, len(agreeing)):
                     break
-        digits = sum({c.number.value: c.number.digits - 1 for c in agreeing}.values())
+        # Less 0, or divided by 1, any number gives itself.
+        telling = [
+            c for c in agreeing if all(abs(o.number.value) != abs(c.number.value) for o in operands[c])
+        ]
+        digits = sum({c.number.value: c.number.digits - 1 for c in telling}.values())
         is_enough = digits >= (1 if is_announced else 4) and (is_announced or len(agreeing) > 1)
         if is_enough and 2 * len(agreeing) > len(operands) and 2 * len(agreeing) >= len(own) - 1:
             if best is None or len(agreeing) > len(best.agreeing):

@@ -1,21 +1,24 @@
 """Propose a source for each cell of a table."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from holdsup.audit.claims.grid import Entry, Grid, Line
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.proposers.arithmetic import computed
+from holdsup.audit.proposers.cues import Cues
 from holdsup.audit.proposers.glossary import add_senses
-from holdsup.audit.proposers.lookup import NEAR, Cues, Match, Ranking, distance, nearest
+from holdsup.audit.proposers.lookup import NEAR, Expectation, Match, Ranking, distance, nearest
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.proposers.table_assignment import Assignment
 from holdsup.audit.proposers.table_formulas import derivation_of
+from holdsup.audit.proposers.table_gaps import rows_with_no_run
 from holdsup.audit.proposers.workspace import Workspace, summaries_asked
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness
-from holdsup.audit.vocabulary import COMPUTED, DECORATION, METRICS
+from holdsup.audit.vocabulary import COMPUTED, DECORATION
 from holdsup.audit.words import meaning_of
 
 CAPTION, HEADINGS = 0.5, 0.25
@@ -45,7 +48,6 @@ class TableProposer:
             self._add_summaries()
             self._assignment.spread()
         self._drop_strays()
-        self._work.finder.report(reading.result for reading in self._readings.values())
 
     def aliases(self) -> Iterator[tuple[str, str]]:
         """A name that all of one line's results have, and not all of the table's, is what its label means."""
@@ -73,9 +75,10 @@ class TableProposer:
         self._name_swapped_lines()
         for is_row in (False, True):
             self._by_formulas(is_row=is_row)
-        self._find_invented_rows()
+        proposals.update(rows_with_no_run(self._grid, self._assignment, self._matches, self._work))
         for claim in self._bounds:
             proposals[claim] = self._for_a_bound(claim)
+        self._work.scorer.report(r.result for c in self._entries for r in proposals[c].readings[:1])
 
     def rank(self, claim: NumberClaim, *, with_neighbours: bool = False) -> Ranking:
         assert claim.entry
@@ -84,20 +87,17 @@ class TableProposer:
         add_senses(senses, glossary.senses_in(f"{self._grid.caption[:400]} {self._grid.corner}"), CAPTION)
         for label in (*entry.row.labels, *entry.row.settings, *entry.column.labels, entry.number.unit):
             add_senses(senses, glossary.senses_in(label), 1)
-        anchors, taken = [], []
+        anchors, taken, alike = [], [], []
         for in_row in (True, False) if with_neighbours and claim in self._entries else ():
-            mates = [
-                self._readings[m].result
-                for m in self._assignment.mates(claim, in_row=in_row)
-                if m in self._readings
-            ]
+            mates = self._assigned(claim, in_row=in_row)
             anchors += [(result, 0.9) for result in mates[:3]]
             taken += mates[:20]
+            alike += mates[:2] * (in_row == self._grid.lists_measures)
         wants_a_mean = "mean" in meaning_of(f"{entry.labels} {self._grid.caption}")
         asked = summaries_asked(entry.labels, claim) or [
             s for s in summaries_asked(self._grid.caption, None) if s == "median"
         ]
-        return self._work.finder.rank(Cues(senses, anchors, asked, [] if asked else taken, wants_a_mean))
+        return self._work.rank(Cues(senses, anchors, asked, [] if asked else taken, wants_a_mean, alike))
 
     def _add_summaries(self) -> None:
         """A column such as "SD" or "n" sums up the same repeats as the mean beside it."""
@@ -113,9 +113,7 @@ class TableProposer:
         for (column, _, summary), found in sorted(fits.items(), key=lambda item: -len(item[1])):
             size = sum(entry.column is column for entry in self._entries.values())
             is_asked = summary in summaries_asked(column.name, None)
-            if 2 * len(found) > size and (
-                is_asked or sum({c.number.value: c.number.digits for c in found}.values()) > 5
-            ):
+            if 2 * len(found) > size and (is_asked or _digits(found) > 5):
                 self._readings.update({claim: found[claim] for claim in found if claim not in self._readings})
 
     def _drop_strays(self) -> None:
@@ -137,17 +135,18 @@ class TableProposer:
         if prediction is None:
             return self._by_words(claim)
         expected, words = prediction.reading, self.rank(claim)
-        is_reliable = prediction.votes >= 3 * prediction.dissent and self._is_predictable(claim)
+        is_reliable = prediction.votes >= 3 * prediction.dissent and self._is_predictable(claim, expected)
         by_words = words.expected(claim)
         is_named = bool(by_words and by_words[0].value == expected.value)
-        is_firm = is_reliable and (prediction.votes > 1 or is_named) and self._may_be_refuted(claim)
+        is_firm = is_reliable and (prediction.votes > 1 or is_named or self._is_the_only_gap(claim))
+        is_firm = is_firm and self._may_be_refuted(claim)
         if own:
             is_used = sum(other.result is own.result for other in self._readings.values()) > 1
             lead = self._said(claim, expected.result) - self._said(claim, own.result)
             if not (is_firm and (lead > 0 or (is_used and lead == 0))):
                 return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
         elif not is_firm:
-            return self._work.doubt(claim, self._matches[claim], expected)
+            return self._by_words(claim)
         return self._work.refute(claim, expected, own.result if own else None)
 
     def _said(self, claim: NumberClaim, result: Result) -> float:
@@ -158,62 +157,76 @@ class TableProposer:
             glossary.share_said(name, senses) for name in dict.fromkeys((*result.names, *result.qualifiers))
         )
 
-    def _is_predictable(self, claim: NumberClaim) -> bool:
-        """Most of its column is assigned, and enough of its row that the row's run is known."""
+    def _is_predictable(self, claim: NumberClaim, expected: Reading) -> bool:
+        """Its row and most of its column are assigned, by more digits than luck would match."""
         in_row, in_column = (
             [m for m in self._assignment.mates(claim, in_row=r) if not self._entries[m].is_setting]
             for r in (True, False)
         )
-        known = [mate for mate in in_row if mate in self._readings]
-        digits = sum({mate.number.value: mate.number.digits for mate in known}.values())
-        return digits >= 3 and 2 * sum(mate in self._readings for mate in in_column) >= len(in_column)
+        row, column = ([mate for mate in line if mate in self._readings] for line in (in_row, in_column))
+        # A value of another size is more often of another measure than wrong.
+        is_far = distance(expected.value, claim.number.value) > 2 * NEAR
+        is_exact = max((mate.number.digits for mate in column), default=0) > 2 or len(column) > 2
+        is_telling = is_exact and _digits(row) >= 2 + is_far and _digits(column) >= 3 + 2 * is_far
+        return is_telling and len(column) >= (0.5 + 0.2 * is_far) * len(in_column)
+
+    def _is_the_only_gap(self, claim: NumberClaim) -> bool:
+        return all(other in self._readings for other in self._entries if other is not claim)
 
     def _may_be_refuted(self, claim: NumberClaim) -> bool:
         entry = self._entries[claim]
         is_quoted = entry.row.names_a_source or entry.row.is_given or entry.column.is_given
-        return not (entry.is_setting or entry.is_an_end or is_quoted or claim.number.is_approximate)
+        is_loose = entry.is_setting or entry.is_an_end or claim.number.is_approximate
+        # "3/3" and "pos 27" hold small whole numbers, which some result always has.
+        is_a_part = not claim.number.is_decimal and claim.number.digits < 3 and entry.is_aside
+        return not (is_loose or is_quoted or is_a_part)
 
-    def _named(self, claim: NumberClaim) -> Reading | None:
-        """The one result that the cell's labels and neighbours leave, if both labels name it."""
-        entry, glossary = self._entries[claim], self._work.glossary
-        expected = self.rank(claim, with_neighbours=True).expected(claim)
-        if not expected or not self._may_be_refuted(claim):
-            return None
-        reading, lead = expected
-        fits = []
-        for line, in_row in ((entry.row, True), (entry.column, False)):
-            mates = [
-                self._readings[m].result
-                for m in self._assignment.mates(claim, in_row=in_row)
-                if m in self._readings
-            ]
+    def _assigned(self, claim: NumberClaim, *, in_row: bool) -> list[Result]:
+        mates = self._assignment.mates(claim, in_row=in_row)
+        return [self._readings[mate].result for mate in mates if mate in self._readings]
+
+    def _is_named(self, claim: NumberClaim, expected: Expectation) -> bool:
+        """Each of its two labels names the result, or the other cells of that line are of the same thing."""
+        entry, glossary, result = self._entries[claim], self._work.glossary, expected.reading.result
+        tokens, senses = glossary.tokens_of(result), self.rank(claim).cues.senses
+        lines = [self._assigned(claim, in_row=in_row) for in_row in (True, False)]
+        fits, siblings = [], []
+        for line, mates in zip((entry.row, entry.column), lines, strict=True):
             heard = [h for h in glossary.hear(" ".join(line.labels)) if h.word.token not in DECORATION]
-            tokens = self._work.tokens_of(reading.result)
-            fit = sum(bool(h.senses.keys() & tokens) for h in heard) / max(1, len(heard))
-            is_like_its_mates = len(mates) > 1 and all(
-                len(set(m.names) ^ set(reading.result.names)) <= 2 for m in mates[:3]
-            )
-            fits.append(1 if is_like_its_mates and not in_row else fit)
-        return reading if lead > 2 and min(fits) >= 0.75 else None
+            # Words that no result has, such as "ours", are no evidence against this one.
+            worth = [1 if h.senses.keys() & tokens else 0 if h.senses else None for h in heard]
+            fits.append(sum(filter(None, worth)) / max(1, len(worth) - 0.7 * worth.count(None)))
+            siblings.append(_is_one_of(result, mates))
+        known = {name for mates in lines for mate in mates for name in mate.names}
+        unsaid = sum(1 - glossary.share_said(n, senses, HEADINGS) for n in result.names if n not in known)
+        is_placed = all(fit >= 0.7 or alike for fit, alike in zip(fits, siblings, strict=True))
+        is_sure = expected.lead > 1.5 - any(siblings) and max(fits) >= 0.7 and unsaid < 1.1
+        return is_placed and is_sure and self._may_be_refuted(claim)
 
     def _by_words(self, claim: NumberClaim) -> Proposal:
-        named = self._named(claim)
-        if (
-            named
-            and not claim.number.admits(named.value)
-            and distance(named.value, claim.number.value) < NEAR
-        ):
-            return self._work.refute(claim, named)
-        return self._work.doubt(claim, self._matches[claim], named)
+        expected, match = self.rank(claim, with_neighbours=True).expected(claim), self._matches[claim]
+        if not expected or claim.number.admits(expected.reading.value):
+            return self._work.doubt(claim, match)
+        apart, logged = distance(expected.reading.value, claim.number.value), self._share_logged(claim)
+        is_plain = apart < NEAR and expected.share > 0.2 and expected.lead > 0.7 and logged > 0.75
+        is_plain = is_plain and claim.number.digits > 2 and not match.is_rare and self._may_be_refuted(claim)
+        if is_plain or (apart < (math.log(2) if logged >= 0.5 else NEAR) and self._is_named(claim, expected)):
+            return self._work.refute(claim, expected.reading)
+        return self._work.doubt(claim, match, expected.reading)
+
+    def _share_logged(self, claim: NumberClaim) -> float:
+        """Of the other cells in its column, or in a table of one row, in that."""
+        mates = self._assignment.mates(claim, in_row=False) or self._assignment.mates(claim, in_row=True)
+        return sum(mate in self._readings and mate.number.digits > 1 for mate in mates) / (len(mates) or 1)
 
     def _unless_named_otherwise(self, claim: NumberClaim, own: Reading) -> Proposal:
-        named = self._named(claim)
-        if (
-            named
-            and not claim.number.admits(named.value)
-            and self._said(claim, named.result) >= self._said(claim, own.result) + 1
-        ):
-            return self._work.refute(claim, named, own.result)
+        expected = self.rank(claim, with_neighbours=True).expected(claim)
+        if expected and not claim.number.admits((named := expected.reading).value):
+            column = {result.measure for result in self._assigned(claim, in_row=False)}
+            lead = self._said(claim, named.result) - self._said(claim, own.result)
+            is_better = lead >= 1 or (lead > 0 and column == {named.result.measure} != {own.result.measure})
+            if is_better and self._is_named(claim, expected):
+                return self._work.refute(claim, named, own.result)
         return self._work.propose(own, Firmness.LIKELY)
 
     def _name_swapped_lines(self) -> None:
@@ -237,7 +250,8 @@ class TableProposer:
                         for name in glossary.names_with(words[line])
                         if meaning_of(name) - DECORATION == words[line]
                     ]
-                    others = [words[other] for other in lines if other is not line]
+                    axis = self._grid.rows if line is entry.row else self._grid.columns
+                    others = [words[other] for other in axis if other is not line and other.labels]
                     if named and any(meaning_of(name) - DECORATION in others for name in own.result.names):
                         for was, level, sibling in self._work.index.siblings(own.result):
                             if level in named and meaning_of(was) - DECORATION in others:
@@ -272,62 +286,6 @@ class TableProposer:
                     if "printed(" not in proposal.source or proposals[claim].firmness is Firmness.WEAK:
                         proposals[claim] = proposal
 
-    def _find_invented_rows(self) -> None:
-        """A row that no result explains, in columns where the results explain the other rows."""
-        proposals = self._work.proposals
-        by_row: dict[Line, list[NumberClaim]] = defaultdict(list)
-        for claim, entry in self._entries.items():
-            if not entry.is_setting and not entry.is_aside:
-                by_row[entry.row].append(claim)
-        first_use: dict[Result, Line] = {}
-        for row in sorted(
-            by_row,
-            key=lambda row: (
-                -sum(self._said(c, self._readings[c].result) for c in by_row[row] if c in self._readings)
-            ),
-        ):
-            for claim in (claim for claim in by_row[row] if claim in self._readings):
-                first_use.setdefault(self._readings[claim].result, row)
-        logged = {
-            row: [c for c in own if c in self._readings and first_use[self._readings[c].result] is row]
-            for row, own in by_row.items()
-        }
-        real = [
-            row
-            for row, own in by_row.items()
-            if sum(c.number.digits for c in logged[row]) >= 3 or len(logged[row]) == len(own)
-        ]
-        filled = Counter(self._entries[claim].column for row in real for claim in logged[row])
-        for row, own in by_row.items():
-            telling = [
-                c
-                for c in own
-                if c.number.is_decimal
-                and c.number.digits > 1
-                and filled[self._entries[c].column] >= max(2, 0.6 * (len(real) - (row in real)))
-            ]
-            is_explained = any(
-                proposals[c].is_computed or (c in logged[row] and self._assignment.predict(c))
-                for c in telling
-            )
-            if (
-                telling
-                and not is_explained
-                and 2 * sum(c in logged[row] for c in telling) < len(telling)
-                and self._must_have_run(row)
-            ):
-                is_firm = len(real) - (row in real) >= len(by_row) - 1 - len(by_row) // 8
-                if is_firm and not any(proposals[c].firmness is Firmness.FIRM for c in telling):
-                    reason = f'no run produced the row "{row.name}" of {self._grid.table.name}'
-                    proposals.update(
-                        dict.fromkeys(telling, Proposal(firmness=Firmness.FIRM, reason=reason, code="no-run"))
-                    )
-
-    def _must_have_run(self, row: Line) -> bool:
-        is_a_measure = self._grid.lists_measures or row.words & METRICS or meaning_of(row.name) & COMPUTED
-        is_excused = row.cites or row.is_given or row.is_a_role or self._work.results.is_cut_short
-        return bool(row.labels) and not is_a_measure and not is_excused
-
     def _for_a_bound(self, claim: NumberClaim) -> Proposal:
         """A cell such as "< 0.001" is of the result that the cells around it predict."""
         entry: Entry | None = claim.entry
@@ -340,7 +298,15 @@ class TableProposer:
         ranking = self.rank(claim)
         return self._work.bound(
             claim,
-            self._work.finder.rank(
-                replace(ranking.cues, anchors=[(r, 1.0) for r in beside[:3]], taken=beside)
-            ),
+            self._work.rank(replace(ranking.cues, anchors=[(r, 1.0) for r in beside[:3]], taken=beside)),
         )
+
+
+def _digits(claims: Iterable[NumberClaim]) -> int:
+    """The digits of their distinct values."""
+    return sum({claim.number.value: claim.number.digits for claim in claims}.values())
+
+
+def _is_one_of(result: Result, line: Sequence[Result]) -> bool:
+    """It differs from each of the nearest in one level."""
+    return bool(line) and all(len(set(mate.names) ^ set(result.names)) <= 2 for mate in line[:3])

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.glossary import Glossary, telling_tokens
-from holdsup.audit.proposers.lookup import Finder, Match, Ranking, distance, nearest
+from holdsup.audit.proposers.cues import Cues, Scorer
+from holdsup.audit.proposers.glossary import Glossary
+from holdsup.audit.proposers.lookup import Match, Ranking, distance, nearest
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.results.collection import Results
 from holdsup.audit.results.index import ResultIndex
@@ -25,7 +26,7 @@ _PERCENTILE = re.compile(r"\b[pP](10|25|50|75|90|95|99)\b|\b(5|10|25|50|75|90|95
 class Workspace:
     results: Results
     glossary: Glossary
-    finder: Finder
+    scorer: Scorer
     addresses: Addresses
     proposals: dict[NumberClaim, Proposal] = field(default_factory=dict)
     #: The number by which the paper first gives each result.
@@ -37,7 +38,7 @@ class Workspace:
         for claim, proposal in self.proposals.items():
             if proposal.source and not proposal.is_computed and not proposal.readings[0].summary:
                 self.shown.setdefault(proposal.readings[0].result, claim)
-        self.finder.report(self.shown)
+        self.scorer.report(self.shown)
 
     @property
     def index(self) -> ResultIndex:
@@ -47,11 +48,16 @@ class Workspace:
     def evaluator(self) -> Evaluator:
         return self.addresses.evaluator
 
-    def tokens_of(self, result: Result) -> frozenset[str]:
-        names = (*result.names, *result.place.hints, *result.qualifiers)
-        return frozenset().union(
-            *(telling_tokens(s) for name in names for s in self.glossary.spellings(name))
+    def rank(self, cues: Cues) -> Ranking:
+        return Ranking(self.index, cues, self.scorer.scores(cues))
+
+    def is_open(self, claim: NumberClaim) -> bool:
+        """Nothing that has its value has been proposed for it."""
+        known = self.proposals[claim]
+        is_refuted = (
+            known.readings and not known.is_computed and not claim.number.admits(known.readings[0].value)
         )
+        return known.firmness is Firmness.WEAK or bool(is_refuted and not claim.number.bound)
 
     def source_of(self, reading: Reading) -> str:
         source = self.addresses.of(reading.result, reading.summary)

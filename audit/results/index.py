@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +16,23 @@ from holdsup.audit.results.tables import Over, Result
 MOST_POOLED, MOST_POOLED_TWICE, LARGEST_POOL = 20_000, 3_000, 60
 
 Positions = NDArray[np.intp]
-Scores = NDArray[np.float64]
+Scores = NDArray[np.float32]
+
+
+class Groups:
+    """The results, grouped by something that each has one of."""
+
+    def __init__(self, labels: Iterable[Hashable]) -> None:
+        self.numbers: dict[Hashable, int] = {}
+        self.of = np.array([self.numbers.setdefault(label, len(self.numbers)) for label in labels], np.intp)
+        self._order = np.argsort(self.of, kind="stable")
+        self._starts = self.of[self._order].searchsorted(np.arange(len(self.numbers) + 1))
+
+    def members(self, group: int) -> Positions:
+        return self._order[self._starts[group] : self._starts[group + 1]]
+
+    def __getitem__(self, label: Hashable) -> Positions:
+        return self.members(self.numbers[label]) if label in self.numbers else self._order[:0]
 
 
 class ResultIndex:
@@ -50,11 +66,18 @@ class ResultIndex:
         return dict(holders)
 
     @cached_property
-    def by_file(self) -> dict[str, Positions]:
-        holders: dict[str, list[int]] = defaultdict(list)
-        for n, result in enumerate(self.results):
-            holders[result.place.file].append(n)
-        return {file: np.array(positions) for file, positions in holders.items()}
+    def groups(self) -> dict[str, Groups]:
+        """By file, by measure, and by all the names but the measure."""
+        measures = [result.measure for result in self.results]
+        runs = (
+            r.place.quantity - name_key(measure) for r, measure in zip(self.results, measures, strict=True)
+        )
+        files = (result.place.file for result in self.results)
+        return {"file": Groups(files), "measure": Groups(measures), "run": Groups(runs)}
+
+    @cached_property
+    def is_a_mean(self) -> Scores:
+        return np.array([result.summary == "mean" for result in self.results], dtype=np.float32)
 
     @cached_property
     def _by_quantity(self) -> dict[int, list[Result]]:

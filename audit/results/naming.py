@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -131,6 +131,7 @@ def _token_key(token: str) -> int:
     return int.from_bytes(blake2b(token.encode("utf-8", "replace"), digest_size=7).digest())
 
 
+@lru_cache(maxsize=65536)
 def measure_name(names: tuple[str, ...]) -> str:
     """What was measured: the innermost name, unless it only names a part of a measure further out."""
     inner = ""

@@ -2,11 +2,10 @@
 
 Example: the logs hold two of a table's three data sets, and no run has any value of the column "Floods".
 
-The paper's other results are logged, so the package does keep its logs. The finding is a warning, since
+Four in five of the paper's other results are logged, so the package does keep its logs. The finding is a warning, since
 one file may have been left out, or the values computed in a way that the audit does not know.
 
-- A table counts when its labels or caption name a measure or an ablation, or all its values have a ±, and at
-  most a third is logged.
+- A table counts when its labels or caption name a measure or an ablation, and at most a third is logged.
 - A column counts when it looks like its logged neighbours, or names a measure that no run logged.
 - A passage counts when it gives several precise values of a logged measure, and no run has them.
 
@@ -31,6 +30,8 @@ MODE = "experiments never run"
 FEWEST_IN_COLUMN, FEWEST_IN_PASSAGE, FEWEST_IN_TABLE = 2, 2, 4
 #: This much of a made-up table may match by luck, or repeat a real row.
 BY_LUCK = 0.34
+#: Where less of the rest is found, the fault is more often in the finding than in the paper.
+MOSTLY_LOGGED = 0.8
 _QUALITIES = METRICS - COSTS - {"rate", "ratio", "step"}
 
 #: Why some numbers are unsupported, and those numbers.
@@ -40,11 +41,12 @@ Gap = tuple[str, list[Checked]]
 def check(case: Case) -> Iterator[Claim | Finding]:
     if case.results.is_cut_short:  # The unread files are already listed as not checked.
         return
-    cells = [cell for table in case.tables for cell in table.values.values()]
-    in_tables = any(map(_is_logged, cells)) or sum(cell.is_wrong for cell in cells) >= FEWEST_IN_TABLE
-    if not in_tables and sum(map(_is_logged, case.prose)) < FEWEST_IN_TABLE:
-        return
     gaps = [*(gap for table in case.tables if (gap := _table_gap(case, table))), *_passage_gaps(case)]
+    missing = {item for _, numbers in gaps for item in numbers}
+    others = [b for b in case.numbers if b.kind == "number" and b.number.digits > 2 and b not in missing]
+    logged = sum(item.agrees or item.is_wrong for item in others)
+    if logged < max(FEWEST_IN_TABLE, MOSTLY_LOGGED * len(others)):
+        return
     for reason, numbers in gaps:
         for item in (*numbers, *_resting_on(case, numbers)):
             yield replace(item.claim, verdict=Verdict.UNSUPPORTED, reason=reason)
@@ -91,7 +93,8 @@ def _is_a_result(cell: Checked) -> bool:
     if entry is None or entry.is_setting or entry.is_aside or entry.number.bound:
         return False
     is_quoted = any(line.cites or line.is_given for line in (entry.row, entry.column))
-    return cell.number.is_decimal and cell.number.digits > 1 and not is_quoted
+    is_computed = cell.number.is_signed or entry.is_a_change
+    return cell.number.is_decimal and cell.number.digits > 1 and not is_quoted and not is_computed
 
 
 def _is_logged(cell: Checked) -> bool:
@@ -112,9 +115,7 @@ def _is_unlogged_table(table: CheckedTable, cells: Sequence[Checked]) -> bool:
     words = meaning_of(" ".join([table.grid.caption, *(entry.labels for entry in table.values)]))
     missing = sum(1 + bool(cell.entry and cell.entry.spread) for cell in filter(_is_missing, cells))
     logged = sum(cell.agrees for cell in cells)
-    is_measured = bool(words & (_QUALITIES | {"ablation"})) or all(
-        cell.entry and cell.entry.spread for cell in cells
-    )
+    is_measured = bool(words & (_QUALITIES | {"ablation"}))
     return is_measured and missing >= FEWEST_IN_TABLE and logged <= BY_LUCK * len(cells)
 
 

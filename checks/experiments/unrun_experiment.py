@@ -89,6 +89,8 @@ def _has_results(case: Case, name: str) -> bool:
     ]
     if rows and not any(e.row is row and not e.is_setting for row, table in rows for e in table.values):
         return False
+    if any(meaning_of(name) == meaning_of(part) for file in case.folder.files for part in file.parts[-3:-1]):
+        return True
     short = re.search(r"\((\S+)\)", name)
     for spelling in (name, *((short[1], name[: short.start()]) if short else ())):
         words = meaning_of(spelling) - DECORATION - {"baseline"}
@@ -97,9 +99,7 @@ def _has_results(case: Case, name: str) -> bool:
             if any(_mostly(words, meaning_of(text)) for text in (*texts, table.grid.caption * bool(texts))):
                 return True
         heard = [item for item in case.glossary.hear(spelling) if item.word.token in words]
-        fits = Counter(
-            n for item in heard for n in {n for t in item.senses for n in case.glossary.holders(t).tolist()}
-        )
+        fits = Counter(name for item in heard for name in case.glossary.names_with(item.senses))
         may_be_missing = len(heard) // 2 * (not any(map(str.isdigit, spelling)))
         if max(fits.values(), default=0) >= len(heard) - may_be_missing:
             return True

@@ -23,7 +23,7 @@ def check(case: Case) -> Iterator[Finding]:
     faults = (
         item
         for item in first_faults(case)
-        if item.proposal.source
+        if (item.proposal.source or item.mention)
         and item.kind in ("number", "setting")
         and not (item.proposal.instead or item.proposal.is_setting)
         and not item.verification.is_internal

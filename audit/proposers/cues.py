@@ -1,0 +1,159 @@
+"""What speaks for a result as the one that a claim means. Each cue has one weight, the same for all words."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib.resources import files
+
+import numpy as np
+
+from holdsup.audit.proposers.glossary import Glossary, Senses, telling_tokens
+from holdsup.audit.results.index import Positions, Scores
+from holdsup.audit.results.tables import Over, Result
+from holdsup.audit.words import meaning_of
+
+#: Natural logarithms of odds. `benchmarks/fit_cues.py` writes them.
+WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("weights.json").read_text())
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    """What points to a result."""
+
+    senses: Senses
+    #: The results behind neighbouring numbers, each with how close a neighbour it is, up to 1.
+    anchors: Sequence[tuple[Result, float]] = ()
+    #: Summaries that the words ask for, such as "median".
+    summaries: Sequence[str] = ()
+    #: Results that other numbers of the same sentence or table already stand for.
+    taken: Sequence[Result] = ()
+    wants_a_mean: bool = False
+    #: The results behind the neighbours that are printed with the same unit and decimals.
+    alike: Sequence[Result] = ()
+
+
+@dataclass(eq=False)
+class Scorer:
+    glossary: Glossary
+    sentences: Sequence[str] = ()
+    weights: Mapping[str, float] = field(default_factory=lambda: WEIGHTS)
+    #: The results that the paper is known to give.
+    reported: set[Result] = field(default_factory=set)
+
+    def report(self, results: Iterable[Result]) -> None:
+        self.reported.update(results)
+        self.__dict__.pop("_prior", None)
+
+    def scores(self, cues: Cues) -> Scores:
+        index, weights, scores = self.glossary.index, self.weights, self._prior.copy()
+        for token, (in_a_name, in_the_measure) in self._gains(cues).items():
+            for gain, is_measure in ((in_a_name, False), (in_the_measure, True)):
+                if gain:
+                    _add(scores, self.glossary.holders(token, is_measure), gain)
+        spoken = {token for token, strength in cues.senses.items() if strength > 0.6}
+        for cue, groups in index.groups.items():
+            nearest: dict[int, float] = {}
+            for anchor, closeness in sorted(cues.anchors, key=lambda pair: pair[1]):
+                is_left = cue != "file" and self._names_another(cue, anchor, spoken)
+                weight = weights[f"same {cue}" + ", though another is named" * is_left]
+                nearest[groups.of[index.position[anchor]]] = weight * closeness
+            for group, gain in nearest.items():
+                scores[groups.members(group)] += gain
+        for anchor, closeness in dict(cues.anchors).items():
+            scores[index.position[anchor]] += weights["same result"] * closeness
+        for measure in {result.measure for result in cues.alike}:
+            scores[index.groups["measure"][measure]] += weights["measure printed alike"]
+        if cues.wants_a_mean:
+            scores += weights["mean asked for"] * index.is_a_mean
+        scores[[index.position[result] for result in cues.taken]] += weights["taken"]
+        return scores
+
+    def _names_another(self, cue: str, anchor: Result, spoken: set[str]) -> bool:
+        """The words give a measure, or a level, that the neighbour does not have."""
+        new = spoken - self.glossary.tokens_of(anchor)
+        return bool(new & self._of_measures if cue == "measure" else new - self._of_measures)
+
+    @cached_property
+    def _of_measures(self) -> frozenset[str]:
+        return frozenset().union(
+            *(meaning_of(str(name)) for name in self.glossary.index.groups["measure"].numbers)
+        )
+
+    def _gains(self, cues: Cues) -> dict[str, tuple[float, float]]:
+        """For each word, what it earns a result that has it in any name, and one that has it in its measure."""
+        weights, inherited = self.weights, dict[str, float]()
+        for anchor, closeness in cues.anchors:
+            for token in frozenset().union(*map(telling_tokens, anchor.names)):
+                inherited[token] = max(closeness, inherited.get(token, 0))
+        gains = {}
+        for token in sorted(cues.senses.keys() | inherited.keys()):
+            said, near = cues.senses.get(token, 0), inherited.get(token, 0)
+            is_a_word = " " not in token
+            gain = weights["said"] * said + weights["said and rare"] * said * self._rarity(token)
+            gain += weights["said beside it"] * (said > 0.9) + weights["a neighbour's"] * near * (1 - said)
+            gain += weights["accounted for"] * is_a_word * max(min(1, 3 * said), near)
+            gain += weights["said in its sentence"] * (said > 0.3) + weights["number said"] * said * (
+                not is_a_word
+            )
+            gains[token] = gain, weights["measure said"] * said * is_a_word
+        return gains
+
+    @cached_property
+    def _uses(self) -> Counter[str]:
+        return Counter(token for sentence in self.sentences for token in self.glossary.senses_in(sentence))
+
+    def is_spoken_of(self, name: str) -> bool:
+        return any(
+            self._uses[token] for spelt in self.glossary.spellings(name) for token in meaning_of(spelt)
+        )
+
+    def _rarity(self, token: str) -> float:
+        """From 0 to 1. A word that the paper uses in every sentence tells little."""
+        return 1 - math.log1p(self._uses[token]) / math.log(2 + len(self.sentences))
+
+    @cached_property
+    def _prior(self) -> Scores:
+        index, weights = self.glossary.index, self.weights
+        prior = np.zeros(len(index), dtype=np.float32)
+        for trait, values in self._traits.items():
+            prior += weights[trait] * values
+        reported = [index.position[result] for result in self.reported]
+        prior[reported] += weights["reported"]
+        return prior
+
+    @cached_property
+    def _traits(self) -> dict[str, Scores]:
+        rows = np.array([_traits_of(result) for result in self.glossary.index.results], dtype=np.float32)
+        return dict(zip(_TRAITS, rows.reshape(-1, len(_TRAITS)).T.copy(), strict=True))
+
+
+_TRAITS = ("one of many", "word", "one repeat", "spread", "pooled", "computed", "extreme", "configured")
+
+
+def _traits_of(result: Result) -> tuple[float, ...]:
+    place = result.place
+    return (
+        place.rarity,
+        sum(map(_length, place.names)),
+        bool(place.repeat),
+        bool(place.spread),
+        result.over is Over.LEVELS,
+        result.over in (Over.ROWS, Over.STEPS),
+        result.summary in ("max", "min"),
+        result.is_configured,
+    )
+
+
+@cache
+def _length(name: str) -> int:
+    return len(meaning_of(name) - {"mean"})
+
+
+def _add(scores: Scores, holders: Positions, gain: float) -> None:
+    if holders.dtype == bool:
+        scores += holders * np.float32(gain)
+    else:
+        scores[holders] += gain

@@ -1,0 +1,139 @@
+"""How sure it is that a sentence's number is of a result, when the value cannot be the reason."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.proposers.attachment import EARLIER, LATER, Attachment
+from holdsup.audit.proposers.glossary import Glossary
+from holdsup.audit.proposers.lookup import NEAR, Expectation, Ranking, distance
+from holdsup.audit.results.tables import Result
+from holdsup.audit.verifier import Firmness
+from holdsup.audit.vocabulary import CONTENDERS, METRICS, STEPS, VAGUE_MEASURES
+from holdsup.audit.words import meaning_of
+
+#: The most doubt at which a number that no result has is contradicted, and at which it is unsupported.
+FIRM_BELOW, LIKELY_BELOW = 3.9, 3.2
+_STEP = "|".join(sorted(STEPS))
+_AT_A_STEP = re.compile(rf"\b(?:at (?:{_STEP}) (\d[\d,]*)|after (\d[\d,]*) (?:{_STEP})s)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    """The words around one number, set against the names of results."""
+
+    glossary: Glossary
+    attachment: Attachment
+    ranking: Ranking
+
+    def say(self, name: str, least: float = LATER) -> float:
+        return self.glossary.share_said(name, self.attachment.senses, least)
+
+    def say_the_measure(self, result: Result, least: float = LATER) -> float:
+        """All of "roc_auc" is said by "AUC"."""
+        share, metrics = (
+            self.say(result.measure, least),
+            meaning_of(result.measure) & METRICS - VAGUE_MEASURES,
+        )
+        is_said = metrics and all(self.attachment.senses.get(token, 0) >= least for token in metrics)
+        return 1 if is_said and share >= 0.5 else share
+
+    def is_a_neighbours(self, name: str, closeness: float = 0.5) -> bool:
+        return any(name in anchor.names for anchor, near in self.ranking.cues.anchors if near > closeness)
+
+    def unsaid(self, result: Result) -> float:
+        """How many of its names neither the words nor the paragraph's other numbers account for."""
+        names = (name for name in result.names if name != result.measure and not self.is_a_neighbours(name))
+        return sum(1 - self.say(name) for name in names)
+
+    def name_another_measure(self, result: Result) -> bool:
+        """A measure stands beside the number, and the result's is another one."""
+        beside = {heard.word.token for heard in self.attachment.tied} & METRICS - VAGUE_MEASURES
+        is_said = self.say(result.measure) or any(meaning_of(name) & beside for name in result.names)
+        return bool(beside) and not is_said and not self.is_a_neighbours(result.measure, 0.7)
+
+    def spell_out(self, expected: Expectation) -> bool:
+        """They give all of its names, and no word beside the number is of another result."""
+        result = expected.reading.result
+        tokens = self.glossary.tokens_of(result)
+        strays = [h for h in self.attachment.tied if h.senses and not h.senses.keys() & tokens]
+        is_whole = self.say_the_measure(result, 0.5) == 1 and self.unsaid(result) < 0.6
+        return is_whole and expected.lead > 1.2 and not strays and not self.attachment.is_listed
+
+    def prefer(self, named: Result, other: Result) -> bool:
+        """The two differ in one level. The words beside the number give the first's, and none the other's."""
+        own, others = (set(a.names) - set(b.names) for a, b in ((named, other), (other, named)))
+        if len(own) != 1 or len(others) != 1 or named.qualifiers != other.qualifiers:
+            return False
+        level, rival = own.pop(), others.pop()
+        is_said, is_the_rival_said = (
+            any(self.attachment.senses.get(token, 0) > EARLIER for token in self.glossary.apart(a, b))
+            for a, b in ((level, rival), (rival, level))
+        )
+        return is_said and self.say(level) == 1 and not is_the_rival_said
+
+
+def firmness_against(
+    claim: NumberClaim, expected: Expectation, words: Words, logged: float, mates: float, *, is_repeated: bool
+) -> Firmness:
+    """For a number that no result has.
+
+    `logged` and `mates` are the shares of the other numbers, of the paper and of the sentence, that some
+    result has. Where those are low, a missing value is more often unlogged than wrong. So is one that the
+    paper gives twice.
+    """
+    result = expected.reading.result
+    measure = max(words.say_the_measure(result), words.is_a_neighbours(result.measure, 0.7))
+    is_near = distance(expected.reading.value, claim.number.value) < NEAR
+    doubt = 4 * (1 - logged) + 3 * (1 - mates) + (words.unsaid(result) + 1 - measure) / 1.5
+    doubt += 1.2 * is_repeated - math.log(expected.share + 1e-9)
+    is_close = distance(expected.reading.value, claim.number.value) < math.log(2)
+    if is_close and words.spell_out(expected) and doubt < FIRM_BELOW - (not is_near):
+        return Firmness.FIRM
+    if not is_near or not measure or claim.number.digits < 2 or doubt > FIRM_BELOW:
+        return Firmness.WEAK
+    return Firmness.FIRM if expected.lead > 0 else Firmness(doubt < LIKELY_BELOW)
+
+
+def mean_in_place_of(result: Result, words: Words) -> Result | None:
+    """The mean over a file's rows, where the words ask for a mean and the value is that of one unnamed row."""
+    is_asked = any(heard.word.token == "mean" for heard in words.attachment.tied)
+    if not is_asked or result.summary or re.search("mean|avg|average", result.pointer + result.measure, re.I):
+        return None
+    index = words.glossary.index
+    for mean in (index.results[n] for n in index.groups["measure"][result.measure][:200].tolist()):
+        if mean.summary == "mean" and len(mean.samples) > 2 and result.value in mean.samples:
+            level = next((name for name in result.names if name not in mean.names), "")
+            is_the_whole = len(mean.names) <= 2 and {origin.file for origin in mean.origins()} == {
+                result.file
+            }
+            if is_the_whole and not words.say(level, 0.1) and not _names_contenders(result, level):
+                return mean
+    return None
+
+
+def _names_contenders(result: Result, level: str) -> bool:
+    dimension = result.place.dimensions[result.names.index(level)] if level else "key"
+    return dimension in ("key", "file", "folder") or bool(meaning_of(dimension) & CONTENDERS)
+
+
+def step_not_reached(claim: NumberClaim, result: Result, words: Words) -> str:
+    """Why the last point of a curve is not the point that the number's clause names."""
+    assert claim.mention
+    string, start = claim.mention.sentence.text.string, claim.number.start
+    named = _AT_A_STEP.search(string, max(0, start - 45), claim.number.stop + 30)
+    if not named or re.search(r"[;,] (?:and|but|while)|\d\.\d", string[min(named.end(), start) : start]):
+        return ""
+    index, asked = words.glossary.index, int((named[1] or named[2]).replace(",", ""))
+    curve = (index.results[n] for n in index.groups["file"][result.file][:2000].tolist())
+    steps = {
+        int(step[1]): point
+        for point in curve
+        if point.measure == result.measure
+        for name in point.names
+        if (step := re.fullmatch(rf"(?:{_STEP}) (\d+)", name))
+    }
+    last = max(steps, default=asked)
+    is_short = last < 0.9 * asked - 1 and len(steps) > 1 and steps[last].value == result.value
+    return f"{result.file} ends at {last}, with this value, and does not reach {asked}" * is_short
