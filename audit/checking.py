@@ -91,6 +91,7 @@ def proposed(paper: Paper, evidence: PackageEvidence) -> tuple[Inventory, Worksp
         glossary,
         Scorer(glossary, [sentence.text.string for sentence in inventory.sentences]),
         Addresses(Evaluator(evidence.selector, printed)),
+        printed,
     )
     work.speaks_of_intervals = any(_INTERVAL.search(source.text) for source in paper.sources)
     propose_numbers(inventory, work, guard)

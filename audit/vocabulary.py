@@ -117,6 +117,7 @@ HIGHER_IS_BETTER = _words(
 )
 #: Measures of what a result costs, which "outperforms" does not speak of.
 COSTS = _words("time latency cost overhead memory flop parameter throughput speed second size")
+SHARES = _words("accuracy precision recall f1 auc success coverage iou miou dice")
 NEVER_SHARES = _words("time latency second throughput speed step epoch divergence perplexity fid distance")
 SPEEDS = _words("time latency throughput speed step")
 #: Words that name a measure without spelling it.
@@ -136,7 +137,6 @@ CHANGES = _words(
 )
 #: Names of values whose sign only says which side was taken first.
 SIGNED = CHANGES | _words("cohen hedge cliff effect statistic stat t z")
-RATIOS = _words("speedup slowdown ratio factor compression multiplier")
 BASELINES = _words("baseline vanilla standard control original base")
 #: Labels of rows and columns that are computed from the others.
 COMPUTED = CHANGES | _words("mean overall total relative rel sum share median std rank best")

@@ -41,6 +41,7 @@ _TOP_DIRECTIONS = {
     **dict.fromkeys(("lowest", "smallest"), Direction.LOWER),
     **dict.fromkeys(("slowest", "worst"), Direction.WORSE),
 }
+_ORDINALS = ("second", "third", "fourth", "fifth")
 _CLAUSE_BREAK = re.compile(
     r"[;:—]|, (?!\w+ing\b|and \w+[.,]|\w+,)"
     r"|\b(?:while|whereas|but|although|though|however|because|which|when)\b",
@@ -73,6 +74,12 @@ class Comparison:
     #: The words that follow the cue, which usually say what is compared.
     complement: str
     is_superlative: bool
+
+    @property
+    def place(self) -> int:
+        """2 for "second best"."""
+        ordinal = re.search(rf"\b({'|'.join(_ORDINALS)})[ -]$", self.subject, re.IGNORECASE)
+        return _ORDINALS.index(ordinal[1].lower()) + 2 if ordinal and self.is_superlative else 1
 
     @property
     def is_universal(self) -> bool:

@@ -133,10 +133,6 @@ class Grid:
     corner: str
 
     @property
-    def heading_words(self) -> frozenset[str]:
-        return meaning_of(self.corner)
-
-    @property
     def lists_measures(self) -> bool:
         return bool(_HEADS_MEASURES.fullmatch(self.corner))
 

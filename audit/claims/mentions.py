@@ -119,15 +119,6 @@ class Mention:
         return "it is a target or a threshold" * sentence.has_a_yardstick_at(start - 20, self.stop + 12)
 
     @property
-    def is_a_p_value(self) -> bool:
-        before = self.sentence.text.string[: self.number.start]
-        return self.number.value <= 1 and bool(re.search(r"\bp(?:-value)?\s?(?:[=≈]|of)\s?$", before))
-
-    @property
-    def bounds_a_p_value(self) -> bool:
-        return bool(re.search(r"\bp(?:-value)?\s?[<>≤≥]\s?$", self.sentence.text.string[: self.number.start]))
-
-    @property
     def is_a_statistic(self) -> bool:
         return bool(_STATISTIC_BEFORE.search(self.sentence.text.string, 0, self.number.start))
 

@@ -89,11 +89,6 @@ class Number:
         )
         return max(1, len(count.rstrip("0"))) if is_round else len(count)
 
-    @property
-    def is_coarse(self) -> bool:
-        """It is printed with so few places, like 12 or 3.5, that many values would print the same."""
-        return self.step > 0.05 and abs(self.value) < 100 * self.step
-
     @cached_property
     def range(self) -> tuple[float, float]:
         """The true values that round, or are cut off, to this number."""

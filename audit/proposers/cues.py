@@ -53,15 +53,11 @@ class Scorer:
             for gain, is_measure in ((in_a_name, False), (in_the_measure, True)):
                 if gain:
                     _add(scores, self.glossary.holders(token, is_measure), gain)
-        spoken = {token for token, strength in cues.senses.items() if strength > 0.6}
         for cue, groups in index.groups.items():
-            nearest: dict[int, float] = {}
-            for anchor, closeness in sorted(cues.anchors, key=lambda pair: pair[1]):
-                is_left = cue != "file" and self._names_another(cue, anchor, spoken)
-                weight = weights[f"same {cue}" + ", though another is named" * is_left]
-                nearest[groups.of[index.position[anchor]]] = weight * closeness
-            for group, gain in nearest.items():
-                scores[groups.members(group)] += gain
+            farthest_first = sorted(cues.anchors, key=lambda pair: pair[1])
+            nearest = {groups.of[index.position[anchor]]: closeness for anchor, closeness in farthest_first}
+            for group, closeness in nearest.items():
+                scores[groups.members(group)] += weights[f"same {cue}"] * closeness
         for anchor, closeness in dict(cues.anchors).items():
             scores[index.position[anchor]] += weights["same result"] * closeness
         for measure in {result.measure for result in cues.alike}:
@@ -70,17 +66,6 @@ class Scorer:
             scores += weights["mean asked for"] * index.is_a_mean
         scores[[index.position[result] for result in cues.taken]] += weights["taken"]
         return scores
-
-    def _names_another(self, cue: str, anchor: Result, spoken: set[str]) -> bool:
-        """The words give a measure, or a level, that the neighbour does not have."""
-        new = spoken - self.glossary.tokens_of(anchor)
-        return bool(new & self._of_measures if cue == "measure" else new - self._of_measures)
-
-    @cached_property
-    def _of_measures(self) -> frozenset[str]:
-        return frozenset().union(
-            *(meaning_of(str(name)) for name in self.glossary.index.groups["measure"].numbers)
-        )
 
     def _gains(self, cues: Cues) -> dict[str, tuple[float, float]]:
         """For each word, what it earns a result that has it in any name, and one that has it in its measure."""
@@ -94,10 +79,7 @@ class Scorer:
             is_a_word = " " not in token
             gain = weights["said"] * said + weights["said and rare"] * said * self._rarity(token)
             gain += weights["said beside it"] * (said > 0.9) + weights["a neighbour's"] * near * (1 - said)
-            gain += weights["accounted for"] * is_a_word * max(min(1, 3 * said), near)
-            gain += weights["said in its sentence"] * (said > 0.3) + weights["number said"] * said * (
-                not is_a_word
-            )
+            gain += weights["number said"] * said * (not is_a_word)
             gains[token] = gain, weights["measure said"] * said * is_a_word
         return gains
 
@@ -130,7 +112,7 @@ class Scorer:
         return dict(zip(_TRAITS, rows.reshape(-1, len(_TRAITS)).T.copy(), strict=True))
 
 
-_TRAITS = ("one of many", "word", "one repeat", "spread", "pooled", "computed", "extreme", "configured")
+_TRAITS = ("one of many", "word", "one repeat", "spread", "pooled", "computed")
 
 
 def _traits_of(result: Result) -> tuple[float, ...]:
@@ -142,8 +124,6 @@ def _traits_of(result: Result) -> tuple[float, ...]:
         bool(place.spread),
         result.over is Over.LEVELS,
         result.over in (Over.ROWS, Over.STEPS),
-        result.summary in ("max", "min"),
-        result.is_configured,
     )
 
 

@@ -118,7 +118,8 @@ class Ranking:
     def expected(self, claim: NumberClaim) -> "Expectation | None":
         """The reading of about the number's size that is likeliest to be meant."""
         asked = next((summary for summary in self.cues.summaries if summary in ("median", "p95", "p99")), "")
-        readings = (nearest(claim, result, asked * (len(result.samples) > 2)) for result in self.best(40))
+        leading = (r for r in self.best(40) if not r.is_configured or claim.kind == "setting")
+        readings = (nearest(claim, result, asked * (len(result.samples) > 2)) for result in leading)
         plausible = [r for r in readings if distance(r.value, claim.number.value) < math.log(FAR)]
         if not plausible:
             return None

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from holdsup.audit.claims.inventory import Guard, Inventory, NumberClaim
 from holdsup.audit.proposers.changes import ChangeProposer
+from holdsup.audit.proposers.extents import propose_ranges
 from holdsup.audit.proposers.lookup import Ranking
 from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.prose import ProseProposer
@@ -39,6 +40,7 @@ def propose_numbers(inventory: Inventory, work: Workspace, guard: Guard) -> None
     for sentence, claims in inventory.by_sentence.items():
         with guard(f"reading line {sentence.text.cut(0, 1).location.line}"):
             propose_statistics(claims, work)
+            propose_ranges(claims, work)
             changes.propose(
                 claims, [c for c in earlier if c.mention and c.mention.sentence.passage is sentence.passage]
             )

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.claims.numbers import Number
+from holdsup.audit.proposers.arithmetic import printed
 from holdsup.audit.proposers.cues import Cues, Scorer
 from holdsup.audit.proposers.glossary import Glossary
 from holdsup.audit.proposers.lookup import Match, Ranking, distance, nearest
@@ -28,6 +30,8 @@ class Workspace:
     glossary: Glossary
     scorer: Scorer
     addresses: Addresses
+    #: What the evaluator knows of the paper.
+    numbers: dict[tuple[str, int, int], tuple[float, float]]
     proposals: dict[NumberClaim, Proposal] = field(default_factory=dict)
     #: The number by which the paper first gives each result.
     shown: dict[Result, NumberClaim] = field(default_factory=dict)
@@ -58,6 +62,12 @@ class Workspace:
             known.readings and not known.is_computed and not claim.number.admits(known.readings[0].value)
         )
         return known.firmness is Firmness.WEAK or bool(is_refuted and not claim.number.bound)
+
+    def printed(self, number: Number) -> str:
+        """The source of a number of the paper, for setting the paper against itself."""
+        place = number.location
+        self.numbers[place.file, place.line, place.column] = number.value, number.slack
+        return printed(number)
 
     def source_of(self, reading: Reading) -> str:
         source = self.addresses.of(reading.result, reading.summary)

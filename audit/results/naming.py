@@ -175,7 +175,3 @@ def names_a_setting(name: str) -> bool:
 def names_a_repeat(name: str) -> bool:
     meaning = meaning_of(name) - {"random", "id", "index", "idx", "model", "train", "data"}
     return bool(meaning) and meaning <= REPLICATES
-
-
-def names_a_p_value(name: str) -> bool:
-    return bool(re.search(r"(?<![a-z])p(?:[ _.-]?(?:val|adj)|$)", name, re.IGNORECASE))

@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from holdsup.audit.sources import functions
 from holdsup.audit.sources.alignment import lined_up
 from holdsup.audit.sources.language import RELATIONS, Call, Literal, SourceError, parse
+from holdsup.audit.sources.p_values import P_VALUES
 from holdsup.audit.sources.selection import SELECTORS, Selection, Selector
 from holdsup.audit.sources.values import Value, as_level
 
@@ -119,6 +120,10 @@ class Evaluator:
             return [
                 Value(statistic([v.number for v in left], [v.number for v in right]), parts=(*left, *right))
             ]
+        if of_a_statistic := P_VALUES.get(name):
+            count = of_a_statistic.__code__.co_argcount
+            _expect(call, operands=count, form=f"{name}({', '.join(['VALUE'] * count)})")
+            return [_of_a_statistic(of_a_statistic, [Evaluation(call, own, []).single for own in operands])]
         known = [*functions.described(), *SELECTORS, "rounded"]
         close = "".join(f"; did you mean {other}?" for other in get_close_matches(name, known, 1))
         raise SourceError(f"{name} is not a function of the source language{close}")
@@ -194,6 +199,13 @@ def _combine(function: Callable[[float, float], float], a: Value, b: Value, is_t
         )
         slack = max(abs(corner - number) for corner in corners)
     return Value(number, {**b.names, **a.names}, a.scopes or b.scopes, parts=(a, b), slack=slack)
+
+
+def _of_a_statistic(function: Callable[..., float], operands: list[Value]) -> Value:
+    """The middle of what a statistic that was rounded could give."""
+    first, *others = operands
+    low, high = (function(first.number + side * first.slack, *(v.number for v in others)) for side in (-1, 1))
+    return Value((low + high) / 2, parts=tuple(operands), slack=abs(high - low) / 2)
 
 
 def _rounded(value: Value, places: Literal) -> Value:

@@ -2,10 +2,12 @@
 
 import math
 import statistics
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeVar
 
+from holdsup.audit.sources.p_values import P_VALUES
 from holdsup.core.distributions import deviation, t_quantile, t_tail
 
 Numbers = Sequence[float]
@@ -23,7 +25,7 @@ BINARY: dict[str, Callable[[float, float], float]] = {}
 
 def described() -> dict[str, str]:
     """Each function by its name, with how it is read back."""
-    tables = SUMMARIES, UNARY, BINARY, PAIRED, UNPAIRED
+    tables = SUMMARIES, UNARY, BINARY, PAIRED, UNPAIRED, P_VALUES
     return {name: function.__doc__ or "" for table in tables for name, function in table.items()}
 
 
@@ -257,9 +259,9 @@ def spearman_p(a: Numbers, b: Numbers) -> float:
 
 
 def _ranks(values: Numbers) -> Numbers:
-    from scipy.stats import rankdata
-
-    return list(map(float, rankdata(values)))
+    """Not by scipy.stats, which takes longer to load than most audits take."""
+    ordered = sorted(values)
+    return [(bisect_left(ordered, value) + bisect_right(ordered, value) + 1) / 2 for value in values]
 
 
 @_in(UNPAIRED)

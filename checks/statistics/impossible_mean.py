@@ -15,7 +15,10 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.report import Claim, Finding, Severity, Verdict
+from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.report import Claim, Finding
+from holdsup.audit.verifier import Firmness
+from holdsup.checks.grouping import finding_on
 
 NAME = "impossible-mean"
 MODE = "unsound statistics"
@@ -35,7 +38,7 @@ _AVERAGED = re.compile(
 
 
 def check(case: Case) -> Iterator[Claim | Finding]:
-    supported = {binding.number.location for binding in case.prose if binding.agrees}
+    supported = {item.number.location for item in case.prose if item.agrees}
     for sentence in case.sentences:
         string = sentence.text.string
         sizes = [int(size[1] or size[2]) for size in _SIZE.finditer(string)]
@@ -62,5 +65,5 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                     f"{text} is impossible for {size} whole-numbered cases; "
                     f"the nearest are {nearest[0]:.4g} and {nearest[1]:.4g}"
                 )
-                yield Claim("statistic", text.string, text.location, Verdict.CONTRADICTED, reason)
-                yield Finding(NAME, Severity.WARNING, reason, text.location)
+                claim = case.tested("statistic", text, Proposal(firmness=Firmness.LIKELY, reason=reason))
+                yield from (claim, finding_on(NAME, [claim]))

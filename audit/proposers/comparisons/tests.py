@@ -46,6 +46,8 @@ def of_duels(contest: Contest, duels: Iterable[Duel]) -> str:
 
 def by_the_tables(contests: list[Contest]) -> Test:
     """A table refutes the claim only if it does so for every variant that could be meant."""
+    if contests[0].comparison.place > 1:
+        return _of_a_place(contests)
     tables: dict[object, list[Contest]] = defaultdict(list)
     for contest in contests:
         tables[contest.table].append(contest)
@@ -84,6 +86,19 @@ def by_the_tables(contests: list[Contest]) -> Test:
         ),
         "",
     )
+
+
+def _of_a_place(contests: list[Contest]) -> Test:
+    """The second is the one that exactly one rival beats."""
+    contest, duels = contests[0], contests[0].duels
+    signs = [contest.comparison.direction.sign(duel.polarity) for duel in duels]
+    if contests[1:] or contest.is_assumed or len({duel.shared for duel in duels}) > 1 or not all(signs):
+        return Test(Proposal(reason="the sentence does not say which ranking it means", code="not-named"), "")
+    ahead = ", ".join(between(duel.rival, sign, duel.own) for duel, sign in zip(duels, signs, strict=True))
+    place = 1 + sum(contest.outcome(duel) < 0 for duel in duels)
+    firmness = Firmness.FIRM if contest.is_explicit else Firmness.LIKELY
+    summary = f'in {contest.table.grid.table.name}, "{duels[0].label}" has place {place} of {len(duels) + 1}'
+    return Test(Proposal(f"count({ahead}) == {contest.comparison.place - 1}", firmness), summary)
 
 
 def by_its_numbers(
