@@ -16,11 +16,12 @@ from holdsup.audit.checked import Checked
 from holdsup.audit.proposers.comparisons.duels import is_baseline, polarity
 from holdsup.audit.report import Finding, Related, Severity
 from holdsup.audit.results.tables import Result
-from holdsup.audit.vocabulary import COSTS, STEPS
+from holdsup.audit.vocabulary import COSTS
 from holdsup.audit.words import meaning_of, tokens_of
 
 NAME = "best-of-many"
 MODE = "selective reporting"
+_TRIES = frozenset({"run", "trial", "attempt", "try", "exp", "experiment"})
 _DISCLOSED = (
     r"best[- ](?:of|across|over|performing)|\bbest (?:\w+ ){0,2}(?:run|seed|configuration|setting|trial)"
     r"|grid search|\btuned?\b"
@@ -39,6 +40,7 @@ def check(case: Case) -> Iterator[Finding]:
             is_a_merit = cell.is_one_result and direction and not meaning_of(cell.results[0].measure) & COSTS
             if (
                 not is_a_merit
+                or entry.number.text.string.startswith("+")
                 or is_baseline(entry.labels)
                 or _names_its_seed(case, cell.results[0], entry.labels)
             ):
@@ -86,13 +88,13 @@ def _left_out(case: Case, cell: Checked, reported: set[int]) -> list[float]:
         peer.value
         for *_, peer in case.index.siblings(result)
         if peer.key not in reported
-        and not _is_on_one_curve(result, peer)
+        and _is_another_try(result, peer)
         and stem == [token for name in peer.names for token in tokens_of(name) if not token[0].isdigit()]
     ]
     return runs if len(runs) >= 3 else []
 
 
-def _is_on_one_curve(result: Result, peer: Result) -> bool:
-    """The earlier epochs or steps of a run are not further runs."""
+def _is_another_try(result: Result, peer: Result) -> bool:
+    """The epochs of a run, and the levels of a sweep in one file, are not further tries."""
     differing = set(result.names) ^ set(peer.names)
-    return result.file == peer.file and all(meaning_of(name) & STEPS for name in differing)
+    return result.file != peer.file or all(_TRIES.intersection(tokens_of(name)) for name in differing)

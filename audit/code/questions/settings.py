@@ -88,6 +88,8 @@ def _uses(code: Code) -> Iterator[tuple[tuple[str, ...], Value]]:
         yield from (((), side) for side in operation.inputs)
         if operation.name in _ORDERS and (name := spelt_name(operation.inputs[0].node)):
             yield (f"{name} threshold",), operation.inputs[-1]
+        if operation.name == "Mod":
+            yield ("every",), operation.inputs[-1]
         for factor, term in (operation.inputs, operation.inputs[::-1]) if operation.name == "Mult" else ():
             if "loss" in words_in(name := name_of(term)):
                 yield (f"{name} weight",), factor
@@ -115,7 +117,10 @@ def _resolved(
         elif value.kind is Kind.MAPPING:
             for slot in value.stored if depth < 2 else ():
                 yield from _resolved(slot, (), depth + 2, is_default)
-        elif _passes_on(value):
+        elif isinstance(value.node, ast.Lambda) and value.scope:  # A library calls it, out of sight.
+            used = (value.scope.find(node.id) for node in ast.walk(value.node) if isinstance(node, ast.Name))
+            yield from (each for own in filter(None, used) for each in _resolved(own, (), DEEPEST - 1))
+        elif _passes_on(value) or (value.name == "Add" and "seed" in words_in(names[0])):
             for source in value.inputs[:LONGEST_LIST] or filter(None, [value.option("default")]):
                 yield from _resolved(source, names, depth + 1, is_default)
 

@@ -54,10 +54,19 @@ class SettingProposer:
 
     def propose(self, inventory: Inventory) -> None:
         """For the numbers that no result explains."""
+        proposals, symbols, refuted = self._work.proposals, [], dict[float, Proposal]()
         for claim in inventory.numbers if self._by_name else ():
-            is_open = not claim.owner and self._work.proposals[claim].firmness is Firmness.WEAK
-            if is_open and (statement := statement_of(claim)) and (proposal := self.proposal(statement)):
-                self._work.proposals[claim] = proposal
+            if claim.owner or proposals[claim].firmness or not (statement := statement_of(claim)):
+                continue
+            if proposal := self.proposal(statement):
+                proposals[claim] = proposal
+                refuted |= {claim.number.value: proposal} if proposal.aside else {}
+            elif len(statement.name) == 1 and claim.number.is_decimal and statement.may_be_refuted:
+                symbols.append(claim)
+        # "λ = 0.05" in one place is "the loss has weight 0.05" in another.
+        proposals |= {
+            claim: refuted[claim.number.value] for claim in symbols if claim.number.value in refuted
+        }
 
     def proposal(self, statement: Statement) -> Proposal | None:
         alike = [each for name, own in self._by_name.items() if statement.could_be(name) for each in own]

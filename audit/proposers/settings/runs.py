@@ -55,7 +55,7 @@ def find_runs(proposals: Mapping[NumberClaim, Proposal], result_files: Iterable[
     lines: dict[object, Counter[PurePosixPath]] = defaultdict(Counter)
     cited: set[str] = set()
     for claim, proposal in proposals.items():
-        for reading in proposal.readings[:1] if proposal.source and claim.kind == "number" else ():
+        for reading in proposal.readings[:1] if proposal.firmness and claim.kind == "number" else ():
             files = {origin.file for origin in reading.result.origins()}
             cited |= files
             for line in (claim.entry.row, claim.entry.column) if claim.entry else ():

@@ -26,7 +26,7 @@ _LINK = re.compile(r"(?:\s*(?:of|is|was|to|at|=|:|set|an?|[α-ωA-Z](?:_\w+)?(?!
 #: Too common in both code and prose to show that two names are of one setting.
 _VAGUE = meaning_of("number max min size model train total rate n default base init initial p")
 #: Concepts that many settings of one package share.
-_BROAD = ("data size", "threshold", "interval")
+_BROAD = ("data size", "threshold")
 _SCORING = re.compile(r"inference|latenc|throughput|\btest|evaluat", re.IGNORECASE)
 #: "Tier 4" and "Group 2" are names.
 _LABEL = re.compile(r"(?<=\w )[A-Z][a-z]+[ ~]$")
@@ -91,7 +91,8 @@ class Statement:
         if self.concept in ALWAYS_WRITTEN or (self.number.unit == "%" and not self.is_setting):
             return is_own
         if self.number.value <= 10 and not self.number.is_decimal:
-            return is_own and share_said >= 0.5  # Any package has a 3 under some name.
+            # Any package has a 3 under some name.
+            return share_said >= 0.5 if is_own else share_said == 1 and self.is_setting
         return is_own or share_said >= (0.5 if self.is_setting or not self.number.is_decimal else 1)
 
     @property

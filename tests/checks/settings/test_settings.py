@@ -64,6 +64,13 @@ SPELLINGS = {
         "class C:\n momentum: float = field(default=0.35)\nfit(C().momentum)",
     ),
     "by position": ("We use a momentum of 0.35.", "0.35", "def fit(momentum): pass\nfit(0.35)"),
+    "in a lambda": (
+        "We warm up for 50 steps.",
+        "50",
+        "warmup_steps = 50\nLambdaLR(lambda s: s / warmup_steps)",
+    ),
+    "a period": ("We evaluate every 500 steps.", "500", "if step % 500 == 0: evaluate()"),
+    "a seed with an offset": ("We use seed 1337.", "1337", "torch.manual_seed(1337 + offset)"),
     "a layer": ("The probe has 96 units.", "96", "layer = nn.Linear(size, 96)"),
     "a comparison": ("We use a confidence threshold of 0.65.", "0.65", "kept = confidence > 0.65"),
     "one of the seeds": (
