@@ -20,6 +20,8 @@ from holdsup.audit.sources.values import Value
 from holdsup.audit.sources.wording import in_words
 
 MOST_EVIDENCE = 12
+#: After this many characters, the outcome would be lost at the end.
+LONG_READING = 240
 
 
 class Firmness(IntEnum):
@@ -151,11 +153,10 @@ def _traced(evaluation: Evaluation, value: Value, outcome: str, shown: float | N
     )
     evidence = tuple(origin.evidence for origin in islice(origins, MOST_EVIDENCE))
     reading = in_words(evaluation.call)
+    reason = f"{reading} {outcome}" if len(reading) < LONG_READING else f"its source {outcome}: {reading}"
     is_internal = any(origin.is_printed for origin in origins)
     count = len(origins) * (len(origins) > MOST_EVIDENCE)
-    return Verification(
-        Verdict.UNCHECKED, f"{reading} {outcome}", "", shown, reading, evidence, count, is_internal
-    )
+    return Verification(Verdict.UNCHECKED, reason, "", shown, reading, evidence, count, is_internal)
 
 
 def _distance(a: float, b: float) -> float:

@@ -103,10 +103,10 @@ def _in_text(entry: Entry, attached: Attached) -> Iterator[tuple[NumberClaim, De
         if not slots:
             attached.statements.append((_words_of(fit, attached), declarations[0]))
         for position, declaration in zip(fit.slots, declarations, strict=False):
-            if not (claim := attached.places.number_at(position)):
+            if not (claim := attached.places.number_at(position, even_in_a_name=True)):
                 spelling = wording.tokens[position].spelling
                 raise _LooseError(
-                    "at", f"its {{}} stands for {spelling}, which is part of a name or a heading"
+                    "at", f"its {{}} stands for {spelling}, which is in a heading or is no number"
                 )
             yield claim, declaration
         if slots and isinstance(entry, ClaimEntry) and entry.sign and (source := declarations[0].source):

@@ -141,7 +141,11 @@ class Doubts:
             if glossary.share_said(name, here, 1) == 1 and any(map(_is_telling, meaning_of(name)))
         ]
         for result in item.results[:2]:
-            for name in (name for name in result.names if name != result.measure):
+            for name in (
+                name
+                for name in result.names
+                if name != result.measure and any(map(_is_telling, meaning_of(name)))
+            ):
                 for other in said:
                     # The words that tell the two apart decide, not those that they share.
                     apart = {token for s in glossary.spellings(name) for token in meaning_of(s)} - meaning_of(
@@ -161,7 +165,7 @@ def _typed_in(evaluation: Evaluation, words: str) -> Iterator[str]:
 
 
 def _is_telling(token: str) -> bool:
-    return token not in DECORATION and not token[0].isdigit()
+    return len(token) > 1 and token not in DECORATION and not token[0].isdigit()
 
 
 def _words_near(claim: NumberClaim) -> tuple[str, str]:

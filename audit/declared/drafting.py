@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 from typing import Any, TypeVar
 
 from holdsup.audit.claims.grid import Grid, Line
@@ -95,13 +96,11 @@ def _factored(given: Mapping[tuple[Line, Line], str]) -> tuple[str, dict[Line, D
     if len(rows) < 2 or not any(given.values()):
         return "", {}, {}
     row_names: dict[tuple[str, ...], str] = {}
-    formulas = {
-        column: _formula([own[row] for row in rows], row_names, "r") for column, own in regular.items()
-    }
+    formulas = {column: _formula([own[row] for row in rows], row_names) for column, own in regular.items()}
     if len(row_names) > MOST_NAMES:
         return "", {}, {}
     usual, column_names = _of_the_usual_shape(formulas), dict[tuple[str, ...], str]()
-    formula = "".join(_formula(list(usual.values()), column_names, "c"))
+    formula = "".join(_formula(list(usual.values()), column_names, row_names.values()))
     by_column: dict[Line, Draft] = {
         column: {"source": _one_or_list("".join(own).split("\0"))} for column, own in formulas.items()
     }
@@ -114,12 +113,24 @@ def _of_the_usual_shape(parts: dict[K, list[str]]) -> dict[K, list[str]]:
     return {key: own for key, own in parts.items() if tuple(own[1::2]) == usual}
 
 
-def _formula(sources: Sequence[list[str]], names: dict[tuple[str, ...], str], letter: str) -> list[str]:
+def _formula(
+    sources: Sequence[list[str]], names: dict[tuple[str, ...], str], taken: Collection[str] = ()
+) -> list[str]:
     """What the sources share, with a name for each part in which they differ."""
-    return [
-        levels[0] if len(set(levels)) == 1 else "$" + names.setdefault(levels, f"{letter}{len(names) + 1}")
-        for levels in zip(*sources, strict=True)
-    ]
+    formula: list[str] = []
+    for levels in zip(*sources, strict=True):
+        if len(set(levels)) > 1 and levels not in names:
+            stem, used = _part_after("".join(formula)), {"source", "skip", *taken, *names.values()}
+            names[levels] = next(name for n in count(1) if (name := stem + str(n) * (n > 1)) not in used)
+        formula.append(f"${names[levels]}" if len(set(levels)) > 1 else levels[0])
+    return formula
+
+
+def _part_after(text: str) -> str:
+    """What a source goes on with: a filter's level, a file, a field or a function."""
+    if keyword := re.search(r'([A-Za-z]\w*)="?$', text):
+        return keyword[1]
+    return "file" if re.search(r'\(\[?"[^"]*$', text) else "field" if text.count('"') % 2 else "part"
 
 
 def _names_by_line(lines: list[Line], names: dict[tuple[str, ...], str]) -> dict[Line, Draft]:

@@ -14,7 +14,9 @@ from holdsup.audit.declared.drafting import Draft, Drafter, as_toml
 from holdsup.audit.declared.entries import SourcesFile, parse_sources
 from holdsup.audit.declared.places import Places, printed_digits
 from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Candidate, Location
+from holdsup.audit.verifier import Firmness
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,9 @@ def pin_paper(paper: CheckedPaper, file: SourcesFile) -> tuple[str, int, list[Le
         sure = {claim: item for claim, item in sure.items() if claim not in astray}
     left = {i.stated: i for i in open_ if i.stated not in sure and i.stated in needed}
     drafts = drafted_entries(dict.fromkeys(left, ""), {}, drafter)
-    listed = [Left(tuple(_unpinned(left[c], reasons[c]) for c in claims), entry) for claims, entry in drafts]
+    listed = [
+        Left(tuple(_unpinned(left[c], reasons[c], work) for c in claims), entry) for claims, entry in drafts
+    ]
     return text, len(sure), sorted(listed, key=lambda each: each.numbers[0].location)
 
 
@@ -71,6 +75,8 @@ def _why_not(item: Checked, paper: CheckedPaper, doubts: Doubts) -> str:
         return f"{item.verdict}: {item.verification.reason}"
     if not item.is_sure and printed_digits(item.number) < 2 and not item.stated.owner:
         return "so round a number may equal the candidate by luck"
+    if not item.is_sure and item.number.bound in ("above", "below") and not item.proposal.is_computed:
+        return "many results keep to this bound"
     declared = verified(item.stated, replace(item.proposal, basis="declared"), paper.workspace)
     if not declared.agrees:
         return "it rests on other numbers of the paper"
@@ -103,8 +109,11 @@ def drafted_entries(
             yield list(own), as_toml("claim", drafter.claim(own) | sign)
 
 
-def _unpinned(item: Checked, reason: str) -> Unpinned:
+def _unpinned(item: Checked, reason: str, work: Workspace) -> Unpinned:
     source, value = item.proposal.source, item.expected
     own = [Candidate(source, value)] if value is not None and not item.verification.is_internal else []
-    candidates = {candidate.source: candidate for candidate in (*own, *item.candidates)}
+    equal = (
+        c for c in item.candidates if verified(item.stated, Proposal(c.source, Firmness.FIRM), work).agrees
+    )
+    candidates = {candidate.source: candidate for candidate in (*own, *equal)}
     return Unpinned(str(item.number), item.number.location, reason, tuple(candidates.values()))

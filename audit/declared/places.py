@@ -48,11 +48,12 @@ class Places:
         token = self.wording.tokens[position]
         return self._claims.get(_identity(token)) if token.is_number else None
 
-    def number_at(self, position: int) -> NumberClaim | None:
-        """An entry can make a claim of a number that was taken for a label or a part of a formula."""
+    def number_at(self, position: int, *, even_in_a_name: bool = False) -> NumberClaim | None:
+        """An entry can make a claim of a number that was taken for a label, a year or a part of a name."""
         token = self.wording.tokens[position]
         if token.text and not self.claim_at(position):
-            for number in (n for n in find_numbers(token.text) if n.start <= token.start < n.stop):
+            numbers = (n for n in find_numbers(token.text) if n.start <= token.start < n.stop)
+            if number := next(numbers, None) or (even_in_a_name and _as_spelt(token, token.text)):
                 self._claims[_identity(token)] = NumberClaim(number)
         return self.claim_at(position)
 
@@ -98,11 +99,20 @@ class Places:
         return list(grid.rows), list(dict.fromkeys(cell.column for cell in self.cells[grid]))
 
 
+def _as_spelt(token: Token, text: Text) -> Number | None:
+    if not (plain := re.fullmatch(r"\d{1,18}(?:\.(\d{1,18}))?", token.spelling)):
+        return None
+    step = 10.0 ** -len(plain[1] or "")
+    return Number(text.cut(token.start, token.end), token.start, token.end, float(plain[0]), step)
+
+
 def _may_be_measured(claim: NumberClaim) -> bool:
     mention, number = claim.mention, (claim.owner or claim).number
-    if not mention or not number.is_decimal or mention.sentence.describes_the_setup:
+    if not mention or mention.sentence.describes_the_setup:
         return False
     sentence = mention.sentence
+    if not number.is_decimal:
+        return bool(number.unit) and claim.kind != "setting" and not mention.why_not_own
     is_quoted = sentence.credits_others_at(number.start) and _CITES.search(sentence.text.string)
     is_a_target = sentence.has_a_yardstick_at(number.start - 20, mention.stop + 12)
     if is_quoted or is_a_target or sentence.is_in_the_reference_list:
@@ -114,7 +124,7 @@ def _may_be_measured(claim: NumberClaim) -> bool:
 
 def printed_digits(number: Number) -> int:
     """With the zeros of 0.500, which were written on purpose."""
-    return len(f"{abs(number.value) / number.step:.0f}")
+    return len(f"{(abs(number.value) or 1) / number.step:.0f}")
 
 
 def _beside_the_labels(grid: Grid) -> Iterator[Cell]:

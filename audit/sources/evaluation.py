@@ -149,6 +149,8 @@ def _refuse_constants(source: Call) -> None:
             "rounded() is for the operands of a change; precision comes from the printed number"
         )
     for call in source.walk():
+        if call.name == "one_sided" and not all(operand.name.endswith("_p") for operand in call.operands):
+            raise SourceError("one_sided() takes the p of a test, such as one_sided(welch_p(A, B))")
         if call.name in ("-", "/", "change", *RELATIONS) and call.operands[:1] == call.operands[1:]:
             raise SourceError("a constant is no evidence, and a value set against itself is one")
 

@@ -200,6 +200,12 @@ def normal_margin(error: float) -> float:
     return error * statistics.NormalDist().inv_cdf(0.975)
 
 
+@_in(UNARY)
+def one_sided(p: float) -> float:
+    """half, for a one-sided test, of {}"""
+    return p / 2
+
+
 @_in(BINARY)
 def change(old: float, new: float) -> float:
     """the relative change from {} to {}"""

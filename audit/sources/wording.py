@@ -1,7 +1,7 @@
 """Read a source back in plain words."""
 
 from holdsup.audit.sources import functions
-from holdsup.audit.sources.language import Call, Literal
+from holdsup.audit.sources.language import RELATIONS, Call, Literal
 from holdsup.audit.sources.selection import SELECTORS
 from holdsup.audit.sources.values import as_level
 
@@ -36,7 +36,12 @@ def in_words(call: Call) -> str:
     if call.name == "printed":
         return f"the paper's own number on line {_listed(call.literals[1])}"
     form = _FORMS.get(call.name) or functions.described()[call.name]
-    operands = [in_words(operand) for operand in call.operands[:MOST_LISTED]]
+    operands = [
+        f"({in_words(operand)})"
+        if operand.name in ("-", "+", "*", "/") and call.name not in RELATIONS
+        else in_words(operand)
+        for operand in call.operands[:MOST_LISTED]
+    ]
     if call.name in functions.SUMMARIES:
         operands = ["; ".join(operands) + _more(len(call.operands))]
     suffixes = {"by": ", for each {}", "on": ", paired by {}"}

@@ -172,3 +172,10 @@ def test_a_skipped_table_keeps_the_sources_that_other_entries_give(audit, files)
 def test_accents_fit_however_they_are_encoded(audit, files, claim):
     audited = audit(files("The re\u0301sume\u0301 gives 91.1%.", claim("résumé gives {}", "mean($brisk)")))
     assert declared(audited) == {"91.1": "supported"}
+
+
+def test_an_entry_makes_a_claim_of_what_looked_like_a_year(audit, files, claim):
+    given = files(
+        "The budget (2000 random draws) is small.", claim("{} random draws", 'read("n.json", "/draws")')
+    )
+    assert declared(audit(given | {"n.json": {"draws": 2048}})) == {"2000": "contradicted"}

@@ -32,7 +32,7 @@ def test_a_regular_table_becomes_one_formula(package, files):
     pin_sources(root := package(files(PAPER)))
     [table] = tomllib.loads((root / "holdsup.sources.toml").read_text())["table"]
     assert (list(table["rows"]), list(table["columns"])) == (["Brisk", "Baseline"], ["Accuracy", "Loss"])
-    assert "cells" not in table
+    assert ("cells" in table, table["columns"]["Loss"]) == (False, {"field": "loss"})
 
 
 def test_what_the_user_wrote_is_kept_to_the_byte_and_a_second_pin_adds_nothing(package, files, claim):

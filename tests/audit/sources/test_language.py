@@ -90,6 +90,7 @@ VALUES = {
     "spearman_p($a, $b)": stats.spearmanr(A, B).pvalue,
     "welch_t($a, $b)": stats.ttest_ind(A, B, equal_var=False).statistic,
     "welch_p($a, $b)": stats.ttest_ind(A, B, equal_var=False).pvalue,
+    "one_sided(welch_p($a, $b))": stats.ttest_ind(A, B, equal_var=False, alternative="greater").pvalue,
     "student_t($a, $b)": stats.ttest_ind(A, B).statistic,
     "student_p($a, $b)": stats.ttest_ind(A, B).pvalue,
     "cohens_d($a, $b)": 0.064 / math.sqrt((np.var(A, ddof=1) + np.var(B, ddof=1)) / 2),
@@ -124,6 +125,9 @@ def test_a_source_has_its_value_and_its_evidence(ask, source):
 
 
 def test_a_source_is_read_back_in_words(ask):
+    assert ask("($x - $y) / $x").reading.startswith(
+        "(/loss/0 in sweep.json less /loss/-1 in sweep.json) divided"
+    )
     assert ask("mean($a) > $x").reading == (
         "the mean of score in scores.csv where model is a is above /loss/0 in sweep.json"
     )
@@ -167,6 +171,7 @@ def test_a_source_is_read_back_in_words(ask):
         ('line("train.log", "loss")', "needs one {}"),
         ('line("train.log", "accuracy: {}")', "no line of train.log"),
         ('mean($a, by="fold")', 'no row has a field "fold"'),
+        ("one_sided($x)", "takes the p of a test"),
         ("all($a)", "takes a test"),
         ("$a - $f1", "do not pair up"),
         ("sd($x)", "not defined for these values"),
