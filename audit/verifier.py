@@ -12,7 +12,7 @@ from itertools import islice
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.claims.units import scales
 from holdsup.audit.report import Evidence, Verdict
-from holdsup.audit.results.naming import measure_name
+from holdsup.audit.results.naming import is_configuration, measure_name
 from holdsup.audit.sources.evaluation import Evaluation, Evaluator
 from holdsup.audit.sources.functions import PAIRED, UNPAIRED
 from holdsup.audit.sources.language import SourceError
@@ -73,6 +73,7 @@ def verify_number(
         return Verification(Verdict.UNCHECKED, f"its source fails: {error}", "bad-source")
     signs = (1, -1) if is_size and not number.is_signed else (1,)
     factors = scales(number, unit, _name_of(value, evaluation), value.number)
+    is_setting |= evaluation.call.name == "setting" or is_configuration(value.file)
     if is_setting and not unit:
         factors = [1.0]
     readings = [(sign * scale * value.number, scale * value.slack) for scale in factors for sign in signs]

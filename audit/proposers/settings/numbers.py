@@ -50,7 +50,7 @@ class Known:
 class SettingProposer:
     def __init__(self, work: Workspace) -> None:
         self._work, self._folder = work, work.results.store.folder
-        self.runs: Runs = find_runs(work.proposals, work.results.files)
+        self.runs: Runs = find_runs(work)
 
     def propose(self, inventory: Inventory) -> None:
         """For the numbers that no result explains."""

@@ -1,13 +1,12 @@
 """Which runs a paper reports, and so whose configuration and code speak for it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import PurePosixPath
 
-from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.vocabulary import CONTAINERS
 from holdsup.audit.words import meaning_of, tokens_of
 
@@ -50,25 +49,28 @@ class Runs:
         return {run for run in self.reported | self.unreported if meaning_of(run.name) <= words}
 
 
-def find_runs(proposals: Mapping[NumberClaim, Proposal], result_files: Iterable[str]) -> Runs:
-    """A run is reported if most of a row or column comes from it. With no tables, the text decides."""
+def find_runs(work: Workspace) -> Runs:
+    """A run is reported if nearly all of a row or column comes from it. With no tables, the text decides."""
+    shown = {
+        claim: proposal.readings[0].result
+        for claim, proposal in work.proposals.items()
+        if proposal.firmness and proposal.readings and claim.kind == "number"
+        if proposal.is_computed or claim.number.admits(proposal.readings[0].value)
+    }
+    cited = {origin.file for result in shown.values() for origin in result.origins()}
     lines: dict[object, Counter[PurePosixPath]] = defaultdict(Counter)
-    cited: set[str] = set()
-    for claim, proposal in proposals.items():
-        for reading in proposal.readings[:1] if proposal.firmness and claim.kind == "number" else ():
-            files = {origin.file for origin in reading.result.origins()}
-            cited |= files
-            for line in (claim.entry.row, claim.entry.column) if claim.entry else ():
-                lines[line][PurePosixPath(reading.result.file).parent] += 1
+    for claim, result in shown.items():
+        for line in (claim.entry.row, claim.entry.column) if claim.entry else ():
+            lines[line][PurePosixPath(result.file).parent] += 1
     tabled = {
         folder
         for counts in lines.values()
         for folder, n in counts.items()
-        if 2 * n > counts.total() and (n > 1 or len(lines) < 8)
+        if 4 * n >= 3 * counts.total() and (n > 1 or len(lines) < 8)
     }
     reported = frozenset(filter(_is_a_run, tabled or _folders(cited)))
     series = {run.parent for run in reported}
-    others = _folders(result_files) - _folders(cited)
+    others = _folders(work.results.files) - _folders(cited)
     return Runs(
         reported, frozenset(r for r in others if r.parent in series and _is_a_run(r)), frozenset(cited)
     )

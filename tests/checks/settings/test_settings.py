@@ -215,3 +215,10 @@ def test_a_number_beside_the_name_of_a_setting(study, says):
 
 def test_a_paper_with_experiments_of_several_sizes(study):
     assert study("We use 3 seeds. A separate audit has 6 seeds, and 4/9 seeds diverge.").alarms == []
+
+
+@pytest.mark.parametrize("source", ['setting("train.py", "lr")', 'read("config.yaml", "/lr")'])
+def test_a_declared_setting_is_not_rounded_either(audit, source):
+    declared = f"version = 1\n[[claim]]\nfile = 'paper.md'\nat = 'a pace of {{}}'\nsource = '{source}'"
+    files = {"train.py": "fit(lr=1.5e-3)", "config.yaml": "lr: 0.0015", "holdsup.sources.toml": declared}
+    assert audit({"paper.md": "We use a pace of 0.002.", **files}).verdicts("0.002") == ["contradicted"]
