@@ -46,7 +46,7 @@ def improve(folder: Path, out: Path, settings: Settings, gate: Gate) -> Outcome:
         runner = Runner(settings.machine, project, settings.nodes, secrets, steps.folder)
         uses_workers = any(b"num_workers" in content for content in project.code.values())
         if uses_workers and runner.sandbox.mechanism is Mechanism.LANDLOCK:
-            gate.progress("Under Landlock, a DataLoader with num_workers may hang; install bubblewrap")
+            gate.progress("If a DataLoader hangs, as it can under an older Landlock, install bubblewrap")
         with open_repository(steps.folder / "repository", project) as repository:
             gate.progress("Running the baseline")
             lab = Lab(project, runner, steps, settings)

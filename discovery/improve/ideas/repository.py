@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,9 +12,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from holdsup.core.errors import HoldsupError
-from holdsup.discovery.improve.project.files import Change, applied, difference, read_files, write_files
+from holdsup.discovery.improve.project.files import (
+    Change,
+    applied,
+    as_text,
+    difference,
+    read_files,
+    write_files,
+)
 from holdsup.discovery.improve.project.reading import HIDDEN, Project
 from holdsup.discovery.improve.templating import one_line
+
+#: As git writes a patch under `diff.noprefix`.
+_WITHOUT_PREFIX = re.compile(rb"(?m)^diff --git (.+) \1\r?$")
 
 
 class GitError(HoldsupError):
@@ -47,14 +58,15 @@ class Repository:
         with tempfile.TemporaryDirectory(prefix="holdsup-") as made:
             folder = Path(made, "project")
             write_files(project.code, folder)
-            listed = _git(folder, "apply", "--numstat", "-z", given=patch).decode("utf-8", "replace")
+            strip = 0 if _WITHOUT_PREFIX.search(patch) else 1
+            listed = as_text(_git(folder, "apply", "--numstat", "-z", f"-p{strip}", given=patch))
             paths = [line.split("\t", 2)[-1] for line in listed.split("\0") if line]
             is_from_top = bool(self._prefix) and all(path.startswith(self._prefix) for path in paths)
             names = [path.removeprefix(self._prefix) if is_from_top else path for path in paths]
             # A file that no run gets as code cannot be patched. To try is reason for rejection.
             withheld = [n for n in names if n not in project.code and (project.folder / n).exists()]
             options = [
-                f"-p{1 + self._prefix.count('/') * is_from_top}",
+                f"-p{strip + self._prefix.count('/') * is_from_top}",
                 *(f"--exclude={n}" for n in withheld),
             ]
             try:

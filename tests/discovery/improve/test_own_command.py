@@ -142,7 +142,7 @@ def test_what_an_idea_does_as_it_runs_can_reject_it(ordinary):
         "overwrite": ordinary.patch(
             ("model.py", head, f"open('data/offsets.csv', 'w').write('o 9')\n{head}")
         ),
-        "named": ordinary.patch(CENTRED),
+        "named": "diff --git config.json config.json\n" + re.sub(" [ab]/", " ", ordinary.patch(CENTRED)),
     }
     outcome = ordinary.improve(patches, protect=["*.json"])
     assert {risk.where: risk.rule for risk in outcome.risks} == {
