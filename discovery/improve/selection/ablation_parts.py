@@ -50,6 +50,9 @@ class _Hunk:
     def only_declares(self) -> bool:
         """It has no effect until another hunk uses it."""
         lines = self.added.splitlines()
+        signature = re.fullmatch(r"(\s*def .*)\):", self.removed)
+        if signature and len(lines) == 1 and self.added.startswith(f"{signature[1]},"):  # A new parameter.
+            return True
         margin = min((len(line) - len(line.lstrip()) for line in lines), default=0)
         outer = [line for line in lines if line[margin] not in " \t)]}@"]
         if all(line.split()[0] in ("import", "from") for line in (*outer, *self.removed.splitlines())):

@@ -131,6 +131,16 @@ def test_the_parts_of_a_change_take_along_what_depends_on_them():
     assert without_each_part({"m.py": old.encode()}, {"m.py": old.replace("= 2", "= 3").encode()}) == {}
 
 
+def test_a_new_parameter_is_no_part_of_its_own():
+    old = "steps = 2\n\ndef smooth(x):\n    check(x)\n    return x\n"
+    new = old.replace("2", "9").replace("h(x)", "h(x, share=0.1)").replace("return x", "return x * share")
+    parts = without_each_part({"m.py": old.encode()}, {"m.py": new.encode()})
+    assert [rest["m.py"].decode() for rest in parts.values()] == [
+        new.replace("9", "2"),
+        new.replace(" * share", ""),
+    ]
+
+
 def table(header, rows):
     return "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n"
 
