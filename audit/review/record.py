@@ -14,6 +14,7 @@ VERSION = 1
 Outcome = Literal["holds", "concern", "no claim", "cannot tell"]
 #: The failure modes that reading can show, as the risk report names them.
 Mode = Literal[
+    "misreported numbers",
     "fabricated results",
     "fabricated ablations",
     "experiments never run",

@@ -13,7 +13,7 @@ from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Claim, Evidence, Location, Verdict
 from holdsup.audit.review.record import Review
-from holdsup.audit.review.tasks import Task, overlap, work_list
+from holdsup.audit.review.tasks import Task, work_list
 from holdsup.audit.sources.evaluation import Evaluator
 from holdsup.audit.sources.language import SourceError
 from holdsup.audit.sources.selection import Selector
@@ -37,7 +37,7 @@ def attached(
     for given in review.sources:
         task = by_shape.get(given.passage) if given.paper == paper.file else None
         for digits in task.numbers[given.position : given.position + 1] if task else ():
-            yield from ((place, given.source) for place in numbers if overlap(digits, place))
+            yield from ((place, given.source) for place in numbers if digits.overlaps(place))
 
 
 def settling(review: Review, paper: Paper, work: Workspace) -> Given:

@@ -12,7 +12,7 @@ from holdsup.audit.review.files import Files
 from holdsup.audit.review.quotes import locate, spelt
 from holdsup.audit.review.record import Absence, Answer, Concern, Confirmation, Quote, Review
 from holdsup.audit.review.sources import against, attached, may_approve, redone
-from holdsup.audit.review.tasks import Task, overlap, work_list
+from holdsup.audit.review.tasks import Task, work_list
 from holdsup.core.model import ToolError
 
 STATES = ("proved", "stands", "awaiting", "refuted")
@@ -68,9 +68,14 @@ class Standing:
         before = self.found.get(claim.location)
         return bool(before and (before.verdict, claim.verdict) == (Verdict.CONTRADICTED, Verdict.SUPPORTED))
 
+    def own_support(self, place: Location) -> str:
+        """Why the audit supports a number, if it does. To prefer another source then rests on reading."""
+        own = self.found.get(place)
+        return own.reason if own and (own.verdict, own.basis) == (Verdict.SUPPORTED, "found") else ""
+
     def numbers_in(self, span: Location) -> list[Location]:
         """Those that the audit skipped too."""
-        return [place for place in self.numbers if overlap(span, place)]
+        return [place for place in self.numbers if span.overlaps(place)]
 
     def sourced(self, place: Location, source: str) -> Claim:
         result = against(self.files.selector, self.numbers[place], source)
@@ -79,7 +84,7 @@ class Standing:
         return result
 
     def claims_in(self, place: Location) -> list[Claim]:
-        return [claim for claim in self.claims.values() if overlap(place, claim.location)]
+        return [claim for claim in self.claims.values() if place.overlaps(claim.location)]
 
     @cached_property
     def concerns(self) -> dict[str, Raised | str]:
@@ -116,7 +121,8 @@ class Standing:
                 ]
             reading, values = redone(self.files.selector, concern.source, must_be_a_test=False)
             checks.append(reading)
-            if proofs and all(proof.verdict is Verdict.CONTRADICTED for proof in proofs):
+            is_shown = proofs and all(proof.verdict is Verdict.CONTRADICTED for proof in proofs)
+            if is_shown and not any(map(self.own_support, places)):
                 state = "proved"
         return Raised(concern, places, evidence, tuple(checks), values, state)
 
@@ -191,7 +197,7 @@ class Standing:
         if changed := [name for name, digest in answer.files.items() if self.files.digest(name) != digest]:
             raise ToolError(f"{changed[0]} has changed since it was reviewed")
         confirms = [claim for each in answer.confirms for claim in self.confirmed(each)]
-        if any(not overlap(task.location, claim.location) for claim in confirms):
+        if any(not task.location.overlaps(claim.location) for claim in confirms):
             raise ToolError("it confirms words outside its task")
         return confirms
 
@@ -246,5 +252,5 @@ class Standing:
                     outcome = replace(answer, outcome="concern")
             except ToolError as error:
                 outcome = str(error)
-            undoubted = [c for c in confirms if not any(overlap(c.location, place) for place in live)]
+            undoubted = [c for c in confirms if not any(c.location.overlaps(place) for place in live)]
             yield task, outcome, undoubted * self.may_approve

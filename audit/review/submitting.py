@@ -23,7 +23,7 @@ from holdsup.audit.review.record import (
     SecondReading,
 )
 from holdsup.audit.review.standing import STATES, Raised, Standing
-from holdsup.audit.review.tasks import Task, overlap
+from holdsup.audit.review.tasks import Task
 from holdsup.core.model import ToolError
 
 T = TypeVar("T")
@@ -102,11 +102,10 @@ class Intake:
     def source(self, given: GivenSource) -> None:
         place = self._number(given.number)
         result = self._standing.sourced(place, given.source)
+        if result.verdict is Verdict.CONTRADICTED and (own := self._standing.own_support(place)):
+            raise ToolError(f"{result.reason}, but {own}. If that is not what is meant, raise a concern")
         if result.verdict is Verdict.CONTRADICTED and not given.disagrees:
-            raise ToolError(
-                f"{result.reason}. Mend the source; or, if it is what the sentence means and the paper is "
-                'wrong, send it again with "disagrees": true'
-            )
+            raise ToolError(f'{result.reason}. Mend the source, or add "disagrees": true')
         if self._standing.is_disputed(result):
             self.remarks.append(
                 f"{given.number} stays contradicted; the report will show your source beside it"
@@ -128,10 +127,10 @@ class Intake:
 
     def _keep(self, number: Location, source: str) -> None:
         review = self._standing.review
-        tasks = (task for task in self._standing.tasks.values() if overlap(task.location, number))
+        tasks = (task for task in self._standing.tasks.values() if task.location.overlaps(number))
         for task in sorted(tasks, key=lambda task: task.kind == "metric"):
             for position, place in enumerate(task.numbers):
-                if overlap(place, number):
+                if place.overlaps(number):
                     new = NumberSource(self._paper, task.shape, position, source)
                     others = (old for old in review.sources if replace(old, source=source) != new)
                     self._standing.renew(replace(review, sources=(*others, new)))
@@ -159,7 +158,7 @@ class Intake:
         raised = standing.raised(concern)
         for other in standing.in_state(*STATES):
             is_alike = other.concern.mode == concern.mode and other.concern.id != concern.id
-            if is_alike and overlap(next(iter(other.places)), next(iter(raised.places))):
+            if is_alike and next(iter(other.places)).overlaps(next(iter(raised.places))):
                 raise ToolError(
                     f"{other.concern.id} ({other.state}) already says this there. One cause is one concern: "
                     f'send it whole with "replaces": "{other.concern.id}", or lead with another place'

@@ -70,10 +70,6 @@ class Task:
         return [text.cut(*span).location for text, span in found]
 
 
-def overlap(a: Location, b: Location) -> bool:
-    return a.contains(b) or b.contains(a)
-
-
 def work_list(paper: Paper, sentences: Sequence[Sentence]) -> list[Task]:
     unread = {sentence.passage for sentence in sentences if sentence.is_in_the_reference_list}
     passages = [passage for passage in paper.passages if passage.text and passage not in unread]

@@ -37,17 +37,8 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
     from holdsup.audit.review.standing import STATES, Standing
 
     standing = Standing(case, load_review(case.options.review))
-    raised = standing.in_state(*STATES)
-    proved = {place for each in raised if each.state == "proved" for place in each.places}
-    for place, claim in standing.claims.items():
-        if claim is not (before := standing.found.get(place)):
-            yield claim
-            is_known = place in proved or (before and before.verdict is Verdict.CONTRADICTED)
-            if claim.verdict is Verdict.CONTRADICTED and not is_known:
-                message = f"{claim.reason} (by a reviewer's source)"
-                yield Finding(
-                    NAME, Severity.ERROR, message, place, (), claim.evidence, mode="misreported numbers"
-                )
+    yield from (claim for place, claim in standing.claims.items() if claim is not standing.found.get(place))
+    yield from _wrong_numbers(standing)
     for claim in filter(standing.is_disputed, standing.given.values()):
         message = (
             f"a reviewer disputes the finding here, since {claim.reason}. A review clears no error; "
@@ -55,8 +46,32 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked | Coverage]:
         )
         yield Finding(NAME, Severity.NOTE, message, claim.location, (), claim.evidence)
     yield from _coverage(standing)
-    for each in raised:
+    for each in standing.in_state(*STATES):
         yield from _concern(each, standing)
+
+
+def _wrong_numbers(standing: "Standing") -> Iterator[Finding]:
+    """One finding for each passage or table, less the numbers that another finding has."""
+    known = {place for each in standing.in_state("proved") for place in each.places}
+    known |= {place for place, claim in standing.found.items() if claim.verdict is Verdict.CONTRADICTED}
+    wrong = {
+        at: c for at, c in standing.given.items() if c.verdict is Verdict.CONTRADICTED and at not in known
+    }
+    for task in standing.tasks.values():
+        if places := sorted(place for place in wrong if task.location.overlaps(place)):
+            first, *others = map(wrong.pop, places)
+            more = f"; {len(others)} more here disagree with theirs" * bool(others)
+            message = f"{first.reason} (by a reviewer's source{more})"
+            related = tuple(Related(claim.location, claim.reason) for claim in others)
+            yield Finding(
+                NAME,
+                Severity.ERROR,
+                message,
+                first.location,
+                related,
+                first.evidence,
+                mode="misreported numbers",
+            )
 
 
 def _coverage(standing: "Standing") -> Iterator[Claim | NotChecked | Coverage]:

@@ -113,3 +113,21 @@ def test_a_review_confirms_that_a_declared_source_means_its_sentence(reviewing):
     report = reviewing.audit()
     assert report.findings == ()
     assert [claim.basis for claim in report.claims if claim.text == "85.1"] == ["reviewed"]
+
+
+def test_the_wrong_numbers_of_a_passage_are_one_finding(with_a_number):
+    with_a_number.edit("paper.md", "on average.", "on average, and its delay is 11.30.")
+    given = {"source": "read('extra.json', '/zr')", "disagrees": True}
+    with_a_number.tool(
+        "submit", sources=[given | {"number": f"paper.md:16: {n}"} for n in ("12.70", "11.30")]
+    )
+    assert with_a_number.severities() == ["error"]
+    assert [c.text for c in with_a_number.audit().claims if c.verdict == "contradicted"] == ["12.70", "11.30"]
+
+
+def test_to_fault_a_supported_number_takes_a_second_reader(reviewing):
+    other = "read('results.json', '/plain/accuracy')"
+    given = {"number": "paper.md:11: 91.2", "source": other, "disagrees": True}
+    assert "raise a concern" in reviewing.refusal(sources=[given])
+    reviewing.tool("submit", concerns=[reviewing.concern | {"says": [given["number"]], "source": other}])
+    assert reviewing.severities() == ["warning"]
