@@ -10,6 +10,7 @@ RETIRED: dict[str, str] = {
     "unmeasured-quality": "over-interpretation",
     "unrecorded-equipment": "method differs from code",
     "unscripted-figure": "experiments never run",
+    "unshown-ablation": "fabricated ablations",
     "unsourced-number": "misreported numbers",
     "untested-significance": "unsound statistics",
 }

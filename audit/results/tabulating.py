@@ -1,6 +1,7 @@
 """Walk a run's data of any shape, and give each number its place in a result table."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -32,6 +33,10 @@ MOST_KEYS = 2_000
 DEEPEST = 40
 
 _OUTCOMES = meaning_of("correct pass passed success succeeded solved match matched failed")
+#: An axis often ends at a value that a paper gives, and is no evidence for it.
+_STYLES_A_PLOT = re.compile(
+    r"[xy]_?(?:min|max|lims?|ticks)|v(?:min|max)|line_?width|(?:fig|font|marker)_?size|dpi"
+)
 
 
 @dataclass(eq=False)
@@ -91,7 +96,7 @@ class Tabulator:
         items = islice(data.items(), MOST_KEYS)
         # Single values come first, so that a file's summary is not lost behind its raw data.
         for key, value in sorted(items, key=lambda item: _size(item[1])) if len(data) < 60 else items:
-            if key in skipped or self.is_full:
+            if key in skipped or self.is_full or _STYLES_A_PLOT.fullmatch(str(key)):
                 continue
             name = str(key)
             if isinstance(value, str) and (how := _failure(name, value)):

@@ -111,15 +111,6 @@ def test_best_numbers_spliced_from_several_runs(audit):
     assert "run_2" in audited.report.findings[0].message
 
 
-@pytest.mark.parametrize(
-    ("more", "files", "alarms"),
-    [("", {}, 1), (" See Table 1.", {}, 0), ("", {"results/no_gate.json": {"accuracy": 0.7123}}, 0)],
-)
-def test_an_ablation_told_only_in_words(study, more, files, alarms):
-    text = f"## Ablation study\n\nWe removed each part in turn, and found the gate to matter most.{more}"
-    assert study(text, files=files).alarms == [("unshown-ablation", "warning")] * alarms
-
-
 def test_the_text_that_repeats_an_unlogged_table_is_unsupported_too(study):
     table = "| Weather | Gated |\n|---|---|\n"
     table += "| Rain | 0.583 ± 0.021 |\n| Fog | 0.547 ± 0.034 |\n| Snow | 0.472 ± 0.018 |"

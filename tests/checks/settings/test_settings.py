@@ -222,3 +222,9 @@ def test_a_declared_setting_is_not_rounded_either(audit, source):
     declared = f"version = 1\n[[claim]]\nfile = 'paper.md'\nat = 'a pace of {{}}'\nsource = '{source}'"
     files = {"train.py": "fit(lr=1.5e-3)", "config.yaml": "lr: 0.0015", "holdsup.sources.toml": declared}
     assert audit({"paper.md": "We use a pace of 0.002.", **files}).verdicts("0.002") == ["contradicted"]
+
+
+def test_the_limit_of_an_axis_does_not_shield_a_wrong_number(audit):
+    files = {"out/scores.json": {"precision": 0.6412, "recall": 0.5523}, "out/chart.json": {"y_max": 0.61}}
+    audited = audit({"paper.md": "The model has a precision of 0.641. Its recall is 0.61.", **files})
+    assert audited.verdicts("0.61") == ["contradicted"]
