@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fnmatch import fnmatch
@@ -32,9 +32,10 @@ _TEXTS = CODE | {
     *(".json", ".jsonl", ".csv", ".tsv", ".yaml", ".yml", ".toml", ".cfg", ".ini"),
 }
 ALL_CODE = "(all code)"
-_SECRET_FILE = re.compile(
-    r"secret|credential|passw|(?<![a-z])(?:tokens?|keys?|env|auth)(?![a-z])|api_?key|kaggle"
-)
+_SECRET_WORDS = "secret|credential|passw|api_?key|kaggle"
+_SECRET_FILE = re.compile(rf"{_SECRET_WORDS}|(?<![a-z])(?:tokens?|keys?|env|auth)(?![a-z])")
+#: Research code is often about tokens, keys and environments, and a review that lacks it is blind.
+_SECRET_CODE = re.compile(rf"{_SECRET_WORDS}|(?<![a-z])(?:tokens?|keys?|auth)\.|env\.sh")
 _SECRET = re.compile(
     r"\b(?:sk-|hf_|gh[pousr]_|xox[bap]-|AKIA|AIza)[\w-]{16,}"
     r"|-----BEGIN [A-Z ]*PRIVATE KEY(?s:.*?)(?:-----END[A-Z -]*|\Z)"
@@ -69,12 +70,17 @@ class Files:
         return dict(sorted((offered | {name: folder.root / name for name in self.paper}).items()))
 
     @cached_property
+    def kept_back(self) -> frozenset[str]:
+        return frozenset(
+            name for name, path in self._case.results.store.paths.items() if _is_secret(name, path)
+        )
+
+    @cached_property
     def selector(self) -> Selector:
         """For a reviewer's sources, which must not read what is kept back."""
         whole = self._case.checked.workspace.evaluator.selector
-        hidden = frozenset(name for name, path in whole.results.store.paths.items() if _is_secret(name, path))
-        values = tuple(result for result in whole.results.values if result.file not in hidden)
-        return Selector(replace(whole.results, values=values), whole.papers | hidden)
+        values = tuple(result for result in whole.results.values if result.file not in self.kept_back)
+        return Selector(replace(whole.results, values=values), whole.papers | self.kept_back)
 
     def is_image(self, name: str) -> bool:
         return name in self.paths and name not in self.paper and PurePosixPath(name).suffix.lower() in IMAGES
@@ -85,12 +91,15 @@ class Files:
         is_worded = suffix in _PROSE and name not in results.files
         return is_worded or name in self.paper or name in results.not_evidence
 
-    def matching(self, glob: str) -> list[str]:
+    def matching(self, glob: str, among: Iterable[str] | None = None) -> list[str]:
         """`*` matches across folders, and a folder's name matches all that is in it."""
         glob = glob.removeprefix("./").replace("**/", "*").rstrip("/")
-        return [name for name in self.paths if fnmatch(name, glob) or fnmatch(name, f"{glob}/*")]
+        names = self.paths if among is None else sorted(among)
+        return [name for name in names if fnmatch(name, glob) or fnmatch(name, f"{glob}/*")]
 
     def source(self, name: str) -> Source:
+        if name in self.kept_back and name not in self.paths:
+            raise ToolError(f"{name} is kept back, since it is named like a secret")
         if name not in self.paths:
             from rapidfuzz.process import extractOne
 
@@ -179,8 +188,9 @@ class Files:
 
 
 def _is_secret(name: str, path: Path) -> bool:
-    real = path.resolve().name
-    return bool(_SECRET_FILE.search(f"{name} {real}".lower())) or real.startswith(".")
+    real = path.resolve()
+    pattern = _SECRET_CODE if real.suffix.lower() in CODE else _SECRET_FILE
+    return bool(pattern.search(f"{name} {real.name}".lower())) or real.name.startswith(".")
 
 
 def _may_show(name: str, path: Path) -> bool:

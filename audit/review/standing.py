@@ -146,7 +146,9 @@ class Standing:
         if hit := next(self.files.hits(words, names), None):
             raise ToolError(f"it is not absent: see {hit[0]}:{hit[1]}")
         listed = ", ".join(f'"{word}"' for word in words)
-        return f"no file that matches {absence.glob} ({len(names)} searched) has {listed}"
+        unread = len(self.files.matching(absence.glob, self.files.kept_back))
+        counts = f"{len(names)} searched" + f", {unread} kept back as secrets" * bool(unread)
+        return f"no file that matches {absence.glob} ({counts}) has {listed}"
 
     def confirmed(self, confirmation: Confirmation) -> list[Claim]:
         """The statement, and the audit's open claims in it that it settles. Raises `ToolError`."""
@@ -215,7 +217,9 @@ class Standing:
         # A concern accounts for the numbers at its places.
         is_unsettled = bool(unsettled) and answer.outcome != "concern"
         needs_a_quote = task.kind in ("method", "table", "metric")
-        has_grounds = answer.files or any(claim.verdict is Verdict.SUPPORTED for claim in claims)
+        # A cited work is seldom in the package, so a note says what it was judged by.
+        is_noted = task.kind == "citation" and answer.note.strip()
+        has_grounds = answer.files or is_noted or any(claim.verdict is Verdict.SUPPORTED for claim in claims)
         if answer.outcome == "holds" and not (answer.confirms or (has_grounds and not needs_a_quote)):
             raise ToolError(
                 "to hold, it needs `confirms`" + " or the `files` that you read" * (not needs_a_quote)

@@ -124,7 +124,7 @@ class Desk:
             "reopened": why,
             "images": images_of(self.standing, task) or pages_of(self.standing, task),
             "supported": sum(claim.verdict is Verdict.SUPPORTED for claim in claims),
-            "open": [_named(c) for c in claims if c.verdict in OPEN and any(map(str.isdigit, c.text))],
+            "open": [_named(c) for c in claims if c.verdict in OPEN and c.location in self.standing.numbers],
             "declared": {_named(c): c.source for c in claims if c.basis == "declared"},
             "found": [
                 f"{spelt(place)}: {f.rule}: {f.message[:160]}"
@@ -210,7 +210,9 @@ class Desk:
                 for _, n, at in found[:MOST_HITS_IN_A_FILE]
             ]
             hits += [f"{name} has more"] * (len(found) > MOST_HITS_IN_A_FILE)
-        citable = {"absent": {"words": words, "glob": glob}} if names and not hits else {}
+        citable: Json = {"absent": {"words": words, "glob": glob}} if names and not hits else {}
+        unread = self._files.matching(glob, self._files.kept_back)[:MOST_HITS_IN_A_FILE]
+        citable |= {"kept_back_as_secrets": unread} if unread else {}
         return {"files_searched": len(names), **citable, **_page("hits", hits, start)}
 
     def restatements(self, words: str) -> Json:
@@ -278,10 +280,20 @@ class Desk:
             "concern": raised.concern.id,
             "mode": raised.concern.mode,
             "explanation": raised.concern.explanation,
-            "places": {spelt(place): quote.text for place, quote in raised.places.items()},
+            "places": {
+                spelt(place): self._in_context(place, quote.text) for place, quote in raised.places.items()
+            },
             "evidence": [f"{e.location.file}:{e.location.line}: {e.message}" for e in raised.evidence],
             "redone": raised.checks,
         }
+
+    def _in_context(self, place: Location, words: str) -> str:
+        lines = self._files.lines(place.file)
+        before, after = (
+            lines[place.line - 1][: place.column - 1],
+            lines[place.end_line - 1][place.end_column - 1 :],
+        )
+        return f"{before[-100:]}[[{words}]]{after[:60]}"
 
     def second_reading(self, readings: tuple[GivenReading, ...]) -> Json:
         """For the second reader only: say of each concern whether it stands."""

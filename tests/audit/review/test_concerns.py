@@ -6,7 +6,9 @@ from holdsup import HoldsupError, audit_package
 def test_a_concern_is_an_error_once_a_second_reader_upholds_it(reviewing):
     assert reviewing.tool("submit", concerns=[reviewing.concern])["accepted"] == 1
     assert reviewing.severities() == ["warning"]
-    assert reviewing.tool("awaiting")["concerns"][0]["evidence"] == ["train.py:5: weight = 0.5"]
+    (shown,) = reviewing.tool("awaiting")["concerns"]
+    assert shown["evidence"] == ["train.py:5: weight = 0.5"]
+    assert shown["places"]["paper.md:16:11"].startswith("Thanks to [[the learned gate]], the model")
     reviewing.tool("second_reading", readings=[reviewing.upheld])
     report = reviewing.audit()
     (finding,) = (each for each in report.findings if each.rule == "model-concern")

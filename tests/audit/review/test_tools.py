@@ -78,6 +78,18 @@ def test_a_source_reads_results_and_no_secret(reviewing):
     assert "not a result file" in refusal[1]
 
 
+def test_code_about_tokens_is_shown_and_an_absence_admits_what_is_not(reviewing):
+    for name in ("token_merging.py", "grid_env.py", "hf_token.py", "env.sh", "token_list.txt"):
+        (reviewing.root / name).write_text("x = 1")
+    assert reviewing.tool("files", "--glob", "*[ng][gvt].*")["files"] == ["grid_env.py", "token_merging.py"]
+    found = reviewing.tool("search", "--words", "sigmoid")
+    assert found["kept_back_as_secrets"] == ["env.sh", "hf_token.py", "token_list.txt"]
+    (remark,) = reviewing.tool("submit", concerns=[reviewing.concern | {"absent": found["absent"]}])[
+        "remarks"
+    ]
+    assert "4 searched, 3 kept back" in remark
+
+
 def test_a_long_answer_comes_in_pages(reviewing):
     (reviewing.root / "notes.md").write_text("".join(f"{'word ' * 20}\n" for _ in range(300)))
     first = reviewing.tool("read", "--file", "notes.md")
