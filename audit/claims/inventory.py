@@ -48,6 +48,11 @@ class NumberClaim:
         return "setting" if self.entry and self.entry.is_setting else "number"
 
     @property
+    def has_a_spread(self) -> bool:
+        where = self.entry or self.mention
+        return bool(not self.owner and where and where.spread and where.spread.value)
+
+    @property
     def is_size(self) -> bool:
         """It says how large a difference is, and leaves the direction to the words."""
         return not self.number.is_signed and (

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple
 
@@ -29,7 +29,7 @@ from holdsup.audit.words import meaning_of
 
 MOST_OPERANDS = 24
 #: How much likelier than luck it must be that two results give a number.
-BEYOND_LUCK = 3.0
+BEYOND_LUCK = 2.0
 _OUT_OF = re.compile(r" ?/ ?| (?:out )?of (?:the |all )?")
 _BESIDE_ITS_COUNTS = re.compile(r"(?: [^\W\d][\w-]*){0,3} ?(?:\(|, or |=|, )\s?[~≈]?|%? ?\(")
 _BESIDE_ITS_PAIR = re.compile(r"[^.;\d]{0,45}")
@@ -193,7 +193,7 @@ class ChangeProposer:
         if claim.mention.role is not Role.CHANGE and not claim.mention.may_be_a_change:
             return None
         ranking = self._prose.rank(claim, as_a_change=True)
-        pairs = sorted(_pairs(ranking), key=lambda pair: -pair[0])[:80]
+        pairs = sorted(_pairs(ranking, self._work.scorer.reported), key=lambda pair: -pair[0])[:80]
         if not pairs:
             return None
         total = sum(math.exp(score - pairs[0][0]) for score, *_ in pairs)
@@ -233,7 +233,7 @@ class ChangeProposer:
             for name in set(a.names) ^ set(b.names)
         ]
         is_reported = {a, b} <= self._work.scorer.reported
-        return is_reported and min(said) == 1 and a.measure == b.measure
+        return is_reported and min(said, default=0) == 1 and a.measure == b.measure
 
     def _giving(self, claim: NumberClaim, first: Result, second: Result) -> Iterator[Proposal]:
         """As they are logged, or as the paper rounds them elsewhere."""
@@ -260,17 +260,20 @@ class ChangeProposer:
         )
 
 
-def _pairs(ranking: Ranking) -> Iterator[tuple[float, Result, Result]]:
-    results = [r for r in ranking.best(2 * MOST_OPERANDS) if not r.place.spread and not r.is_setting][
-        :MOST_OPERANDS
-    ]
+def _pairs(ranking: Ranking, reported: Collection[Result]) -> Iterator[tuple[float, Result, Result]]:
+    """A change is nearly always between values that the paper gives."""
+    leading = sorted({*ranking.best(2 * MOST_OPERANDS), *reported}, key=ranking.index.position.__getitem__)
+    scores = {
+        r: ranking.score(r) + 2 * (r in reported) for r in leading if not r.place.spread and not r.is_setting
+    }
+    results = sorted(scores, key=lambda result: -scores[result])[:MOST_OPERANDS]
     for a, b in combinations(results, 2):
         apart = len(set(a.names) ^ set(b.names)) + 2 * (a.qualifiers != b.qualifiers)
         is_one_measure = (
             a.measure == b.measure or meaning_of(a.measure) & meaning_of(b.measure) or not a.has_word(METRICS)
         )
         if 0 < apart <= 4 and is_one_measure and a.value != b.value:
-            yield ranking.score(a) + ranking.score(b) - 3 * (apart > 2) - (a.measure != b.measure), a, b
+            yield scores[a] + scores[b] - 3 * (apart > 2) - (a.measure != b.measure), a, b
 
 
 def _outcomes(claim: NumberClaim, first: Result, second: Result) -> Iterator[Outcome]:

@@ -33,6 +33,8 @@ class Cues:
     wants_a_mean: bool = False
     #: The results behind the neighbours that are printed with the same unit and decimals.
     alike: Sequence[Result] = ()
+    #: Its operands are sought, which may well be its neighbours' results.
+    is_a_change: bool = False
 
 
 @dataclass(eq=False)
@@ -58,7 +60,7 @@ class Scorer:
             nearest = {groups.of[index.position[anchor]]: closeness for anchor, closeness in farthest_first}
             for group, closeness in nearest.items():
                 scores[groups.members(group)] += weights[f"same {cue}"] * closeness
-        for anchor, closeness in dict(cues.anchors).items():
+        for anchor, closeness in dict(() if cues.is_a_change else cues.anchors).items():
             scores[index.position[anchor]] += weights["same result"] * closeness
         for measure in {result.measure for result in cues.alike}:
             scores[index.groups["measure"][measure]] += weights["measure printed alike"]

@@ -123,7 +123,9 @@ class Glossary:
         for start, word in enumerate(words):
             for spelt, end, is_whole in self._compounds(words, start, "", is_whole=True):
                 for position in range(start, end):
-                    _offer(senses[position], self._tokens[spelt], EXACT if is_whole else LOOSE)
+                    _offer(
+                        senses[position], self._tokens[spelt], EXACT if is_whole or end - start > 2 else LOOSE
+                    )
             if word.is_number:
                 self._hear_number(text, words, start, senses)
         return [Heard(word, found) for word, found in zip(words, senses, strict=True) if not word.is_grammar]

@@ -85,6 +85,10 @@ class Ranking:
                 for n in positions[np.argsort(-self.scores[positions], kind="stable")[: 3 * most]].tolist():
                     result = index.results[n]
                     is_allowed = sign > 0 or claim.is_size or result.has_word(SIGNED)
+                    # A value that has a spread is not that of one repeat.
+                    is_allowed = is_allowed and not (
+                        claim.has_a_spread and (result.place.repeat or result.place.spread)
+                    )
                     if is_allowed and converts(scale, number, claim.unit, result.measure, result.value):
                         shares[Reading(result, sign * scale)] = self.share(result) * (
                             1 if scale == 1 or claim.unit else 0.7

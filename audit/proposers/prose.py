@@ -115,7 +115,7 @@ class ProseProposer:
             senses = attachment.senses | {
                 token: 0.7 for token, strength in attachment.senses.items() if 0.3 < strength < 0.7
             }
-            return self._work.rank(Cues(senses, anchors, wants_a_mean=wants_a_mean))
+            return self._work.rank(Cues(senses, anchors, wants_a_mean=wants_a_mean, is_a_change=True))
         form = claim.number.step, claim.unit
         alike = [
             self.readings[other].result
@@ -129,7 +129,7 @@ class ProseProposer:
 
     def _is_meant(self, claim: NumberClaim, match: Match, ranking: Ranking) -> bool:
         """An equal value is not support: it must be likelier than luck, and of the kind that is spoken of."""
-        if not match.is_beyond_luck:
+        if not match.readings or not (match.is_beyond_luck or _is_a_counterpart(claim, match, ranking)):
             return False
         result, words, mention = match.readings[0].result, self._words(claim, ranking), self._mentions[claim]
         is_reported, number = result in self._work.scorer.reported, claim.number
@@ -141,7 +141,9 @@ class ProseProposer:
             is_another = result.has_word(METRICS - VAGUE_MEASURES)
             return not is_another and self._work.scorer.is_spoken_of(result.measure)
         if number.digits < 2 or (number.digits < 3 and not number.is_decimal and not claim.unit):
-            is_beside = words.is_a_neighbours(result.measure) and bool(number.is_decimal or claim.unit)
+            is_beside = words.is_a_neighbours(result.measure) and bool(
+                number.is_decimal or claim.unit or number.value >= 100
+            )
             is_summed_up = bool(match.readings[0].summary and words.say(result.measure))
             return is_beside or is_summed_up or words.say(result.measure, EARLIER) >= 0.5
         return True
@@ -174,6 +176,9 @@ class ProseProposer:
         self, claim: NumberClaim, expected: Expectation, match: Match, words: Words
     ) -> Proposal | None:
         work, named, ranking = self._work, expected.reading.result, words.ranking
+        spelt = claim.number.text.string
+        if spelt.isdecimal() and len(spelt) > 1 and work.glossary.names_with([spelt]):
+            return None  # In "reaches 99% in 2,000 steps", it names the result `steps_to_99`.
         if self.attachment(claim).is_a_start and match.readings:
             return None  # In "with A it rises from 6 to 9", the 6 is not A's.
         equal = match.readings[0].result if match.readings else None
@@ -211,6 +216,16 @@ def _is_telling(claim: NumberClaim) -> bool:
         and claim.number.digits > 1
         and claim.number.is_decimal
         and not claim.why_no_result
+    )
+
+
+def _is_a_counterpart(claim: NumberClaim, match: Match, ranking: Ranking) -> bool:
+    """It is a neighbour's result for one other level, and so needs less to speak for it."""
+    result = match.readings[0].result
+    beside = (anchor for anchor, closeness in ranking.cues.anchors if closeness > PARAGRAPH)
+    return match.odds > beyond_luck(claim) / 5 and any(
+        anchor.measure == result.measure and len(set(anchor.names) ^ set(result.names)) == 2
+        for anchor in beside
     )
 
 

@@ -72,9 +72,10 @@ def _is_the_spread(spread: Reading, part: NumberClaim, work: Workspace) -> bool:
 
 
 def _declared(part: NumberClaim) -> tuple[str, ...]:
-    words = part.grid.caption if part.grid else part.mention.sentence.text.string if part.mention else ""
+    words = part.mention.sentence.text.string if part.mention else ""
+    words += f"{part.grid.caption} {part.entry.labels}" if part.grid and part.entry else ""
     found = [kinds for pattern, kinds in _DECLARED.items() if re.search(pattern, words, re.IGNORECASE)]
-    return found[0] if len(found) == 1 else ()
+    return (*found[0], f"stored {found[0][0]}") if len(found) == 1 else ()
 
 
 def _centre(part: NumberClaim, work: Workspace) -> Reading | None:
@@ -100,9 +101,10 @@ def _spreads_of(centre: Reading, work: Workspace) -> Iterator[tuple[str, Reading
             for kind in kinds
             if kind != "ci" or work.speaks_of_intervals
         )
-    for other in work.index.companions(result):
-        if other.place.spread and (other.file, other.place.repeat) == (result.file, result.place.repeat):
-            yield f"stored {other.place.spread}" if sampled else other.place.spread, Reading(other, scale)
+    for copy in (*work.index.copies(result), result):
+        for other in work.index.companions(copy):
+            if other.place.spread and (other.file, other.place.repeat) == (copy.file, copy.place.repeat):
+                yield f"stored {other.place.spread}", Reading(other, scale)
 
 
 def _by_its_spread(owner: NumberClaim, spread: NumberClaim, ranking: Ranking, work: Workspace) -> None:

@@ -14,7 +14,7 @@ from holdsup.audit.proposers.lookup import NEAR, Expectation, Match, Ranking, di
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.proposers.table_assignment import Assignment
 from holdsup.audit.proposers.table_formulas import derivation_of
-from holdsup.audit.proposers.table_gaps import rows_with_no_run
+from holdsup.audit.proposers.table_lines import lines_of_another_run, rows_with_no_run
 from holdsup.audit.proposers.workspace import Workspace, summaries_asked
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness
@@ -72,7 +72,7 @@ class TableProposer:
         proposals = self._work.proposals
         for claim in self._entries:
             proposals[claim] = self._by_assignment(claim)
-        self._name_swapped_lines()
+        proposals.update(lines_of_another_run(self._assignment, self._work))
         for is_row in (False, True):
             self._by_formulas(is_row=is_row)
         proposals.update(rows_with_no_run(self._grid, self._assignment, self._matches, self._work))
@@ -127,10 +127,11 @@ class TableProposer:
     def _by_assignment(self, claim: NumberClaim) -> Proposal:
         own, prediction = self._readings.get(claim), self._assignment.predict(claim)
         if own and (prediction is None or claim.number.admits(prediction.reading.value)):
+            is_settled = prediction and prediction.votes > 1 and self._matches[claim].is_beyond_luck
             return (
-                self._unless_named_otherwise(claim, own)
-                if prediction is None
-                else self._work.propose(own, Firmness.LIKELY)
+                self._work.propose(own, Firmness.LIKELY)
+                if is_settled
+                else self._unless_named_otherwise(claim, own)
             )
         if prediction is None:
             return self._by_words(claim)
@@ -142,17 +143,25 @@ class TableProposer:
         is_firm = is_firm and self._may_be_refuted(claim)
         if own:
             is_used = sum(other.result is own.result for other in self._readings.values()) > 1
-            lead = self._said(claim, expected.result) - self._said(claim, own.result)
+            leads = (
+                self._said(claim, expected.result, with_caption=c)
+                - self._said(claim, own.result, with_caption=c)
+                for c in (False, True)
+            )
+            lead = next(filter(None, leads), 0)
+            is_used = is_used or not self._matches[claim].is_rare
             if not (is_firm and (lead > 0 or (is_used and lead == 0))):
                 return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
         elif not is_firm:
             return self._by_words(claim)
         return self._work.refute(claim, expected, own.result if own else None)
 
-    def _said(self, claim: NumberClaim, result: Result) -> float:
-        """How many of the words of the cell's labels are among the result's names, less those that are not said."""
+    def _said(self, claim: NumberClaim, result: Result, *, with_caption: bool = False) -> float:
+        """How many of the result's names the cell's labels give."""
         glossary = self._work.glossary
-        senses = glossary.senses_in(self._entries[claim].labels)
+        senses = glossary.senses_in(
+            f"{self._entries[claim].labels} {self._grid.caption[:400] * with_caption}"
+        )
         return sum(
             glossary.share_said(name, senses) for name in dict.fromkeys((*result.names, *result.qualifiers))
         )
@@ -228,36 +237,6 @@ class TableProposer:
             if is_better and self._is_named(claim, expected):
                 return self._work.refute(claim, named, own.result)
         return self._work.propose(own, Firmness.LIKELY)
-
-    def _name_swapped_lines(self) -> None:
-        """A line whose values are those of the run that another line's label spells out, and not its own."""
-        glossary, proposals = self._work.glossary, self._work.proposals
-        lines = [line for line in (*self._grid.rows, *self._grid.columns) if line.labels]
-        words = {line: line.words - DECORATION for line in lines}
-        for claim, own in self._readings.items():
-            entry = self._entries[claim]
-            for line in (
-                line
-                for line in (entry.row, entry.column)
-                if words.get(line) and proposals[claim].readings == (own,)
-            ):
-                if not any(
-                    words[line] <= meaning_of(name) or meaning_of(name) <= words[line]
-                    for name in own.result.names
-                ):
-                    named = [
-                        name
-                        for name in glossary.names_with(words[line])
-                        if meaning_of(name) - DECORATION == words[line]
-                    ]
-                    axis = self._grid.rows if line is entry.row else self._grid.columns
-                    others = [words[other] for other in axis if other is not line and other.labels]
-                    if named and any(meaning_of(name) - DECORATION in others for name in own.result.names):
-                        for was, level, sibling in self._work.index.siblings(own.result):
-                            if level in named and meaning_of(was) - DECORATION in others:
-                                proposals[claim] = self._work.refute(
-                                    claim, own._replace(result=sibling, summary=""), own.result
-                                )
 
     def _by_formulas(self, *, is_row: bool) -> None:
         proposals, cells = self._work.proposals, self._assignment.cells

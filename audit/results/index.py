@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from holdsup.audit.results.naming import name_key
 from holdsup.audit.results.repeats import mean_of
 from holdsup.audit.results.tables import Over, Result
+from holdsup.audit.words import meaning_of
 
 #: Among more results than these, means over one dimension, or over two, would mostly match by luck.
 MOST_POOLED, MOST_POOLED_TWICE, LARGEST_POOL = 20_000, 3_000, 60
@@ -99,6 +100,17 @@ class ResultIndex:
     def companions(self, result: Result) -> Sequence[Result]:
         """Its spreads, its repeats and their mean."""
         return self._by_quantity.get(result.place.quantity, ())
+
+    def copies(self, result: Result) -> list[Result]:
+        """The same result in other files, such as a run's summary."""
+        margin, words = 1e-9 * abs(result.value), meaning_of(result.measure) - {"mean"}
+        equal = (
+            self.between(result.value - margin, result.value + margin)[:10]
+            if len(f"{result.value:g}") > 5
+            else ()
+        )
+        others = (self.results[n] for n in equal)
+        return [r for r in others if r is not result and meaning_of(r.measure) - {"mean"} == words]
 
     def repeated(self, result: Result) -> Result | None:
         """The mean over the repeats behind a result, which may itself be a stored mean or one of them."""
