@@ -69,6 +69,8 @@ class NumberClaim:
             return reason
         if mention.role is Role.SETTING or number.is_attribute:
             return "it is a setting or a size, not a result"
+        if mention.ends_a_name:
+            return "it is part of a name or a version"
         if mention.role is Role.CHANGE or mention.is_a_statistic or number.digits > 3 - number.is_decimal:
             return ""
         nearby = meaning_of(mention.sentence.text.string[max(0, number.start - 40) : number.stop + 30])

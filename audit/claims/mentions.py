@@ -133,13 +133,21 @@ class Mention:
         )
 
     @property
+    def ends_a_name(self) -> bool:
+        """As in "RTX 5090" or "Isaac Sim 5.1"."""
+        number, before = self.number, self.sentence.text.string[: self.number.start]
+        name = re.search(r"\w,? ([A-Z][A-Za-z]+) $", before)
+        is_a_version = bool(re.fullmatch(r"\d{1,2}\.\d|\d{2,4}", number.text.string)) and not number.unit
+        return bool(name and is_a_version and not self.spread and not meaning_of(name[1]) & METRICS)
+
+    @property
     def may_be_a_label(self) -> bool:
-        """It may end a name, as in "Winnow 3.5", or count something, as in "64 heads"."""
+        """It may end a name, or count something, as in "64 heads"."""
         string, number = self.sentence.text.string, self.number
         ends_a_name = re.search(r"\b[A-Z][a-z]+ $", string[1 : number.start]) and number.digits < 3
-        return not number.unit and bool(
-            ends_a_name or (not number.is_decimal and _NAME_AFTER.match(string, self.stop))
-        )
+        noun = _NAME_AFTER.match(string, self.stop)
+        counts = noun and (not number.is_decimal or re.search(r"[^isu]s\b(?<!as)", noun[1]))
+        return not number.unit and bool(ends_a_name or counts)
 
     @property
     def direction(self) -> Direction | None:

@@ -76,6 +76,10 @@ class ChangeProposer:
             if not are_counts or not _OUT_OF.fullmatch(_between(part, whole)):
                 continue
             self._counts(part, whole)
+            for share in claims:
+                is_open = share.unit == "%" and share.number.digits > 2 and self._work.is_open(share)
+                if is_open and fits_printed(RATIO, share, (part, whole)):
+                    self._work.proposals[share] = self._computed(share, RATIO, (part, whole), Firmness.LIKELY)
             for share in (*claims[n + 2 : n + 3], *claims[max(0, n - 1) : n]):
                 between = (
                     _between(whole, share)
@@ -210,7 +214,8 @@ class ChangeProposer:
             )
         if best and matched >= BEYOND_LUCK * width * (0.6 + near / (2 * NEAR)):
             return best
-        score, a, b = pairs[0]
+        named = (pair for pair in pairs[:6] if self._names_both(pair[1], pair[2], ranking))
+        score, a, b = next(named, pairs[0])
         outcome = min(
             _outcomes(claim, a, b), key=lambda o: distance(o.value, claim.number.value), default=None
         )
@@ -218,11 +223,13 @@ class ChangeProposer:
         is_own = mention.role is Role.CHANGE and mention.is_own_result and not mention.is_an_end
         if not outcome or not is_own or not self._names_both(a, b, ranking):
             return None
-        is_near = distance(outcome.value, number.value) < NEAR and number.digits > 1
-        if is_near and not best and not number.bound and 1 / total > 0.6:
+        is_near = distance(outcome.value, number.value) < 1.5 * NEAR and number.digits > 1
+        if is_near and matched < 0.01 and not number.bound and math.exp(score - pairs[0][0]) > 0.4 * total:
             return self._between(outcome, Firmness.FIRM)
         if number.bound == "up to":
-            outcomes = (o for s, x, y in pairs if s > score - 1.5 for o in _outcomes(claim, x, y))
+            apart = set(a.names) ^ set(b.names)
+            alike = ((x, y) for s, x, y in pairs if s > score - 1.5 and set(x.names) ^ set(y.names) == apart)
+            outcomes = (o for x, y in alike for o in _outcomes(claim, x, y))
             largest = max(outcomes, key=lambda outcome: abs(outcome.value))
             return self._between(largest, Firmness.LIKELY) if abs(largest.value) < low else None
         return None

@@ -35,6 +35,7 @@ class Cues:
     alike: Sequence[Result] = ()
     #: Its operands are sought, which may well be its neighbours' results.
     is_a_change: bool = False
+    wants_a_total: bool = False
 
 
 @dataclass(eq=False)

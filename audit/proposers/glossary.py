@@ -68,7 +68,7 @@ class Glossary:
 
     def share_said(self, name: str, senses: Senses, least: float = 0.3) -> float:
         """How much of the name, in its kindest spelling, these senses cover."""
-        spelt = (meaning_of(spelling) - {"mean"} for spelling in self.spellings(name))
+        spelt = (meaning_of(spelling) - {"mean", "value"} for spelling in self.spellings(name))
         return max(
             (sum(senses.get(t, 0) >= least for t in tokens) / len(tokens) for tokens in spelt if tokens),
             default=0,

@@ -42,6 +42,8 @@ class Expectation(NamedTuple):
     share: float
     #: The logarithm of its odds against the other results of about its size.
     lead: float
+    #: The words give all of its names, and rule out each rival.
+    is_singled_out: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,12 +121,17 @@ class Ranking:
             for summary in self.cues.summaries:
                 yield nearest(claim, result, summary)
 
-    def expected(self, claim: NumberClaim) -> "Expectation | None":
-        """The reading of about the number's size that is likeliest to be meant."""
+    def leading(self, claim: NumberClaim) -> list[Reading]:
+        """The best results of about the number's size, as it would print them."""
         asked = next((summary for summary in self.cues.summaries if summary in ("median", "p95", "p99")), "")
-        leading = (r for r in self.best(40) if not r.is_configured or claim.kind == "setting")
-        readings = (nearest(claim, result, asked * (len(result.samples) > 2)) for result in leading)
-        plausible = [r for r in readings if distance(r.value, claim.number.value) < math.log(FAR)]
+        asked = asked or "sum" * self.cues.wants_a_total
+        results = (r for r in self.best(40) if not r.is_configured or claim.kind == "setting")
+        readings = (nearest(claim, result, asked * (len(result.samples) > 2)) for result in results)
+        return [r for r in readings if distance(r.value, claim.number.value) < math.log(FAR)]
+
+    def expected(self, claim: NumberClaim) -> Expectation | None:
+        """The reading that is likeliest to be meant."""
+        plausible = self.leading(claim)
         if not plausible:
             return None
         near = [r for r in plausible if distance(r.value, claim.number.value) < NEAR]
@@ -135,18 +142,23 @@ class Ranking:
         )
         own = first.result
 
-        def is_a_rival(other: Reading) -> bool:
-            """Its copies, repeats and spreads are none, and nor are the means that it is part of."""
-            place = other.result.place
-            is_of_the_run = place.quantity == own.place.quantity and bool(place.repeat or place.spread)
+        def differs(other: Reading) -> bool:
             is_a_copy = abs(other.value - first.value) < claim.number.step / 2
-            return not (is_of_the_run or is_a_copy or own in other.result.parts)
+            return not is_a_copy and is_a_rival(other.result, own) and own not in other.result.parts
 
-        share = sum(self.share(other.result) for other in plausible if not is_a_rival(other))
+        share = sum(self.share(other.result) for other in plausible if not differs(other))
         close = (other for other in plausible if distance(other.value, claim.number.value) < math.log(2))
-        rivals = sum(self.share(other.result) for other in close if is_a_rival(other))
+        rivals = sum(self.share(other.result) for other in close if differs(other))
         unseen = max(0, 1 - sum(map(self.share, self.best(40)))) / 8
         return Expectation(first, share, math.log(share / (rivals + unseen + 1e-3)))
+
+
+def is_a_rival(other: Result, result: Result) -> bool:
+    """Its copies, repeats and spreads are none."""
+    is_of_the_run = other.place.quantity == result.place.quantity and bool(
+        other.place.repeat or other.place.spread
+    )
+    return not is_of_the_run and other.value != result.value
 
 
 def beyond_luck(claim: NumberClaim) -> float:

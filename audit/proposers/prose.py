@@ -122,7 +122,9 @@ class ProseProposer:
             for other, closeness in self.neighbours(claim)
             if closeness > SECTION and (other.number.step, other.unit) == form
         ]
-        return self._work.rank(Cues(attachment.senses, anchors, asked, taken, wants_a_mean, alike))
+        is_a_total = any(heard.word.token == "total" for heard in attachment.tied)
+        cues = Cues(attachment.senses, anchors, asked, taken, wants_a_mean, alike, wants_a_total=is_a_total)
+        return self._work.rank(cues)
 
     def _words(self, claim: NumberClaim, ranking: Ranking) -> Words:
         return Words(self._work.glossary, self.attachment(claim), ranking)
@@ -153,6 +155,8 @@ class ProseProposer:
         ranking = self.rank(claim)
         match, words, expected = ranking.match(claim), self._words(claim, ranking), ranking.expected(claim)
         own = match.readings[0] if self._is_meant(claim, match, ranking) else None
+        if number.bound and mention.may_be_a_label and not own:
+            return Proposal(reason="the words do not say which result it bounds", code="not-named")
         if number.bound in ("above", "below") and not (own and number.digits > 2):
             return work.bound(claim, ranking, lambda r: mention.is_own_result and _is_named(r, words))
         self.readings.pop(claim, None)
@@ -162,13 +166,14 @@ class ProseProposer:
                 return work.refute(claim, nearest(claim, mean), own.result)
             if own and (reason := step_not_reached(claim, own.result, words)):
                 return Proposal(firmness=Firmness.LIKELY, reason=reason, code="no-run", candidates=(own,))
-            is_other = expected and not number.admits(expected.reading.value)
-            if expected and is_other and (refutation := self._refutation(claim, expected, match, words)):
+            named = words.single_out(claim) or expected
+            is_other = named and not number.admits(named.reading.value)
+            if named and is_other and (refutation := self._refutation(claim, named, match, words)):
                 return refutation
         if own:
             self.readings[claim] = own
             return work.propose(own, Firmness.LIKELY)
-        is_of_its_kind = expected and words.say(expected.reading.result.measure, CLAUSE) == 1
+        is_of_its_kind = expected and words.say(expected.reading.result.measure) == 1
         doubt = work.doubt(claim, match, expected.reading if expected else None)
         return replace(doubt, is_absent=bool(is_of_its_kind and not match.readings))
 
@@ -181,22 +186,19 @@ class ProseProposer:
             return None  # In "reaches 99% in 2,000 steps", it names the result `steps_to_99`.
         if self.attachment(claim).is_a_start and match.readings:
             return None  # In "with A it rises from 6 to 9", the 6 is not A's.
-        equal = match.readings[0].result if match.readings else None
-        if equal and ranking.score(named) - ranking.score(equal) > 1.5 and words.spell_out(expected):
-            is_anothers = {
-                named,
-                equal,
-            } <= work.scorer.reported and expected.share > 0.5 > 50 * ranking.share(equal)
-            if is_anothers or words.prefer(named, equal):
+        sentence = self._sentences[self._mentions[claim].sentence]
+        mates = [mate in self.readings for mate in sentence if _is_telling(mate) and mate is not claim]
+        is_taken = named in ranking.cues.taken
+        if match.readings and expected.is_singled_out and all(mates):
+            equal = match.readings[0].result
+            is_known = equal in work.scorer.reported or len(set(equal.names) ^ set(named.names)) == 2
+            if is_known and words.prefer(named, equal) > (0.6 if is_taken else 0.4):
                 return work.refute(claim, expected.reading, equal)
+        if is_taken and claim.number.digits > 1:
+            return None
         is_possible = match.is_rare or match.odds > beyond_luck(claim) / 4
         if is_possible and self._is_meant(claim, replace(match, is_beyond_luck=True), ranking):
             return None
-        mates = [
-            c in self.readings
-            for c in self._sentences[self._mentions[claim].sentence]
-            if _is_telling(c) and c is not claim
-        ]
         firmness = firmness_against(
             claim,
             expected,

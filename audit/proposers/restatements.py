@@ -22,17 +22,25 @@ def propose_restatements(inventory: Inventory, work: Workspace) -> None:
     by_digits: dict[str, list[NumberClaim]] = defaultdict(list)
     for each in cells:
         by_digits[_digits(each)].append(each)
+    tabled = {r.result for c in cells if not work.is_open(c) for r in work.proposals[c].readings}
     prose = [claim for claims in inventory.by_sentence.values() for claim in claims]
     for claim in prose:
         if work.proposals.get(claim, Proposal()).source and claim.number.digits > 2:
             by_digits[_digits(claim)].append(claim)
     for claim in prose:
-        known = work.proposals.get(claim)
-        if known is None or known.firmness is not Firmness.WEAK or claim.why_no_result or claim.number.bound:
+        known = work.proposals[claim]
+        if claim.why_no_result or claim.number.bound:
             continue
         alike = by_digits[_digits(claim)][:MOST_COMPARED]
         repeated = [other for other in alike if other is not claim and _repeats(claim, other)]
-        if repeated:
+        if known.firmness is not Firmness.WEAK:
+            # Some seed may have the value of a wrong cell, and it is still that cell's.
+            wrong = (c for c in repeated if c.grid and work.proposals[c].firmness and work.is_open(c))
+            if not all(reading.result in tabled for reading in known.readings) and (
+                cell := next(wrong, None)
+            ):
+                work.proposals[claim] = replace(work.proposals[cell], rests_on=(cell,))
+        elif repeated:
             first = max(repeated, key=lambda other: work.proposals[other].firmness is Firmness.LIKELY)
             own = work.proposals[first]
             work.proposals[claim] = replace(own if own.firmness else known, rests_on=(first,))
@@ -78,12 +86,16 @@ def _named_cell(claim: NumberClaim, cells: list[NumberClaim]) -> NumberClaim | N
     said, beside = meaning_of(string), meaning_of(string[max(0, start - 30) : start + 30])
     if claim.number.digits < 3 or mention.is_an_end or not METRICS & beside:
         return None
-    named = [cell for cell in _fully_labelled(cells, said) if _words(cell) & METRICS & beside]
+    named = [cell for cell in _fully_labelled(cells, said) if _measures(cell) & beside]
     if len(named) != 1:
         return None
     is_elsewhere = any(claim.number.admits(cell.number.value * scale) for cell in cells for scale in (1, 100))
     is_near = any(distance(named[0].number.value * scale, claim.number.value) < NEAR for scale in (1, 100))
     return named[0] if is_near and not is_elsewhere else None
+
+
+def _measures(cell: NumberClaim) -> frozenset[str]:
+    return _words(cell) & METRICS or meaning_of(cell.grid.corner if cell.grid else "") & METRICS
 
 
 def _fully_labelled(cells: list[NumberClaim], said: frozenset[str]) -> Iterator[NumberClaim]:

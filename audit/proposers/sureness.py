@@ -5,10 +5,10 @@ import re
 from dataclasses import dataclass
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.attachment import EARLIER, LATER, Attachment
+from holdsup.audit.proposers.attachment import CLAUSE, CONTEXT, LATER, Attachment
 from holdsup.audit.proposers.glossary import Glossary
-from holdsup.audit.proposers.lookup import NEAR, Expectation, Ranking, distance
-from holdsup.audit.results.tables import Result
+from holdsup.audit.proposers.lookup import NEAR, Expectation, Ranking, distance, is_a_rival
+from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import CONTENDERS, METRICS, STEPS, VAGUE_MEASURES
 from holdsup.audit.words import meaning_of
@@ -53,25 +53,36 @@ class Words:
         is_said = self.say(result.measure) or any(meaning_of(name) & beside for name in result.names)
         return bool(beside) and not is_said and not self.is_a_neighbours(result.measure, 0.7)
 
-    def spell_out(self, expected: Expectation) -> bool:
-        """They give all of its names, and no word beside the number is of another result."""
-        result = expected.reading.result
-        tokens = self.glossary.tokens_of(result)
-        strays = [h for h in self.attachment.tied if h.senses and not h.senses.keys() & tokens]
-        is_whole = self.say_the_measure(result, 0.5) == 1 and self.unsaid(result) < 0.6
-        return is_whole and expected.lead > 1.2 and not strays and not self.attachment.is_listed
+    def single_out(self, claim: NumberClaim) -> Expectation | None:
+        """The result whose names they all give, and which they prefer to each of its rivals."""
+        leading = self.ranking.leading(claim)
+        rivals = [result for result in self.ranking.best(40) if not result.is_configured]
+        for reading in leading[:12] if not self.attachment.is_listed else ():
+            result, tokens = reading.result, self.glossary.tokens_of(reading.result)
+            has_strays = any(h.senses and not h.senses.keys() & tokens for h in self.attachment.tied)
+            if has_strays or self.unsaid(result) > 0.6:
+                continue
+            is_the_measure = self.say_the_measure(result) == 1 or all(
+                r.measure == result.measure for r in rivals
+            )
+            others = (other for other in rivals if is_a_rival(other, result))
+            if is_the_measure and all(self.prefer(result, other) > 0.3 for other in others):
+                return Expectation(
+                    reading, max(0.7, self.ranking.share(result)), math.inf, is_singled_out=True
+                )
+        return None
 
-    def prefer(self, named: Result, other: Result) -> bool:
-        """The two differ in one level. The words beside the number give the first's, and none the other's."""
-        own, others = (set(a.names) - set(b.names) for a, b in ((named, other), (other, named)))
-        if len(own) != 1 or len(others) != 1 or named.qualifiers != other.qualifiers:
-            return False
-        level, rival = own.pop(), others.pop()
-        is_said, is_the_rival_said = (
-            any(self.attachment.senses.get(token, 0) > EARLIER for token in self.glossary.apart(a, b))
-            for a, b in ((level, rival), (rival, level))
+    def prefer(self, result: Result, other: Result) -> float:
+        """How much nearer the number the first's own words stand than the other's, from -1 to 1."""
+        own, others = self.glossary.tokens_of(result), self.glossary.tokens_of(other)
+        ahead, behind = (
+            max((self.attachment.senses.get(token, 0) for token in tokens), default=0)
+            for tokens in (own - others, others - own)
         )
-        return is_said and self.say(level) == 1 and not is_the_rival_said
+        behind *= behind > CONTEXT
+        is_their_mean = result.summary == "mean" and set(result.names) < set(other.names)
+        is_asked = result.over is not Over.LEVELS or self.ranking.cues.wants_a_mean
+        return (CLAUSE if is_their_mean and is_asked and behind < LATER else ahead) - behind
 
 
 def firmness_against(
@@ -84,12 +95,14 @@ def firmness_against(
     paper gives twice.
     """
     result = expected.reading.result
-    measure = max(words.say_the_measure(result), words.is_a_neighbours(result.measure, 0.7))
+    measure = max(
+        words.say_the_measure(result), words.is_a_neighbours(result.measure, 0.7), expected.is_singled_out
+    )
     is_near = distance(expected.reading.value, claim.number.value) < NEAR
     doubt = 4 * (1 - logged) + 3 * (1 - mates) + (words.unsaid(result) + 1 - measure) / 1.5
     doubt += 1.2 * is_repeated - math.log(expected.share + 1e-9)
     is_close = distance(expected.reading.value, claim.number.value) < math.log(2)
-    if is_close and words.spell_out(expected) and doubt < FIRM_BELOW - (not is_near):
+    if is_close and expected.is_singled_out and doubt < FIRM_BELOW - (not is_near):
         return Firmness.FIRM
     if not is_near or not measure or claim.number.digits < 2 or doubt > FIRM_BELOW:
         return Firmness.WEAK

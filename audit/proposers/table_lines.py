@@ -1,7 +1,7 @@
 """Whole rows and columns that are wrong: those of another run, and those of none."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from holdsup.audit.claims.grid import Grid, Line
 from holdsup.audit.claims.inventory import NumberClaim
@@ -21,22 +21,34 @@ def lines_of_another_run(assignment: Assignment, work: Workspace) -> Iterator[tu
     for (row, column), claim in assignment.cells.items():
         for key in (*((True, x) for x in row.labels), *((False, x) for x in column.labels)):
             under[key] += [claim] * (claim in assignment.readings and claim.number.digits > 1)
+    used = {name for reading in assignment.readings.values() for name in reading.result.names}
+    spare = [name for name, spellings in work.glossary.aliases.items() if spellings and name not in used][:50]
     named = {key: _levels_named(key[1], work) for key in under}
     for (is_row, label), claims in under.items():
         results = [assignment.readings[claim].result for claim in claims]
-        if not named[is_row, label] or not claims or sum(c.number.digits for c in claims) < 3:
+        if not claims or sum(c.number.digits for c in claims) < 3:
             continue
         if any(_covered(label, result.names + result.place.hints, work) > 0.5 for result in results):
             continue
         others = set().union(*(own for key, own in named.items() if key[0] == is_row and key[1] != label))
         shared = set.intersection(*(set(result.names) for result in results))
-        for claim, result in zip(claims, results, strict=True):
+        rivals = [key[1] for key in under if key[0] == is_row and key[1] != label]
+        levels = named[is_row, label]
+        if any(
+            _covered(rival, (n,), work) > 0.6
+            for n in shared
+            if work.glossary.aliases.get(n)
+            for rival in rivals
+        ):
+            # Notes describe a run in their own words, so most of a label's are enough.
+            levels = levels | {name for name in spare if _covered(label, (name,), work) > 0.6}
+        for claim, result in zip(claims, results, strict=True) if levels else ():
             for was, level, sibling in work.index.siblings(result):
                 is_settled = was in others or (
                     was in shared and (claims[1:] or work.glossary.aliases.get(level))
                 )
                 reading = assignment.readings[claim]._replace(result=sibling, summary="")
-                if level in named[is_row, label] and is_settled and not claim.number.admits(reading.value):
+                if level in levels and is_settled and not claim.number.admits(reading.value):
                     yield claim, work.refute(claim, reading, result)
 
 
@@ -84,13 +96,25 @@ def rows_with_no_run(
         cells = [own[column] for column in usual if column in own]
         telling = [claim for claim in cells if claim.number.is_decimal and claim.number.digits > 1]
         found = [claim for claim in telling if claim in assignment.readings]
-        proposals = [work.proposals[claim] for claim in telling]
-        is_explained = any(p.firmness is Firmness.FIRM or p.is_computed for p in proposals)
+        is_explained = any(work.proposals[claim].is_computed for claim in telling)
         is_whole = len(cells) == len(usual) and sum(claim.number.digits for claim in telling) > 2
         is_apart = 2 * len(found) < len(telling) and not any(map(assignment.predict, found))
+        is_apart = is_apart or (len(found) == len(telling) > 1 and _is_a_copy(found, assignment, work))
         if is_whole and is_apart and not is_explained and _must_have_run(row, grid, work):
             reason = f'no run produced the row "{row.name}" of {grid.table.name}'
             yield from ((c, Proposal(firmness=Firmness.FIRM, reason=reason, code="no-run")) for c in telling)
+
+
+def _is_a_copy(cells: Sequence[NumberClaim], assignment: Assignment, work: Workspace) -> bool:
+    """Its values are those of a row that is named for their run."""
+    results = {assignment.readings[claim].result for claim in cells}
+    owners = Counter(
+        c.entry.row
+        for c, r in assignment.readings.items()
+        if c.entry and r.result in results and c not in cells
+    )
+    names = next(iter(results)).names
+    return any(count == len(cells) and _covered(row.name, names, work) == 1 for row, count in owners.items())
 
 
 def _must_have_run(row: Line, grid: Grid, work: Workspace) -> bool:

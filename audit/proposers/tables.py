@@ -16,6 +16,7 @@ from holdsup.audit.proposers.table_assignment import Assignment
 from holdsup.audit.proposers.table_formulas import derivation_of
 from holdsup.audit.proposers.table_lines import lines_of_another_run, rows_with_no_run
 from holdsup.audit.proposers.workspace import Workspace, summaries_asked
+from holdsup.audit.results.declared import name_advice
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import COMPUTED, DECORATION
@@ -143,14 +144,13 @@ class TableProposer:
         is_firm = is_firm and self._may_be_refuted(claim)
         if own:
             is_used = sum(other.result is own.result for other in self._readings.values()) > 1
-            leads = (
+            is_used = is_used or own.result.place.rarity > expected.result.place.rarity + 1
+            by_labels, by_caption = (
                 self._said(claim, expected.result, with_caption=c)
                 - self._said(claim, own.result, with_caption=c)
                 for c in (False, True)
             )
-            lead = next(filter(None, leads), 0)
-            is_used = is_used or not self._matches[claim].is_rare
-            if not (is_firm and (lead > 0 or (is_used and lead == 0))):
+            if not (is_firm and (by_labels > 0 or (by_labels == 0 and (is_used or by_caption > 0)))):
                 return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
         elif not is_firm:
             return self._by_words(claim)
@@ -174,9 +174,13 @@ class TableProposer:
         )
         row, column = ([mate for mate in line if mate in self._readings] for line in (in_row, in_column))
         # A value of another size is more often of another measure than wrong.
-        is_far = distance(expected.value, claim.number.value) > 2 * NEAR
-        is_exact = max((mate.number.digits for mate in column), default=0) > 2 or len(column) > 2
-        is_telling = is_exact and _digits(row) >= 2 + is_far and _digits(column) >= 3 + 2 * is_far
+        is_far = distance(expected.value, claim.number.value) > 2 * NEAR and not self._is_the_only_gap(claim)
+        is_exact = any(mate.number.digits > 2 or mate.number.is_decimal for mate in column) or len(column) > 2
+        is_telling = (
+            is_exact
+            and _digits(row) >= 2 + is_far
+            and _digits(column) >= 3 + 2 * is_far - self._is_the_only_gap(claim)
+        )
         return is_telling and len(column) >= (0.5 + 0.2 * is_far) * len(in_column)
 
     def _is_the_only_gap(self, claim: NumberClaim) -> bool:
@@ -202,6 +206,7 @@ class TableProposer:
         fits, siblings = [], []
         for line, mates in zip((entry.row, entry.column), lines, strict=True):
             heard = [h for h in glossary.hear(" ".join(line.labels)) if h.word.token not in DECORATION]
+            heard = heard or glossary.hear(" ".join(line.labels))
             # Words that no result has, such as "ours", are no evidence against this one.
             worth = [1 if h.senses.keys() & tokens else 0 if h.senses else None for h in heard]
             fits.append(sum(filter(None, worth)) / max(1, len(worth) - 0.7 * worth.count(None)))
@@ -219,9 +224,13 @@ class TableProposer:
         apart, logged = distance(expected.reading.value, claim.number.value), self._share_logged(claim)
         is_plain = apart < NEAR and expected.share > 0.2 and expected.lead > 0.7 and logged > 0.75
         is_plain = is_plain and claim.number.digits > 2 and not match.is_rare and self._may_be_refuted(claim)
-        if is_plain or (apart < (math.log(2) if logged >= 0.5 else NEAR) and self._is_named(claim, expected)):
+        is_plain = is_plain and expected.reading not in self._readings.values()
+        is_placed = logged >= 0.5 or self._assigned(claim, in_row=True)
+        if is_plain or (apart < (math.log(2) if is_placed else NEAR) and self._is_named(claim, expected)):
             return self._work.refute(claim, expected.reading)
-        return self._work.doubt(claim, match, expected.reading)
+        doubt, label = self._work.doubt(claim, match, expected.reading), self._entries[claim].row.name
+        is_unnamed = label and doubt.code == "no-match" and not self._work.glossary.senses_in(label)
+        return replace(doubt, reason=f"{doubt.reason}; {name_advice(label)}") if is_unnamed else doubt
 
     def _share_logged(self, claim: NumberClaim) -> float:
         """Of the other cells in its column, or in a table of one row, in that."""
@@ -233,7 +242,7 @@ class TableProposer:
         if expected and not claim.number.admits((named := expected.reading).value):
             column = {result.measure for result in self._assigned(claim, in_row=False)}
             lead = self._said(claim, named.result) - self._said(claim, own.result)
-            is_better = lead >= 1 or (lead > 0 and column == {named.result.measure} != {own.result.measure})
+            is_better = lead >= 0.5 or (lead > 0 and column == {named.result.measure} != {own.result.measure})
             if is_better and self._is_named(claim, expected):
                 return self._work.refute(claim, named, own.result)
         return self._work.propose(own, Firmness.LIKELY)

@@ -126,7 +126,7 @@ class Workspace:
         tightest = min(readings, key=lambda reading: distance(reading.value, number.value))
         if all(keeps):
             return self.propose(tightest, Firmness.LIKELY)
-        if not any(keeps) and is_named and is_named(tightest.result) and sum(map(ranking.share, best)) > 0.9:
+        if not any(keeps) and is_named and is_named(tightest.result) and sum(map(ranking.share, best)) > 0.75:
             return self.propose(tightest, Firmness.FIRM)
         return Proposal(
             reason="it holds for only some of the results that it may bound",

@@ -36,6 +36,10 @@ def with_names(found: Aliases, logged: Collection[str], config: Config) -> tuple
     return aliases, unknown
 
 
+def name_advice(label: str) -> str:
+    return f'if a run has another name, add {_quoted(label)} = "ITS_NAME_IN_THE_LOGS" under [names] in holdsup.toml'
+
+
 def direction_advice(measure: str) -> str:
     line = f'{_quoted(measure)} = "higher" or "lower"'
     return f"it is not known which way is better; add {line} under [directions] in holdsup.toml"

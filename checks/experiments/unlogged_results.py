@@ -5,7 +5,8 @@ Example: the logs hold two of a table's three data sets, and no run has any valu
 Four in five of the paper's other results are logged, so the package does keep its logs. The finding is a warning, since
 one file may have been left out, or the values computed in a way that the audit does not know.
 
-- A table counts when its labels or caption name a measure or an ablation, and at most a third is logged.
+- A table counts when its labels or caption name a measure or an ablation, or all its values have a ±, and at
+  most a third is logged.
 - A column counts when it looks like its logged neighbours, or names a measure that no run logged.
 - A passage counts when it gives several precise values of a logged measure, and no run has them.
 
@@ -115,7 +116,7 @@ def _is_unlogged_table(table: CheckedTable, cells: Sequence[Checked]) -> bool:
     words = meaning_of(" ".join([table.grid.caption, *(entry.labels for entry in table.values)]))
     missing = sum(1 + bool(cell.entry and cell.entry.spread) for cell in filter(_is_missing, cells))
     logged = sum(cell.agrees for cell in cells)
-    is_measured = bool(words & (_QUALITIES | {"ablation"}))
+    is_measured = bool(words & (_QUALITIES | {"ablation"})) or all(c.stated.has_a_spread for c in cells)
     return is_measured and missing >= FEWEST_IN_TABLE and logged <= BY_LUCK * len(cells)
 
 

@@ -32,7 +32,7 @@ _TEST = re.compile(
     r"[pP](?:-value)?\s?(?P<relation>[=<>≤≥])\s?"
     r"(?P<p>(?:\d?\.\d+|\d)(?:(?:[eE]|\s?[×x]\s?10\^)[−-]\d{1,3})?)(?![\d^]|\.\d)"
 )
-_FUNCTIONS = {"t": "p_of_t", "F": "p_of_f", "r": "p_of_r", None: "p_of_z"}
+_FUNCTIONS = {"t": "t_p", "F": "f_p", "r": "r_p", None: "z_p"}
 _BOUNDS = {"=": "", "<": "below", "≤": "below", ">": "above", "≥": "above"}
 _ONE_SIDED = r"one[- ](?:sided|tailed)|directional test"
 _CORRECTED = (
@@ -56,18 +56,18 @@ def _judge(case: Case, sentence: Sentence, match: re.Match[str]) -> Claim | None
         found = find_numbers(text := sentence.text.cut(*match.span(group)))
         return found[0] if found and found[0].text.string == text.string else None
 
-    function = _FUNCTIONS.get(match["test"], "p_of_chi_square")
+    function = _FUNCTIONS.get(match["test"], "chi_square_p")
     groups = (
         "value",
         *("df",) * bool(match["df"]),
-        *("df2",) * (function == "p_of_f" and bool(match["df2"])),
+        *("df2",) * (function == "f_p" and bool(match["df2"])),
     )
     operands, printed = [number for group in groups if (number := read(group))], read("p")
     if not printed or len(operands) < len(groups):
         return None
     p = replace(printed, bound=_BOUNDS[match["relation"]])
     source = f"{function}({', '.join(map(case.checked.workspace.printed, operands))})"
-    has_sides = function in ("p_of_t", "p_of_r", "p_of_z")
+    has_sides = function in ("t_p", "r_p", "z_p")
     halves = [f"one_sided({source})", f"complement(one_sided({source}))"] * has_sides
     claim, *one_sided = (case.verified("statistic", p, Proposal(s, Firmness.FIRM)) for s in (source, *halves))
     fitting = [other for other in one_sided if not other.is_faulted]

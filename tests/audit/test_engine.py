@@ -32,12 +32,12 @@ def test_a_rule_that_breaks_is_listed_and_the_others_still_run(package, monkeypa
     assert [finding.rule for finding in report.findings] == ["number-mismatch"]
 
 
-def test_a_table_that_breaks_is_listed_and_the_prose_is_still_bound(audit, monkeypatch):
+def test_a_table_that_breaks_is_listed_and_the_prose_is_still_checked(audit, monkeypatch):
     monkeypatch.delenv("HOLDSUP_TRACEBACK")
     monkeypatch.setattr(TableProposer, "assign", broken)
     report = audit(FILES).report
     assert "reading the table stopped" in report.not_checked[0].reason
-    assert [(claim.location.line, claim.verdict) for claim in report.claims] == [(6, "supported")]
+    assert [claim.verdict for claim in report.claims] == ["unchecked", "unchecked", "supported"]
 
 
 @pytest.mark.parametrize(

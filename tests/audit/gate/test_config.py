@@ -94,7 +94,7 @@ def test_an_unbound_claim_shows_the_line_that_settles_it(audit):
     assert audit({"holdsup.toml": '[names]\n"Ours" = "a7"'}).verdicts("12.35") == ["contradicted"]
 
 
-@pytest.mark.parametrize(("way", "verdict"), [("higher", "supported"), ("lower", "doubtful")])
+@pytest.mark.parametrize(("way", "verdict"), [("higher", "supported"), ("lower", "unsupported")])
 def test_a_direction_settles_a_comparison(gate, way, verdict):
     claim = "Our method outperforms the baseline in score on Tides."
     assert '"score" = "higher" or "lower"' in gate(more=claim).claim("outperforms").reason

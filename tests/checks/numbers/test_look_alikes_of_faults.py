@@ -32,7 +32,7 @@ def test_nothing_is_in_no_log_while_files_are_left_unread(audit, monkeypatch):
         "timings.json": {f"t{n}": n + 9.5 for n in range(40)},
     }
     assert {rule for rule, _ in audit(files).alarms} == {"invented-row", "unlogged-results"}
-    monkeypatch.setattr(collection, "MOST_FACTS", 3)
+    monkeypatch.setattr(collection, "MOST_RESULTS", 7)
     audited = audit(files)
     assert audited.alarms == []
     assert audited.verdicts("0.813", "0.912", "0.431") == ["supported", "unchecked", "unchecked"]

@@ -49,7 +49,7 @@ def test_our_method_is_the_row_marked_as_ours(study, value, alarms):
 def test_a_largest_gain_that_no_pair_gives_is_flagged(study):
     audited = study("Gated improves accuracy over the baseline by up to 16.4 points.")
     assert audited.verdicts("16.4") == ["unsupported"]
-    assert audited.alarms == [("unsourced-number", "warning")]
+    assert audited.alarms == [("derived-mismatch", "warning")]
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_a_dash_before_a_number_in_a_cell_is_its_sign(audit):
 
 
 @pytest.mark.parametrize(
-    ("values", "verdicts"), [(("84.4", "91.2"), {"supported"}), (("91.2", "84.4"), {"doubtful"})]
+    ("values", "verdicts"), [(("84.4", "91.2"), {"supported"}), (("91.2", "84.4"), {"contradicted"})]
 )
 def test_respectively_pairs_names_and_values_in_order(study, values, verdicts):
     audited = study(f"Forest and Gated score {values[0]} and {values[1]} on Tides, respectively.")

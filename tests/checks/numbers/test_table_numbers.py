@@ -141,7 +141,7 @@ SHARES = """
     [
         ("$17,215", "$17,215", "supported"),
         ("73.2", "73.2", "supported"),
-        ("73.2", "78.9", "doubtful"),
+        ("73.2", "78.9", "contradicted"),
     ],
 )
 def test_sums_and_their_shares(audit, old, new, verdict):

@@ -25,7 +25,7 @@ def test_an_interval_is_held_to_its_logged_bounds(report, interval):
         "supported",
         None,
     ]
-    assert report(sentence.format(interval.replace("38.7", "40.2"))).verdicts("40.2") == ["doubtful"]
+    assert report(sentence.format(interval.replace("38.7", "40.2"))).verdicts("40.2") == ["contradicted"]
 
 
 @pytest.mark.parametrize(("p", "verdict"), [("0.635", "supported"), ("0.041", "contradicted")])
@@ -69,7 +69,7 @@ def test_a_summary_is_held_to_the_value_that_the_body_gives(audit):
         assert audit({"report.md": paper, "results.json": EFFECTS}).verdicts(value) == [verdict]
 
 
-@pytest.mark.parametrize(("bound", "verdict"), [("0.05", "supported"), ("0.01", "doubtful")])
+@pytest.mark.parametrize(("bound", "verdict"), [("0.05", "supported"), ("0.01", "contradicted")])
 def test_a_bound_on_p_is_held_to_the_logged_test(report, bound, verdict):
     assert report(f"With the reminder, uptake was 41.3% (p < {bound}).").verdicts(bound) == [verdict]
 
