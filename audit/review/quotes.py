@@ -21,9 +21,10 @@ def spelt(place: Location) -> str:
 
 
 def evidence_quote(files: Files, given: str) -> Quote:
-    """From `FILE:LINE: words`, or the name of an image."""
-    if files.is_image(given.strip()):
-        return Quote(given.strip())
+    """From `FILE:LINE: words`, or the name of an image, which for a PDF may end in ", page 5"."""
+    image, _, page = given.strip().partition(", page ")
+    if files.is_image(image):
+        return Quote(image, int(page) if re.fullmatch(r"[1-9]\d{0,3}", page) else 1)
     parts = _parts(given)
     source, text = files.source(parts["file"]), parts["text"]
     if len(text.strip()) < SHORTEST_EVIDENCE:

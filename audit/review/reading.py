@@ -97,5 +97,5 @@ def _second_part(ours: Review, theirs: Review) -> Review:
     for concern in ours.concerns:
         other = read.get(concern.id, concern)
         says = tuple(quote for quote in concern.says if quote in other.says) or concern.says
-        concerns.append(replace(concern, says=says, second_reading=other.second_reading))
+        concerns.append(replace(concern, says=says, mode=other.mode, second_reading=other.second_reading))
     return replace(ours, concerns=tuple(concerns))

@@ -30,7 +30,7 @@ Mode = Literal[
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """Words of a file, or with no `text` a whole image. The line only tells repeats apart."""
+    """Words of a file, or with no `text` a whole image. The line tells repeats apart, or is a PDF's page."""
 
     file: str
     line: int = 1

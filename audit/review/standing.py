@@ -109,7 +109,10 @@ class Standing:
         if not (concern.evidence or concern.source or concern.absent):
             raise ToolError("a concern needs `evidence`, a `source` or an `absent`")
         evidence = tuple(
-            Related(self._place(quote), quote.text or "this image") for quote in concern.evidence
+            Related(
+                self._place(quote), quote.text or (f"page {quote.line}" if quote.line > 1 else "this image")
+            )
+            for quote in concern.evidence
         )
         checks = [self._absence(concern.absent)] if concern.absent else []
         state, values = self._second_opinion(concern), tuple[Evidence, ...]()

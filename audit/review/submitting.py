@@ -74,6 +74,7 @@ class GivenReading(_Entry, frozen=True):
     note: str
     evidence: tuple[str, ...] = ()
     sound_places: tuple[str, ...] = ()
+    mode: Mode | None = None
 
 
 class Intake:
@@ -223,7 +224,8 @@ class Intake:
         reading = SecondReading(
             given.stands, given.bears_on_result, _short(given.note), self._evidence(given.evidence)
         )
-        self._store(replace(raised.concern, says=says or raised.concern.says, second_reading=reading))
+        says, mode = says or raised.concern.says, given.mode or raised.concern.mode
+        self._store(replace(raised.concern, says=says, mode=mode, second_reading=reading))
 
     def _evidence(self, quotes: Sequence[str]) -> tuple[Quote, ...]:
         return _all(quotes, lambda quote: evidence_quote(self._files, quote))

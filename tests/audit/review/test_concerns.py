@@ -114,3 +114,11 @@ def test_a_file_that_is_no_review_is_refused_and_left_alone(reviewing, tmp_path,
         audit_package(reviewing.root, review=file)
     assert reviewing.run("tool", "submit", reviewing.root, "--review", file, given={})[0] == 2
     assert file.read_text() == text
+
+
+def test_a_second_reader_is_told_the_page_and_may_correct_the_mode(reviewing):
+    (reviewing.root / "plots.pdf").write_bytes(b"%PDF-1.4")
+    reviewing.tool("submit", concerns=[reviewing.concern | {"evidence": ["plots.pdf, page 5"]}])
+    assert reviewing.tool("awaiting")["concerns"][0]["evidence"] == ["plots.pdf:1: page 5"]
+    reviewing.tool("second_reading", readings=[reviewing.upheld | {"mode": "over-interpretation"}])
+    assert [finding.mode for finding in reviewing.audit().findings] == ["over-interpretation"]
