@@ -9,7 +9,7 @@ from holdsup.commands.results import add_source_flags, show_as
 def register(commands: Commands) -> None:
     from holdsup.audit.sources.functions import described
 
-    listed = "".join(f"\n  {name:<17}{words.format('A', 'B')}" for name, words in described().items())
+    listed = "".join(f"\n  {name:<17}{words.format(*'ABCDEF')}" for name, words in described().items())
     query = commands.add_parser(
         "query",
         description="Evaluate one source, and show the rows that it used and left out.",

@@ -25,7 +25,7 @@ _CITES = re.compile(f"{CITATION}|et al")
 _HEADS_MEASURES = re.compile(
     r"(?:metric|measure(?:ment)?|statistic|quantity|property|indicator)s?", re.IGNORECASE
 )
-_UNIT = re.compile(r"[(\[,]\s*[$€£]?(\w+)\s*(?:[)\]]|/\w+\))")
+_UNIT = re.compile(r"[(\[,]\s*[$€£]?(\w+)\s*(?:[)\]]|(?: \w+)?/\w+\))")
 
 
 @dataclass(frozen=True, slots=True, eq=False)

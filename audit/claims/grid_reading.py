@@ -76,7 +76,9 @@ class _GridReader:
                 continue
             groups = group_numbers(find_numbers(cell.text), cell.text.string)
             for slot, (number, spread, interval) in enumerate(groups):
-                names = _slot_labels(self._headers[position : position + cell.columns], slot, len(groups))
+                names = _slot_labels(
+                    self._headers[position : position + cell.columns], slot, len(groups), cell
+                )
                 names += (symbol,) if not slot and (symbol := symbol_of(cell)) else ()
                 column = self._columns.setdefault((position, slot, names), Line(len(self._columns), names))
                 is_aside = slot > 0 and "/" not in cell.text.string
@@ -101,8 +103,9 @@ def _row_labels(cells: list[Cell | None], above: list[str], headers: list[tuple[
     return [*above[:first], *labels[first:]]
 
 
-def _slot_labels(headers: list[tuple[str, ...]], slot: int, slots: int) -> tuple[str, ...]:
+def _slot_labels(headers: list[tuple[str, ...]], slot: int, slots: int, cell: Cell) -> tuple[str, ...]:
     """The labels that the covered columns share. Under "A / B", the values "1 / 2" take one name each."""
     shared = [label for label in headers[0] if all(label in header for header in headers)]
-    parts = shared[-1].split(" / " if " / " in shared[-1] else "/") if shared and slots > 1 else []
+    joint = " / " if shared and (" / " in shared[-1] or "/" not in cell.text.string) else "/"
+    parts = shared[-1].split(joint) if shared and slots > 1 else []
     return (*shared[:-1], parts[slot].strip()) if len(parts) == slots else tuple(shared)

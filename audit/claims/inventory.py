@@ -18,6 +18,7 @@ from holdsup.audit.report import Location, Skipped
 from holdsup.audit.vocabulary import METRICS
 from holdsup.audit.words import meaning_of
 
+_MULTIPLE = re.compile(r"\bin (thousand|million|billion)s\b")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 
 Guard = Callable[[str], AbstractContextManager[None]]
@@ -37,7 +38,9 @@ class NumberClaim:
 
     @property
     def unit(self) -> str:
-        return self.number.unit or (self.owner.unit if self.owner else self.entry.unit if self.entry else "")
+        own = self.number.unit or (self.owner.unit if self.owner else self.entry.unit if self.entry else "")
+        in_caption = _MULTIPLE.search(self.grid.caption) if self.grid and not own else None
+        return in_caption[1] if in_caption else own
 
     @property
     def kind(self) -> str:

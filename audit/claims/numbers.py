@@ -24,7 +24,7 @@ _NUMBER = re.compile(
     rf"(?:[eE](?P<e>[+−-]?\d{{1,2}})\b|\s?[×x·]\s?10\^\(?(?P<ten>[+−-]?\d{{1,2}})|\^(?P<power>[−-]\d{{1,2}}))?"
     r"(?P<unit>\s?(?:%[ -]?points?|percentage[ -]points?|pp\b|p\.p\.|pts?\b|points?\b|%|per ?cent\b"
     r"|×(?!\s?\d)|x\b(?!\s?\d)"
-    rf"|times\b|-?fold\b|(?i:{_SPELT_UNITS})s?\b(?![/-]))|[kKMB]\b|(?<=\d)[{THIN_SPACE} ][MB]\b)?"
+    rf"|times\b|-?fold\b|(?i:{_SPELT_UNITS})s?\b(?![/-]))|[kKMB]\b|(?<=\d)[{THIN_SPACE} ][kMB]\b(?![-=(]))?"
 )
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _RAISED_EXPONENT = re.compile(r"\s?[×x·]\s?10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")

@@ -1,7 +1,7 @@
 """Attach each entry to the claims that it is about."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from holdsup.audit.claims.grid import Line
@@ -108,6 +108,9 @@ def _in_text(entry: Entry, attached: Attached) -> Iterator[tuple[NumberClaim, De
                 raise _LooseError(
                     "at", f"its {{}} stands for {spelling}, which is in a heading or is no number"
                 )
+            is_a_size = isinstance(entry, ClaimEntry) and entry.sign == "-" and position == fit.slots[0]
+            if is_a_size and declaration.source and not (claim.is_size or claim.number.is_signed):
+                declaration = replace(declaration, source=f"abs({declaration.source})")
             yield claim, declaration
         if slots and isinstance(entry, ClaimEntry) and entry.sign and (source := declarations[0].source):
             test = Declaration(entry, f"{source} {'>' if entry.sign == '+' else '<'} 0")

@@ -26,6 +26,7 @@ _EXTREME = re.compile(
 )
 _IN_A_RANGE = re.compile(r"\d\s?%?(?:\s?[–—-]+\s?| to )[+−-]?\.?\d")
 _CHECKPOINT = re.compile(r"\bbest[ -](?:\w+ )?(?:checkpoint|epoch|valid|val\b)|early[ -]stop", re.IGNORECASE)
+_WARM_UP = re.compile(r"\b(?:warm|burn)[ -]?(?:up|in)\b", re.IGNORECASE)
 _A_PART = re.compile(
     r"\b(?:exclud\w+|except\w*|omit\w+|remaining|converged|successful|(?:single|one|best|worst|first|representative)"
     rf"[ -](?:\w+ )?(?:run|{'|'.join(sorted(REPLICATES))}))",
@@ -45,7 +46,7 @@ class Doubts:
             self._chosen_rows(evaluation, f"{near} {around}"),
             self._best_for_mean(item, evaluation, f"{near} {around}" if item.entry else near),
             self._other_run(item, near, around),
-            _typed_in(evaluation, near),
+            _second_hand(evaluation, near),
         )
         return next((doubt for each in doubts for doubt in each), "")
 
@@ -66,8 +67,18 @@ class Doubts:
             for name, levels in selection.filters:
                 if isinstance(levels, tuple) and len(levels) > 1 and not names_a_repeat(name):
                     taken, left = self._levels(selection, name)
-                    if left and not any(meaning_of(level) & said for level in taken):
+                    if (
+                        left
+                        and not self._is_a_warm_up(taken, left)
+                        and not any(meaning_of(level) & said for level in taken)
+                    ):
                         yield f"leaves out {name} {_listed(left)}, and the text does not say so"
+
+    def _is_a_warm_up(self, taken: list[str], left: list[str]) -> bool:
+        are_first = all(map(str.isdecimal, (*taken, *left))) and max(map(int, left)) < min(map(int, taken))
+        return are_first and any(
+            _WARM_UP.search(sentence.text.string) for sentence in self._inventory.sentences
+        )
 
     def _repeats(self, evaluation: Evaluation) -> Iterator[tuple[list[str], list[str]]]:
         """The seeds that it takes of a run, and those that it leaves: by a filter, a file or a key."""
@@ -158,7 +169,10 @@ class Doubts:
                         yield f'reads "{name}", and the text names "{other}"'
 
 
-def _typed_in(evaluation: Evaluation, words: str) -> Iterator[str]:
+def _second_hand(evaluation: Evaluation, words: str) -> Iterator[str]:
+    for value in (each.taken[0] for each in evaluation.selections if each.function == "line"):
+        if value.file.endswith(".json") and value.pointer.split("/")[-2] == "content":
+            yield f"reads output that is kept only in an agent's history, {value.file}"
     for name in (str(each.field) for each in evaluation.selections if each.function == "setting"):
         if meaning_of(name) & meaning_of(words) & METRICS and not names_a_setting(name):
             yield f"reads {name} as it is typed in the code, which is no measurement"

@@ -95,6 +95,14 @@ def _threshold(node: ast.expr) -> float:
 
 
 def _literal(node: ast.expr) -> Literal:
+    match node:
+        case ast.Call(ast.Name("range"), [*given], []):  # Short for the list of its levels.
+            ends = [end for end in map(_scalar, given) if isinstance(end, float) and end.is_integer()]
+            if not (0 < len(ends) == len(given) < 4 and 0 not in ends[2:] and max(map(abs, ends)) < 1e9):
+                raise SourceError("range() takes whole numbers, as in range(5, 30)")
+            if not 0 < len(levels := range(*map(int, ends))) <= LONGEST:
+                raise SourceError(f"a range has from 1 to {LONGEST:,} levels")
+            return tuple(map(float, levels))
     return tuple(map(_scalar, node.elts)) if isinstance(node, ast.List | ast.Tuple) else _scalar(node)
 
 

@@ -41,10 +41,14 @@ class Listing:
     tables: tuple[Citable, ...]
     #: The files for which there was no room.
     unlisted: tuple[str, ...]
+    #: Why other files cannot be cited, each reason with one of them.
+    unread: tuple[str, ...]
 
     def __str__(self) -> str:
         more = "\n  ".join(["Also these; give words to see inside them:", *self.unlisted])
-        return "\n".join([*map(str, self.tables), *[more] * bool(self.unlisted)]) or "No results."
+        return (
+            "\n".join([*map(str, self.tables), *[more] * bool(self.unlisted), *self.unread]) or "No results."
+        )
 
 
 def list_citable(selector: Selector, words: Sequence[str] = ()) -> Listing:
@@ -72,7 +76,12 @@ def list_citable(selector: Selector, words: Sequence[str] = ()) -> Listing:
             room -= len(str(tables[-1]))
         else:
             unlisted += files
-    return Listing(tuple(tables), _few(_folded([file.split("/") for file in unlisted]), 2 * MOST_FIELDS))
+    unread = {item.reason: item.subject for item in selector.results.not_checked}
+    if worded := selector.results.not_evidence:
+        unread["it is mostly words; line() reads what programs printed in it"] = min(worded)
+    reasons = (f"Not listed, such as {file}: {reason}" for reason, file in unread.items())
+    others = _folded([file.split("/") for file in unlisted])
+    return Listing(tuple(tables), _few(others, 2 * MOST_FIELDS), _few(reasons, MOST_FILTERS))
 
 
 def _citable(files: list[str], results: list[Result], addresses: Addresses) -> Citable:

@@ -14,6 +14,7 @@ from holdsup.audit.results.documents import Rows, Run, as_number, as_score, esca
 from holdsup.audit.results.logs import is_transcript
 from holdsup.audit.sources.code import PROGRAMS, is_called, no_such_setting, settings_in
 from holdsup.audit.sources.language import Literal, SourceError
+from holdsup.audit.sources.outputs import printed_in
 from holdsup.audit.sources.predictions import scores_in
 from holdsup.audit.sources.values import Value, as_level
 from holdsup.core.errors import DamagedFileError, UnreadFileError
@@ -116,14 +117,17 @@ class Selector:
         if not readable and function in _READS_CODE:
             raise SourceError(f"{names[0]} is no program; read() takes a configuration file")
         if not readable:
-            raise SourceError(
-                f"{names[0]} is not a result file: papers, notes, plans and code are no evidence"
-            )
+            unread = (item.reason for item in self.results.not_checked if item.subject == names[0])
+            why = next(unread, "papers, notes, plans and code are no evidence")
+            advice = "; line() reads what programs printed in it" * names[0].endswith(".json")
+            raise SourceError(f"{names[0]} is not a result file: {why}{advice}")
         return [(name, {} if name == glob else _captures(pattern, name)) for name in readable]
 
     def _is_evidence(self, name: str, function: str) -> bool:
         if function in _READS_CODE:
             return name.endswith(PROGRAMS)
+        if function == "line" and name.endswith(".json") and name in self.results.store.readers:
+            return True  # Only what programs printed is searched.
         if name in self.papers or name in self.results.not_evidence:
             return False
         if function != "line":
@@ -164,12 +168,18 @@ class Selector:
             )
         except (DamagedFileError, UnreadFileError, re.error) as error:
             raise SourceError(f"{file} cannot be searched: {error}") from error
-        if is_transcript(text):
+        outputs = [("", text)]
+        if file.endswith(".json"):
+            outputs = [
+                pair for run in self.results.store.document(file).runs for pair in printed_in(run.data)
+            ]
+        elif is_transcript(text):
             raise SourceError(f"{file} is an agent's transcript, which is not evidence")
-        for number, line in enumerate(text.split("\n"), 1):
+        lines = ((at, *each) for at, output in outputs for each in enumerate(output.split("\n"), 1))
+        for pointer, number, line in lines:
             if (match := pattern.search(line[:2000])) and (value := as_number(match["_value"])) is not None:
                 own = {name: level for name, level in match.groupdict().items() if name != "_value"}
-                yield Value(value, names | own | {"line": number}, (), file, f"/{number}")
+                yield Value(value, names | own | {"line": number}, (), file, f"{pointer}/{number}")
 
     def calls(self, files: Literal, name: Literal) -> Value:
         matched = [file for glob in _texts(files) for file, _ in self._files(glob, "calls")]

@@ -4,7 +4,8 @@ Example: "Brisk reaches 93.4%" has the source read("runs/*.json", "/accuracy", m
 
 It warns when a source takes only some seeds or rows and the text does not say so, when it takes `max` or
 `min` and the text has no word such as "best", and when the text names another run than the one that is read,
-and when a measure is read from the code. A source that a review has confirmed is not doubted.
+and when a measure is read from the code or from an agent's history.
+A source that a review has confirmed is not doubted.
 
 Remedy: say in the text what the number is, or report the one that the text speaks of.
 """

@@ -179,3 +179,21 @@ def test_an_entry_makes_a_claim_of_what_looked_like_a_year(audit, files, claim):
         "The budget (2000 random draws) is small.", claim("{} random draws", 'read("n.json", "/draws")')
     )
     assert declared(audit(given | {"n.json": {"draws": 2048}})) == {"2000": "contradicted"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It ran at 633 k TX/s.",
+        "| Run | Rate (k TX/s) |\n|---|---|\n| ran at | 633 |",
+        "Rates are in thousands.\n\n| Run | Rate |\n|---|---|\n| ran at | 633 |",
+    ],
+)
+def test_a_multiple_is_taken_from_the_paper(audit, files, claim, text):
+    given = files(text, claim("ran at {}", 'read("n.json", "/tx")')) | {"n.json": {"tx": 632_905}}
+    assert declared(audit(given)) == {"633": "supported"}
+
+
+def test_a_sign_lets_any_wording_give_a_size(audit, files, claim):
+    entry = claim("a {}% regression", "change(mean($brisk), mean($base))", more="sign = '-'")
+    assert declared(audit(files("We saw a 6.4% regression.", entry))) == {"6.4": "supported"}

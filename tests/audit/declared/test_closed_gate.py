@@ -117,3 +117,18 @@ def test_a_measure_that_is_typed_in_the_code_is_doubted(audit, files, claim):
 def test_a_test_on_chosen_seeds_is_doubted(audit, files, claim):
     entry = claim("always wins", 'all(read("runs/brisk_2.json", "/accuracy") > $base)')
     assert audit(files("Brisk always wins.", entry)).alarms == [("doubtful-source", "warning")]
+
+
+@pytest.mark.parametrize(("said", "alarms"), [("We drop a warm-up.", 0), ("", 1)])
+def test_the_first_steps_may_be_left_out_as_a_warm_up(audit, files, claim, said, alarms):
+    given = files(
+        f"It runs at 7.25. {said}", claim("runs at {}", 'mean(read("t.csv", "tx", ts=range(1, 3)))')
+    )
+    audited = audit(given | {"t.csv": "ts,tx\n0,1.5\n1,7.0\n2,7.5\n"})
+    assert audited.alarms == [("doubtful-source", "warning")] * alarms
+
+
+def test_output_in_an_agents_history_supports_with_a_warning(audit, files, claim):
+    given = files("Its recall is 0.612.", claim("recall is {}", 'line("chat.json", "recall: {}")'))
+    audited = audit(given | {"chat.json": [{"name": "executor", "content": "recall: 0.612"}]})
+    assert (audited.verdicts("0.612"), audited.alarms) == (["supported"], [("doubtful-source", "warning")])

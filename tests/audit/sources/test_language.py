@@ -21,6 +21,9 @@ FILES = {
     "runs/deep/m.json": json.dumps({"config": {"lr": 0.2}, "sets": {"x": {"f1": 0.6}, "y": {"f1": 0.9}}}),
     "sweep.json": json.dumps({"width": [8, 16, 32], "loss": [0.9, 0.6, 0.4], "text": "0.75 ± 0.02"}),
     "train.log": "run wide done, final loss: 0.412\nrun deep done, final loss: 0.377\n",
+    "history.json": json.dumps(
+        [{"name": "writer", "content": "recall: 0.99"}, {"name": "executor", "content": "done\nrecall: 0.61"}]
+    ),
     "notes.md": "final loss: 0.2\n",
     "notes.txt": "It went well, with a final loss: 0.2 or so.\n",
     "paper.txt": "final loss: 0.2\n",
@@ -113,6 +116,8 @@ VALUES = {
     'read("sweep.json", "/loss", width=16)': 0.6,
     'read("sweep.json", "/text/std")': 0.02,
     'line("train.log", "run {run} done, final loss: {}", run="deep")': 0.377,
+    'line("history.json", "recall: {}")': 0.61,
+    'mean(read("scores.csv", "score", model="a", seed=range(3, 5)))': 0.935,
     'count(rows("scores.csv", "fate", fate="won"))': 4,
 }
 
@@ -172,6 +177,8 @@ def test_a_source_is_read_back_in_words(ask):
         ('line("train.log", "accuracy: {}")', "no line of train.log"),
         ('mean($a, by="fold")', 'no row has a field "fold"'),
         ("one_sided($x)", "takes the p of a test"),
+        ('read("scores.csv", "score", seed=range(0.5))', "takes whole numbers"),
+        ('read("scores.csv", "score", seed=range(99999))', "a range has from 1"),
         ("all($a)", "takes a test"),
         ("$a - $f1", "do not pair up"),
         ("sd($x)", "not defined for these values"),
