@@ -107,6 +107,7 @@ SHUFFLED = {
     "numbered walks": lambda rng: (series(rng, 1), {"reading": np.arange(ROWS)}),
     "a core": lambda rng: (series(rng, 1), {"depth": rng.uniform(size=ROWS).cumsum()}),
     "seasons": seasons,
+    "weekdays": lambda rng: (series(rng, 1) + 2 * effects(rng, np.arange(ROWS) % 7), {"day": days()}),
     "days of several rows": lambda rng: (
         series(rng, 1, ROWS // 4).repeat(4, axis=0) + noise(rng),
         {"day": days()[: ROWS // 4].repeat(4)},

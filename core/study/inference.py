@@ -17,8 +17,8 @@ FEWEST_UNITS = 4
 LEAST_LEFT = 0.02
 #: Two series that follow their previous values less than this are not worth a Fourier transform.
 LEAST_MEMORY = 0.05
-#: The waves along each side of a map.
-MOST_WAVES = 9
+#: The waves, and the regions, along each side of a map.
+MOST_WAVES, REGIONS = 9, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +31,22 @@ class Contrast:
     #: For independent rows, where it is not the t-test's.
     textbook_p: float | None = None
     controls: int = 0
+    #: What has been taken out. Columns and groups go together, or each would bring the other back.
+    held: Array | None = None
+    groups: Sequence[Array] = ()
 
     def adjusted(self, controls: Array) -> "Contrast":
-        return self._what_is_left(*residuals(self._scores(), controls))
+        left = residuals(self._scores(), demeaned(controls, self.groups)[0])
+        return replace(self._what_is_left(*left), held=controls, groups=self.groups)
 
     def within(self, groupings: Sequence[str]) -> "Contrast":
         if not groupings:
             return self
-        return self._what_is_left(*demeaned(self._scores(), [self.sample.groups[name] for name in groupings]))
+        groups = [self.sample.groups[name] for name in groupings]
+        left, used = demeaned(self._scores(), groups)
+        if self.held is not None:
+            left = residuals(left, demeaned(self.held, groups)[0])[0]
+        return replace(self._what_is_left(left, used), groups=groups)
 
     def _scores(self) -> Array:
         return standardised(np.column_stack((self.x, self.y)).astype(float))
@@ -118,6 +126,8 @@ def _dependence(x: Array, y: Array, r: float, contrast: Contrast) -> Iterator[_U
             yield from [_over_frequencies(x[order], rest[order])] if series else ()
     if sample.places is not None:
         yield _over_waves(x, rest, sample.places)
+        # Two smooth surfaces slope alike, by chance, over whole regions.
+        yield _sandwich(x, rest, _patches(sample.places, REGIONS), 1)
 
 
 def _sandwich(x: Array, rest: Array, units: Array, correction: float) -> _Uncertainty:
@@ -138,16 +148,22 @@ def _over_frequencies(x: Array, rest: Array) -> _Uncertainty:
 def _over_waves(x: Array, rest: Array, places: Array) -> _Uncertainty:
     """The same over a map: its long waves, and then patches of what they leave."""
     count = int(np.clip(math.sqrt(len(x)) / 2, 2, MOST_WAVES))
-    shares = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-12)
-    across, along = (np.cos(np.pi * np.outer(share, np.arange(count))) for share in shares.T)
+    across, along = (np.cos(np.pi * np.outer(share, np.arange(count))) for share in _shares(places).T)
     pairs = sorted(np.ndindex(count, count), key=lambda pair: math.hypot(*pair))
     waves = np.linalg.qr(np.column_stack([across[:, i] * along[:, j] for i, j in pairs]))[0]
     x, rest = (np.concatenate((v @ waves, v - waves @ (v @ waves))) for v in (x, rest))
-    patches = np.minimum(shares * count, count - 1).astype(int) @ (count, 1)
-    scale = math.sqrt(len(x) / len(places))
+    patches, scale = _patches(places, count), math.sqrt(len(x) / len(places))
     return _sandwich(
         scale * x, scale * rest, np.concatenate((np.arange(len(pairs)), len(pairs) + patches)), 1 / scale**2
     )
+
+
+def _shares(places: Array) -> Array:
+    return np.asarray((places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-12))
+
+
+def _patches(places: Array, count: int) -> Array:
+    return np.asarray(np.minimum(_shares(places) * count, count - 1).astype(int) @ (count, 1))
 
 
 def _shared_within_units(x: Array, rest: Array, units: Array) -> _Uncertainty:

@@ -13,7 +13,7 @@ from holdsup.core.study.structure import Grouping, Structure
 from holdsup.core.study.structure.describing import dealing, unusable
 from holdsup.core.study.structure.groups import labels_of
 from holdsup.core.study.structure.missing import without_codes
-from holdsup.core.study.structure.order import steps_of
+from holdsup.core.study.structure.order import from_the_start, steps_of
 from holdsup.core.study.structure.places import places_of
 from holdsup.core.study.table import Array, Column, Kind, Sample, Table
 
@@ -58,6 +58,7 @@ def whole_sample(table: Table, structure: Structure) -> Sample:
     if series := structure.series:
         apart = labels_of(Grouping(series.apart_by), table) if series.apart_by else None
         steps = steps_of(table, structure.clock, apart, units if series.is_of_units else None)
+        groups |= {g.name: from_the_start(steps) % g.period for g in structure.held_fixed if g.period}
     if (scenes := pictures.scenes_in(table)) is not None:
         units = pictures.joined_units(units, scenes.values)
     times = table[structure.clock[0]].values if structure.clock else None
@@ -138,9 +139,7 @@ def _moments(whole: Sample) -> Array:
     if whole.times is not None and (series is None or series.apart_by):
         return np.unique(np.nan_to_num(whole.times, nan=-np.inf), return_inverse=True)[1]
     assert whole.steps is not None
-    steps, positions = np.unique(whole.steps, return_inverse=True)
-    starts = np.where(np.diff(steps, prepend=-2) > 1, steps, 0)
-    return np.asarray((steps - np.maximum.accumulate(starts))[positions])
+    return from_the_start(whole.steps)
 
 
 def _positions(lots: Array) -> Array:

@@ -14,10 +14,14 @@ class Grouping:
     columns: tuple[str, ...]
     #: The variables whose values are alike within a group.
     alike: tuple[str, ...] = ()
-    kind: Literal["label", "copies", "near copies"] = "label"
+    kind: Literal["label", "copies", "near copies", "cycle"] = "label"
+    #: A cycle has no columns: its rows lie a multiple of this many steps apart.
+    period: int = 0
 
     @property
     def name(self) -> str:
+        if self.period:
+            return f"phase of a {self.period}-step cycle"
         return " and ".join(self.columns) if self.kind == "label" else f"set of {self.kind}"
 
 

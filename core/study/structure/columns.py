@@ -20,7 +20,7 @@ CLOCK = re.compile(
     r"(^|[\W_])(t|time|timestamp|step|epoch|year|month|week|day|hour|quarter)s?($|[\W_])", re.I
 )
 _MOMENT = re.compile(
-    r"(?!.*per[\W_])(?P<of>.+[\W_])?(t|time|timestamp|step|epoch|year|month|week|day|hour|quarter)", re.I
+    r"(?!.*per[\W_])(?P<of>.+[\W_])?(t|date|time|timestamp|step|epoch|year|month|week|day|hour|quarter)", re.I
 )
 _REMARKS = re.compile(r"(comment|note|remark|description)s?", re.I)
 
@@ -46,7 +46,7 @@ def why_bookkeeping(column: Column) -> str | None:
         is_prose = np.mean([len(level.split()) for level in column.levels]) >= 4
         is_remark = _REMARKS.fullmatch(column.name) or (is_prose and column.present.mean() < 0.5)
         return "it is free text" if is_remark else None
-    if column.kind is Kind.DATE or CLOCK.search(column.name) or not is_whole(filled):
+    if is_clock(column) or CLOCK.search(column.name) or not is_whole(filled):
         return None
     steps = np.diff(filled)
     counts = (steps == 1).mean() >= 0.8 or ((steps > 0).all() and (steps == steps.min()).mean() >= 0.3)

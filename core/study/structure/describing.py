@@ -19,7 +19,8 @@ def describe(structure: Structure, declared: Declared) -> Iterator[str]:
         remedy = "" if declared.group else _overruled("--group")
         yield f"{_alike(unit)}, so they count as one and stay on one side of the split{remedy}."
     for grouping in structure.held_fixed:
-        yield f"{_alike(grouping)}, so links are tested within each {grouping.name}{_overruled('--group')}."
+        remedy = " (overrule with --independent)" if grouping.period else _overruled("--group")
+        yield f"{_alike(grouping)}, so links are tested within each {grouping.name}{remedy}."
     if series := structure.series:
         along = f"along {listed(structure.clock)}" if structure.clock else "in the file's order"
         each = f" for each {listed(series.apart_by)}" if series.apart_by else ""
@@ -66,7 +67,7 @@ def listed(names: Sequence[str], word: str = "and") -> str:
 
 
 def _alike(grouping: Grouping) -> str:
-    if grouping.kind == "label":
+    if grouping.kind in ("label", "cycle"):
         return f"Rows with the same {grouping.name} are alike"
     return f"Some rows are {grouping.kind} of others"
 

@@ -203,7 +203,10 @@ def _with_order(
             if len(best.drifting) >= max(2, len(measures) / 2) or declared.time or unit
             else "stretches"
         )
-    return replace(structure, dealt_by=dealt_by, clock=clock, series=found)
+    rest = measures.with_values(demeaned(measures.values, [each.labels for each in fixed])[0])
+    cycle = None if declared.independent else groups.find_cycle(steps, rest, every.without(clock))
+    held_fixed = (*structure.held_fixed, cycle) if cycle else structure.held_fixed
+    return replace(structure, dealt_by=dealt_by, clock=clock, series=found, held_fixed=held_fixed)
 
 
 def _with_space(

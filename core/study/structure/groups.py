@@ -9,6 +9,7 @@ import numpy as np
 from holdsup.core.study.scores import demeaned, means_by, ranks, residuals, standardised
 from holdsup.core.study.structure import Grouping
 from holdsup.core.study.structure.columns import FEWEST_LEVELS, IDENTIFIER, Measures, is_clock
+from holdsup.core.study.structure.order import from_the_start
 from holdsup.core.study.table import Array, Column, Kind, Table
 
 #: With fewer groups, each part of a split would have too few to test anything on.
@@ -19,6 +20,7 @@ MOST_GROUPINGS, MOST_PAIRED = 3, 6
 #: Near copies lie this many times closer than neighbours do once the columns are shuffled.
 NEARER = 4
 MOST_DIMENSIONS = 10
+LONGEST_CYCLE, FEWEST_CYCLES = 60, 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +83,26 @@ def find_near_copies(variables: Table) -> Found | None:
     grouping = Grouping(tuple(fine), kind="near copies")
     found = Found(grouping, labels_of(grouping, variables))
     return found if np.bincount(found.labels).max() <= len(variables) / FEWEST_UNITS else None
+
+
+def find_cycle(steps: Array, measures: Measures, every: Measures) -> Grouping | None:
+    """Seasons, weekdays or hours. Any two measures that share a cycle go together, at one lag or another."""
+    distinct, positions = np.unique(steps, return_inverse=True)
+    follows = np.diff(distinct) == 1
+    moments = from_the_start(distinct)[1:][follows]
+
+    def changes(values: Array) -> Array:
+        return standardised(np.diff(means_by(positions, values), axis=0)[follows])
+
+    values, shares = changes(measures.values), {}
+    for period in range(2, min(LONGEST_CYCLE, moments.max(initial=0) // FEWEST_CYCLES) + 1):
+        between = _between(moments % period, values)
+        if (cycles := (between.variance > CLUSTERING) & (between.evidence > CLEARLY)).sum() >= 2:
+            shares[period] = between.variance[cycles].sum()
+    # Twice a period explains as much.
+    if not (period := min((p for p in shares if shares[p] >= 0.9 * max(shares.values())), default=0)):
+        return None
+    return Grouping((), alike_in(moments % period, every.with_values(changes(every.values))), "cycle", period)
 
 
 def alike_in(labels: Array, measures: Measures) -> tuple[str, ...]:

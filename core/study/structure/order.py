@@ -48,6 +48,13 @@ def steps_of(table: Table, clock: Sequence[str], series: Array | None, units: Ar
     return np.asarray(steps + APART * apart)
 
 
+def from_the_start(steps: Array) -> Array:
+    """Steps from 0 in each series."""
+    distinct, positions = np.unique(steps, return_inverse=True)
+    starts = np.where(np.diff(distinct, prepend=-2) > 1, distinct, 0)
+    return np.asarray((distinct - np.maximum.accumulate(starts))[positions])
+
+
 def order_along(
     table: Table, measures: Measures, clock: Sequence[str], series: Array | None, units: Array | None = None
 ) -> Order:

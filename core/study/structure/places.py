@@ -42,20 +42,21 @@ def neighbours_of(places: Array) -> tuple[Array, Array]:
 
 
 def space_along(table: Table, measures: Measures, coordinates: Sequence[str]) -> Space:
+    """A measure is taken for smooth even in doubt, as there must be where places are few."""
     measures = measures.without(coordinates)
-    smoothness = _smoothness(places_of(table, coordinates), measures.values)
+    smoothness = _smoothness(places_of(table, coordinates), measures.values, errors=1)
     return Space(tuple(coordinates), tuple(measures.names[smoothness > SMOOTH]))
 
 
 def find_space(table: Table, measures: Measures, units: Array | None) -> tuple[str, ...]:
     """The coordinates, if two measures are patchy over columns named as such, or most are over any two."""
     for pair in _named(table):
-        if (_patchiness(table, measures.without(pair), pair) > SMOOTH / 2).sum() >= 2:
+        patchiness = _patchiness(table, measures.without(pair), pair)
+        if (patchiness > SMOOTH / 2).sum() >= 2 or (patchiness > 0).sum() >= max(2, len(patchiness) / 4):
             return pair
     numbers = measures.only(measures.is_number)
-    if (
-        units is not None
-    ):  # A unit's rows are close in any two columns. Only where it stands still is a place.
+    # A unit's rows are close in any two columns. Only where it stands still is a place.
+    if units is not None:
         table = table.select(c.name for c in table if demeaned(ranks(c.values), [units])[0].var() < 1e-6)
     ragged = {
         pair: np.median(_patchiness(table, numbers.without(pair), pair)) for pair in _suspects(table, numbers)
@@ -95,13 +96,14 @@ def _patchiness(table: Table, numbers: Measures, pair: Sequence[str]) -> Array:
     places = places_of(table, pair)
     a, b = (standardised(ranks(axis)) for axis in places.T)
     surface = np.column_stack((a, b, a * a, a * b, b * b))
-    return _smoothness(places, residuals(numbers.values, surface)[0])
+    return _smoothness(places, residuals(numbers.values, surface)[0], errors=-2)
 
 
-def _smoothness(places: Array, values: Array) -> Array:
+def _smoothness(places: Array, values: Array, *, errors: int) -> Array:
+    """How each place goes with its neighbours, plus so many standard errors."""
     positions, nearest = neighbours_of(places)
     if len(nearest) < FEWEST_PLACES:
         return np.zeros(values.shape[1])
     here = standardised(means_by(positions, values))
     around = standardised(sum(here[each] for each in nearest.T) / nearest.shape[1])
-    return np.asarray((here * around).mean(axis=0) - 2 / np.sqrt(len(here)))
+    return np.asarray((here * around).mean(axis=0) + errors / np.sqrt(len(here)))

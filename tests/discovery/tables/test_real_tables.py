@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 from holdsup import Holdout, HoldsupError, audit_package, discover, validate_claims
+from holdsup.core.study.inference import Contrast, infer
+from holdsup.core.study.table import Column, Kind, Sample, Table
 
 ROW = np.arange(600)
 
@@ -46,6 +48,10 @@ def fields(rng):
     )
 
 
+def seasons(rng):
+    return linked(2 * np.cos(ROW[:, None] * np.pi / 6 + rng.uniform(0, 6, 6)) + rng.normal(size=(600, 6)))
+
+
 def coded(rng):
     frame = linked(rng.normal(size=(600, 6)))
     frame.loc[ROW % 5 == 0, ["a", "b"]] = -999
@@ -58,6 +64,7 @@ def coded(rng):
         (walks, "The change in f rises with the change in e"),
         (panel, "Within each farm, f rises with e"),
         (fields, "Against its surroundings, f rises with e"),
+        (seasons, "Within each phase of a 12-step cycle, the change in f rises with the change in e"),
         (coded, "f rises with e"),
     ],
 )
@@ -154,3 +161,18 @@ def test_the_report_carries_the_source_of_each_figure(options, rng, tmp_path):
 def test_a_paper_beside_the_run_is_asked_for_no_sources(rng, said, tmp_path):
     (tmp_path / "paper.md").write_text("# Ours\n\n## Abstract\n\nWe reach an accuracy of 0.912.\n")
     assert said(coded(rng)) and not (tmp_path / "holdsup.sources.toml").exists()
+
+
+def test_dates_written_as_numbers_are_a_clock(rng, tmp_path):
+    weeks = pd.date_range("2001", periods=600, freq="W").strftime("%Y%m%d").astype(int)
+    run = discover(walks(rng).assign(date=weeks), tmp_path, iterations=1)
+    assert "a series along date" in run.treatment[0] and not run.warnings
+
+
+def test_columns_and_groups_are_held_fixed_together(rng):
+    """Across sites x and y both follow z. Within a site, neither does."""
+    site, (x, y, z) = ROW % 6, rng.normal(size=(3, 600))
+    rows = Sample(Table((Column("z", Kind.NUMBER, z),)), groups={"site": site})
+    contrast, controls = Contrast(x + site, y + site, rows), (site + z)[:, None]
+    for held in (contrast.adjusted(controls).within(["site"]), contrast.within(["site"]).adjusted(controls)):
+        assert abs(infer(held, robust=False).effect) < 0.1
