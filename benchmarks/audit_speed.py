@@ -1,46 +1,53 @@
-"""Time `holdsup audit`, as a whole process, against importing pandas and scipy.stats; and `--help` too."""
+"""Time `holdsup audit`, as a whole process, against importing pandas and scipy.stats, or another holdsup."""
 
 import argparse
+import json
+import os
 import statistics
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 HOLDSUP = str(Path(sys.executable).with_name("holdsup"))
-YARDSTICK = ["-c", "import pandas, scipy.stats"]
+YARDSTICK = [sys.executable, "-c", "import pandas, scipy.stats"]
 
 
-def seconds(arguments: list[str]) -> float:
-    start = time.perf_counter()
-    run = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, check=False)
-    elapsed = time.perf_counter() - start
-    if run.returncode:
-        sys.exit(f"python {' '.join(arguments)} failed:\n{run.stderr.strip()}")
-    return elapsed
+def cost(command: list[str]) -> tuple[float, float]:
+    """Processor seconds and peak MiB."""
+    _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+    if status:
+        sys.exit(f"{' '.join(command)} failed")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def row(name: str, arguments: list[str], yardstick: list[str], rounds: int) -> str:
-    """The two take turns, so that a busy spell slows both. The first round only warms the caches."""
-    pairs = [(seconds([HOLDSUP, *arguments]), seconds(yardstick)) for _ in range(rounds + 1)]
-    own, other = map(statistics.median, zip(*pairs[1:], strict=True))
-    return f"| {name} | {own:.3f} | {other:.3f} | {own / other:.2f} |"
+def row(name: str, command: list[str], yardstick: list[str], rounds: int) -> str:
+    """The two take turns, so that a busy spell slows both."""
+    turns = [(*cost(command), *cost(yardstick)) for _ in range(rounds)]
+    own, memory, other, its_memory = map(statistics.median, zip(*turns, strict=True))
+    return f"| {name} | {own:.2f} | {memory:.0f} | {other:.2f} | {its_memory:.0f} | {own / other:.2f} |"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("packages", nargs="*", type=Path, help="folders to audit (default: the fixtures)")
+    parser.add_argument("--against", metavar="HOLDSUP", help="the command of another installation")
     parser.add_argument("--rounds", type=int, default=5, help="timed runs of each command (default: 5)")
     options = parser.parse_args()
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     packages = options.packages or sorted([*FIXTURES.glob("*_sound"), *FIXTURES.glob("*_faulty")])
-    print("| command | its time (s) | the yardstick's (s) | ratio |\n|---|---:|---:|---:|")
-    print(row("--help, against a bare start", ["--help"], ["-c", "pass"], 6 * options.rounds))
+    print(
+        "| command | seconds | MiB | the yardstick's seconds | MiB | ratio |\n|---|---:|---:|---:|---:|---:|"
+    )
+    print(row("--help, against a bare start", [HOLDSUP, "--help"], [sys.executable, "-c", ""], 9))
     for package in packages:
         audit = ["audit", str(package), "--offline", "--fail-on", "never"]
-        print(row("/".join(package.resolve().parts[-2:]), audit, YARDSTICK, options.rounds), flush=True)
+        if (labels := package.with_name("labels.json")).exists():
+            audit += ["--paper", str(package / json.loads(labels.read_text())["paper"])]
+        yardstick = [options.against, *audit] if options.against else YARDSTICK
+        name = "/".join(package.resolve().parts[-2:])
+        print(row(name, [HOLDSUP, *audit], yardstick, options.rounds), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""How an audit's time and memory grow with the paper, the runs, the logged values and a table's rows."""
+"""How an audit's time and memory grow with the paper, the runs, distinct values, curves and a table's rows."""
 
 import argparse
 import json
@@ -19,16 +19,19 @@ def name(run: int) -> str:
     return "net" + "".join("bcdfghjklm"[int(digit)] + "a" for digit in f"{run:04}")
 
 
-def write(root: Path, *, tables: int = 4, runs: int = 20, values: int = 0, rows: int = 0) -> None:
+def write(root: Path, *, tables=4, runs=20, values=0, points=0, rows=0) -> None:
     draw = random.Random(0)
     results = {name(run): {m: draw.uniform(0.5, 0.99) for m in MEASURES} for run in range(runs)}
     for run, logged in results.items():
         (root / run).mkdir()
         (root / run / "metrics.json").write_text(json.dumps(logged))
-    for curve in range(values // POINTS_IN_CURVE // 2):
-        points = (f"{step},{draw.random():.5f}\n" for step in range(POINTS_IN_CURVE))
+    for study in range(values // 2000):  # Each value has names of its own, so none is summed up with another.
+        groups = {name(a): {f"drift_{name(b)}": draw.random() for b in range(40)} for a in range(100, 150)}
+        (root / f"{name(study + 200)}_probe.json").write_text(json.dumps(groups))
+    for curve in range(points // POINTS_IN_CURVE // 2):
+        curve_points = (f"{step},{draw.random():.5f}\n" for step in range(POINTS_IN_CURVE))
         (root / name(curve % runs) / f"{name(curve)}_history.csv").write_text(
-            "step,drift\n" + "".join(points)
+            "step,drift\n" + "".join(curve_points)
         )
     if rows:
         lines = (f"{name(row % 7)},{name(row % 5)},{draw.uniform(0, 90):.2f}\n" for row in range(rows))
@@ -56,7 +59,7 @@ def audit(sizes: dict[str, int]) -> tuple[float, float]:
 
 
 def main() -> None:
-    sizes = {"tables": 20, "runs": 500, "values": 500_000, "rows": 100_000}
+    sizes = {"tables": 20, "runs": 500, "values": 10_000, "points": 500_000, "rows": 100_000}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="*", help=f"some of: {', '.join(sizes)}")
     print("| grows | from | seconds | ten times as many | ratio | MiB |\n|---|---:|---:|---:|---:|---:|")

@@ -32,7 +32,7 @@ _APPROXIMATE = re.compile(rf"(?:(?<!\w)(?:{APPROXIMATELY})|[~≈])\s*(?:an? )?$"
 _BOUNDS = {
     "above": (
         r"(?<![-=])[>≥]=?|\b(?:more than|at least|greater than|above|exceed\w*"
-        r"|(?:by|of|to|is|was|with|ing|es|ed) over)"
+        r"|(?<!mean )(?<!averaged )over)"
     ),
     "below": r"[<≤]=?|\b(?:less than|at most|below|under|within|fewer than)",
     "up to": r"\b(?:up to|as much as|as high as|as large as)",

@@ -111,9 +111,10 @@ def computed(
     internal = formula.spelt([printed(operand.number) for operand in operands])
     otherwise = spellings[0] if spellings and has_one_scale and not (is_consistent and is_sound) else internal
     readings = tuple(reading for p in own for reading in p.readings[:1])
-    return Proposal(
-        next(fitting, otherwise), firmness, readings=readings, is_computed=True, rests_on=tuple(operands)
-    )
+    source = next(fitting, otherwise)
+    # That the paper agrees with itself supports nothing, and is no fault.
+    firmness = Firmness.WEAK if source == internal and is_consistent else firmness
+    return Proposal(source, firmness, readings=readings, is_computed=True, rests_on=tuple(operands))
 
 
 def _rounded(operand: NumberClaim, proposal: Proposal) -> str:

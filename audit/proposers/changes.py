@@ -59,7 +59,11 @@ class ChangeProposer:
                 continue
             if mention.role is Role.CHANGE or (mention.role is Role.LEVEL and claim.number.digits > 1):
                 found = self._of_printed(claim, claims, earlier)
-                proposals[claim] = found or (None if known.source else self._of_logged(claim)) or known
+                is_logged = found and found.firmness is not Firmness.WEAK
+                logged = None if is_logged or known.source else self._of_logged(claim)
+                if found and logged and logged.firmness is Firmness.FIRM:
+                    logged = None
+                proposals[claim] = logged or found or known
 
     def _computed(
         self, claim: NumberClaim, formula: Formula, operands: Sequence[NumberClaim], firmness: Firmness
@@ -161,6 +165,7 @@ class ChangeProposer:
         if (
             stated
             and claim.kind == "derived"
+            and (claim.unit or claim.number.is_decimal)
             and claim.mention.is_own_result
             and not (claim.number.bound or claim.mention.is_an_end)
         ):
@@ -223,7 +228,7 @@ class ChangeProposer:
         is_own = mention.role is Role.CHANGE and mention.is_own_result and not mention.is_an_end
         if not outcome or not is_own or not self._names_both(a, b, ranking):
             return None
-        is_near = distance(outcome.value, number.value) < 1.5 * NEAR and number.digits > 1
+        is_near = distance(outcome.value, number.value) < 1.5 * NEAR and number.digits > 1 and claim.unit
         if is_near and matched < 0.01 and not number.bound and math.exp(score - pairs[0][0]) > 0.4 * total:
             return self._between(outcome, Firmness.FIRM)
         if number.bound == "up to":
@@ -235,12 +240,15 @@ class ChangeProposer:
         return None
 
     def _names_both(self, a: Result, b: Result, ranking: Ranking) -> bool:
-        said = [
-            self._work.glossary.share_said(name, ranking.cues.senses, 0.45)
-            for name in set(a.names) ^ set(b.names)
-        ]
+        """One may be "it", and named in the sentence before."""
+        glossary, senses, apart = self._work.glossary, ranking.cues.senses, set(a.names) ^ set(b.names)
+        is_named, is_in_mind = (
+            [glossary.share_said(n, senses, least) == 1 for n in apart] for least in (0.45, 0.2)
+        )
         is_reported = {a, b} <= self._work.scorer.reported
-        return is_reported and min(said, default=0) == 1 and a.measure == b.measure
+        return (
+            is_reported and any(is_named) and all(is_in_mind) and len(apart) == 2 and a.measure == b.measure
+        )
 
     def _giving(self, claim: NumberClaim, first: Result, second: Result) -> Iterator[Proposal]:
         """As they are logged, or as the paper rounds them elsewhere."""

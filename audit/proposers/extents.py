@@ -44,7 +44,7 @@ def propose_ranges(claims: Sequence[NumberClaim], work: Workspace) -> None:
                 work.proposals.update({end: work.propose(r, Firmness.LIKELY) for end, r in readings.items()})
                 break
             is_settled = not place and len(wrong) == 1 and min(end.number.digits for end in ends) > 2
-            if is_settled and work.proposals[end := wrong[0]].code == "no-match":
+            if is_settled and work.is_open(end := wrong[0]) and work.proposals[end].code != "not-named":
                 if distance(readings[end].value, end.number.value) < NEAR:
                     work.proposals[end] = work.refute(end, readings[end])
 

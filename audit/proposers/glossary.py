@@ -122,10 +122,14 @@ class Glossary:
         senses = [dict(self._senses_of(word.spelling, word.token)) for word in words]
         for start, word in enumerate(words):
             for spelt, end, is_whole in self._compounds(words, start, "", is_whole=True):
-                for position in range(start, end):
-                    _offer(
-                        senses[position], self._tokens[spelt], EXACT if is_whole or end - start > 2 else LOOSE
-                    )
+                are_initials = 2 < len(spelt) <= end - start
+                if is_whole or are_initials or not any(each.is_grammar for each in words[start:end]):
+                    for position in range(start, end):
+                        _offer(
+                            senses[position],
+                            self._tokens[spelt],
+                            EXACT if is_whole or are_initials else LOOSE,
+                        )
             if word.is_number:
                 self._hear_number(text, words, start, senses)
         return [Heard(word, found) for word, found in zip(words, senses, strict=True) if not word.is_grammar]

@@ -125,7 +125,11 @@ class Ranking:
         """The best results of about the number's size, as it would print them."""
         asked = next((summary for summary in self.cues.summaries if summary in ("median", "p95", "p99")), "")
         asked = asked or "sum" * self.cues.wants_a_total
-        results = (r for r in self.best(40) if not r.is_configured or claim.kind == "setting")
+        results = (
+            r
+            for r in self.best(40)
+            if claim.kind == "setting" or not (r.is_configured or (r.is_setting and claim.unit))
+        )
         readings = (nearest(claim, result, asked * (len(result.samples) > 2)) for result in results)
         return [r for r in readings if distance(r.value, claim.number.value) < math.log(FAR)]
 

@@ -12,8 +12,8 @@ from holdsup.audit.proposers.cues import Cues
 from holdsup.audit.proposers.lookup import Expectation, Match, Ranking, beyond_luck, nearest
 from holdsup.audit.proposers.proposal import Proposal, Reading
 from holdsup.audit.proposers.sureness import Words, firmness_against, mean_in_place_of, step_not_reached
-from holdsup.audit.proposers.workspace import Workspace, summaries_asked
-from holdsup.audit.results.tables import Result
+from holdsup.audit.proposers.workspace import Workspace, is_a_slip, summaries_asked
+from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import CHANGES, METRICS, VAGUE_MEASURES
 from holdsup.audit.words import meaning_of
@@ -40,6 +40,7 @@ class ProseProposer:
             self._tabled[grid.table.headings] += (r.result for r in readings[:: 1 + len(readings) // 3])
         self._printed = Counter((claim.number.value, claim.number.step) for claim in inventory.numbers)
         self._telling = self._logged = 0
+        self._matched: set[NumberClaim] = set()
         self._attachments: dict[NumberClaim, Attachment] = {}
         #: The numbers that are known to have a logged value, which their neighbours are read by.
         self.readings: dict[NumberClaim, Reading] = {}
@@ -51,6 +52,7 @@ class ProseProposer:
                 ranking = self.rank(claim)
                 if self._is_meant(claim, match := ranking.match(claim), ranking):
                     self.readings[claim] = match.readings[0]
+        self._matched = set(self.readings)
         telling = list(filter(_is_telling, claims))
         self._telling, self._logged = len(telling), sum(claim in self.readings for claim in telling)
         for claim in claims:
@@ -187,12 +189,15 @@ class ProseProposer:
         if self.attachment(claim).is_a_start and match.readings:
             return None  # In "with A it rises from 6 to 9", the 6 is not A's.
         sentence = self._sentences[self._mentions[claim].sentence]
-        mates = [mate in self.readings for mate in sentence if _is_telling(mate) and mate is not claim]
+        mates = [mate in self._matched for mate in sentence if _is_telling(mate) and mate is not claim]
         is_taken = named in ranking.cues.taken
         if match.readings and expected.is_singled_out and all(mates):
             equal = match.readings[0].result
             is_known = equal in work.scorer.reported or len(set(equal.names) ^ set(named.names)) == 2
-            if is_known and words.prefer(named, equal) > (0.6 if is_taken else 0.4):
+            is_known = is_known and named.over is not Over.LEVELS and not is_a_slip(claim, expected.reading)
+            if is_known and words.prefer(named, equal) > (
+                0.6 if is_taken or named.measure != equal.measure else 0.4
+            ):
                 return work.refute(claim, expected.reading, equal)
         if is_taken and claim.number.digits > 1:
             return None

@@ -156,11 +156,15 @@ def _interval(low: NumberClaim, high: NumberClaim, rank: Ranker, work: Workspace
         opposite = known and _opposite(known.result, sign, work)
         if known and opposite and end.number.admits(opposite.value * known.scale):
             found[end] = work.propose(known._replace(result=opposite), Firmness.LIKELY)
-        elif known and opposite and not found[end].source and _centre(end, work):
+        elif known and opposite and not found[end].source and _is_beside(opposite, _centre(end, work)):
             found[end] = work.refute(end, known._replace(result=opposite))
     if (centre := _centre(low, work)) and not any(proposal.source for proposal in found.values()):
         found |= _computed_interval(low, high, centre, work)
     work.proposals.update(found)
+
+
+def _is_beside(end: Result, centre: Reading | None) -> bool:
+    return bool(centre and set(centre.result.names[:-1]) <= set(end.names))
 
 
 def _opposite(end: Result, sign: int, work: Workspace) -> Result | None:

@@ -81,7 +81,11 @@ class Words:
         )
         behind *= behind > CONTEXT
         is_their_mean = result.summary == "mean" and set(result.names) < set(other.names)
-        is_asked = result.over is not Over.LEVELS or self.ranking.cues.wants_a_mean
+        is_asked = (
+            result.over is not Over.LEVELS
+            or self.ranking.cues.wants_a_mean
+            or self.ranking.cues.wants_a_total
+        )
         return (CLAUSE if is_their_mean and is_asked and behind < LATER else ahead) - behind
 
 
@@ -115,6 +119,8 @@ def mean_in_place_of(result: Result, words: Words) -> Result | None:
     if not is_asked or result.summary or re.search("mean|avg|average", result.pointer + result.measure, re.I):
         return None
     index = words.glossary.index
+    if any(index.results[n].place.spread for n in index.groups["file"][result.file][:500].tolist()):
+        return None  # A row that has a spread is itself a mean.
     for mean in (index.results[n] for n in index.groups["measure"][result.measure][:200].tolist()):
         if mean.summary == "mean" and len(mean.samples) > 2 and result.value in mean.samples:
             level = next((name for name in result.names if name not in mean.names), "")

@@ -1,5 +1,6 @@
 """Rows and columns that are computed from the others: means, totals, differences, ratios and shares."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import permutations
@@ -7,6 +8,7 @@ from itertools import permutations
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.proposers.arithmetic import MEAN, OF_TWO, SHARE, SUM, Formula, fits_printed
+from holdsup.audit.proposers.lookup import FAR, distance
 from holdsup.audit.vocabulary import COMPUTED
 from holdsup.audit.words import meaning_of
 
@@ -31,6 +33,14 @@ class Derivation:
         """So many cells follow it that the one which does not is wrong."""
         telling = len({claim.number.value for claim in self.agreeing if claim.number.digits > 1})
         return self.is_announced and telling >= 2 and len(self.agreeing) >= 0.66 * len(self.operands)
+
+    def refutes(self, claim: NumberClaim) -> bool:
+        """A value of quite another size follows another formula, or has another unit."""
+        values = [operand.number.value for operand in self.operands.get(claim, ())]
+        if not self.is_firm or not values or not all(values):
+            return False
+        outcomes = (scale * self.formula.compute(*values) for scale in self.formula.scales(claim))
+        return any(distance(outcome, claim.number.value) < math.log(FAR) for outcome in outcomes)
 
 
 def derivation_of(line: Line, cells: Cells) -> Derivation | None:

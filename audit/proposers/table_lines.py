@@ -90,6 +90,11 @@ def rows_with_no_run(
     # An ablation sets the full model, which is logged, against variants that only this table has.
     is_an_ablation = len(real) == 1 and "ablation" in meaning_of(grid.caption) and len(filled) > 1
     is_logged_table = 3 * len(real) >= 2 * len(rows) or len(real) > 2 or is_an_ablation
+    measures = [
+        frozenset(assignment.readings[rows[row][c]].result.measure for c in logged[row]) for row in real
+    ]
+    if len(set(measures)) == len(measures) > 1 and all(len(own) == 1 for own in measures) and len(filled) > 1:
+        return  # Each row is a measure, and one more may have been computed.
     least = 1 if is_an_ablation else 2
     for row, own in rows.items() if is_logged_table else ():
         usual = [column for column in filled if filled[column] >= max(least, 0.6 * len(real - {row}))]

@@ -144,6 +144,7 @@ class TableProposer:
         is_firm = is_firm and self._may_be_refuted(claim)
         if own:
             is_used = sum(other.result is own.result for other in self._readings.values()) > 1
+            is_used = is_used and claim.number.digits > 1
             is_used = is_used or own.result.place.rarity > expected.result.place.rarity + 1
             by_labels, by_caption = (
                 self._said(claim, expected.result, with_caption=c)
@@ -176,6 +177,7 @@ class TableProposer:
         # A value of another size is more often of another measure than wrong.
         is_far = distance(expected.value, claim.number.value) > 2 * NEAR and not self._is_the_only_gap(claim)
         is_exact = any(mate.number.digits > 2 or mate.number.is_decimal for mate in column) or len(column) > 2
+        is_exact = is_exact and not (is_far and claim.number.digits < 2) and not expected.result.is_configured
         is_telling = (
             is_exact
             and _digits(row) >= 2 + is_far
@@ -221,13 +223,18 @@ class TableProposer:
         expected, match = self.rank(claim, with_neighbours=True).expected(claim), self._matches[claim]
         if not expected or claim.number.admits(expected.reading.value):
             return self._work.doubt(claim, match)
-        apart, logged = distance(expected.reading.value, claim.number.value), self._share_logged(claim)
-        is_plain = apart < NEAR and expected.share > 0.2 and expected.lead > 0.7 and logged > 0.75
-        is_plain = is_plain and claim.number.digits > 2 and not match.is_rare and self._may_be_refuted(claim)
-        is_plain = is_plain and expected.reading not in self._readings.values()
-        is_placed = logged >= 0.5 or self._assigned(claim, in_row=True)
-        if is_plain or (apart < (math.log(2) if is_placed else NEAR) and self._is_named(claim, expected)):
-            return self._work.refute(claim, expected.reading)
+        reading, number = expected.reading, claim.number
+        apart, logged = distance(reading.value, number.value), self._share_logged(claim)
+        lines = [self._assigned(claim, in_row=in_row) for in_row in (True, False)]
+        is_next_in_line = any(_is_one_of(reading.result, line) for line in lines) and logged > 0.75
+        is_plain = is_next_in_line and apart < NEAR and expected.share > 0.2 and expected.lead > 0.7
+        is_plain = is_plain and not self._work.results.is_cut_short
+        is_plain = is_plain and reading not in self._readings.values() and self._may_be_refuted(claim)
+        reach = math.log(2) if (logged >= 0.5 or lines[0]) and number.digits > 2 else NEAR
+        is_named = apart < reach and self._is_named(claim, expected)
+        is_telling = number.digits > 1 and not (match.is_rare or self._entries[claim].is_aside)
+        if is_telling and ((is_plain and number.digits > 2) or is_named):
+            return self._work.refute(claim, reading)
         doubt, label = self._work.doubt(claim, match, expected.reading), self._entries[claim].row.name
         is_unnamed = label and doubt.code == "no-match" and not self._work.glossary.senses_in(label)
         return replace(doubt, reason=f"{doubt.reason}; {name_advice(label)}") if is_unnamed else doubt
@@ -242,7 +249,12 @@ class TableProposer:
         if expected and not claim.number.admits((named := expected.reading).value):
             column = {result.measure for result in self._assigned(claim, in_row=False)}
             lead = self._said(claim, named.result) - self._said(claim, own.result)
-            is_better = lead >= 0.5 or (lead > 0 and column == {named.result.measure} != {own.result.measure})
+            senses = self._work.glossary.senses_in(self._entries[claim].labels)
+            apart = self._work.glossary.tokens_of(named.result) - self._work.glossary.tokens_of(own.result)
+            is_numbered = any(" " in token and token in senses for token in apart)
+            is_better = lead >= 1 - is_numbered / 2 or (
+                lead > 0 and column == {named.result.measure} != {own.result.measure}
+            )
             if is_better and self._is_named(claim, expected):
                 return self._work.refute(claim, named, own.result)
         return self._work.propose(own, Firmness.LIKELY)
@@ -260,7 +272,7 @@ class TableProposer:
                 continue
             for claim in is_open:
                 if claim in derivation.agreeing or (
-                    derivation.is_firm and claim in derivation.operands and self._may_be_refuted(claim)
+                    derivation.refutes(claim) and self._may_be_refuted(claim)
                 ):
                     firmness = Firmness.FIRM if derivation.is_firm else Firmness.LIKELY
                     proposal = computed(

@@ -79,13 +79,9 @@ class Workspace:
         return Proposal(reason=f"no source singles out {reading.result}", code="no-source")
 
     def refute(self, claim: NumberClaim, expected: Reading, instead: Result | None = None) -> Proposal:
-        """The result that the number must be, and is not. A slip in the last digit may be one of rounding."""
-        is_a_slip = (
-            claim.number.is_decimal and abs(expected.value - claim.number.value) < 1.6 * claim.number.step
-        )
-        return replace(
-            self.propose(expected, Firmness.LIKELY if is_a_slip else Firmness.FIRM), instead=instead
-        )
+        """The result that the number must be, and is not."""
+        firmness = Firmness.LIKELY if is_a_slip(claim, expected) else Firmness.FIRM
+        return replace(self.propose(expected, firmness), instead=instead)
 
     def doubt(self, claim: NumberClaim, match: Match, expected: Reading | None = None) -> Proposal:
         """No source, and the results that come nearest."""
@@ -133,6 +129,11 @@ class Workspace:
             code="not-named",
             candidates=(tightest,),
         )
+
+
+def is_a_slip(claim: NumberClaim, expected: Reading) -> bool:
+    """Only the last digit is off, by one, which may come of rounding."""
+    return claim.number.is_decimal and abs(expected.value - claim.number.value) < 1.6 * claim.number.step
 
 
 def summaries_asked(words: str, claim: NumberClaim | None) -> list[str]:

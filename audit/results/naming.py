@@ -157,7 +157,9 @@ def is_configuration(file: str) -> bool:
     """The file, or a folder above it, is named for settings."""
     *folders, name = file.split("/")
     words = meaning_of(name.partition(".")[0])
-    is_named = bool(words & CONFIGURATIONS - {"opt"}) and name.lower().endswith((".yaml", ".yml"))
+    is_named = bool(words & (CONFIGURATIONS - {"opt"} | {"parameter"})) and name.lower().endswith(
+        (".yaml", ".yml")
+    )
     return is_named or any(
         (said := meaning_of(f)) and said <= CONFIGURATIONS for f in (*folders, name.partition(".")[0])
     )

@@ -99,6 +99,7 @@ def _against_the_majority(case: Case, cells: Sequence[Checked]) -> Iterator[_Spl
 
 def _against_the_first(case: Case, item: Checked, first: Checked) -> _Splice | None:
     """Both are changes against one reference run, but of different runs that the text does not tell apart."""
+    said = case.glossary.senses_in(item.mention.sentence.text.string if item.mention else "")
     for own, reference in (item.results, item.results[::-1]):
         run, reference_run = set(own.names) - set(reference.names), set(reference.names) - set(own.names)
         for leader, leader_reference in (first.results, first.results[::-1]):
@@ -106,6 +107,7 @@ def _against_the_first(case: Case, item: Checked, first: Checked) -> _Splice | N
             if (
                 reference_run == set(leader_reference.names) - set(leader.names)
                 and leading_run != run
+                and not any(case.glossary.share_said(name, said) >= 0.5 for name in run)
                 and own.names != leader.names
             ):
                 wanted = set(own.names) - run | leading_run
