@@ -293,7 +293,7 @@ class Desk:
             lines[place.line - 1][: place.column - 1],
             lines[place.end_line - 1][place.end_column - 1 :],
         )
-        return f"{before[-100:]}[[{words}]]{after[:60]}"
+        return f"{before[-120:]}[[{words}]]{after[:120]}"
 
     def second_reading(self, readings: tuple[GivenReading, ...]) -> Json:
         """For the second reader only: say of each concern whether it stands."""

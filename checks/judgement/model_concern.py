@@ -23,6 +23,12 @@ NAME = "model-concern"
 MODE = "over-interpretation"
 RUNS_LAST = True
 SUBJECT = "the review"
+_ABOUT_THE_NUMBER = (
+    "misreported numbers",
+    "fabricated results",
+    "fabricated ablations",
+    "experiments never run",
+)
 _STATES = {
     "proved": "proved",
     "stands": "upheld by a second reader",
@@ -122,4 +128,9 @@ def _concern(raised: "Raised", standing: "Standing") -> Iterator[Claim | Finding
         before = standing.claims.get(place)
         if _is_open(before) or (before and before.verdict is Verdict.SUPPORTED):
             kind, text = (before.kind, before.text) if before else ("statement", quote.text)
-            yield Claim(kind, text, place, verdict, message, basis="reviewed")
+            is_logged = before and not _is_open(before) and place in standing.numbers
+            # A number that is truly logged is put in doubt, and not refuted, by a flaw in how it came about.
+            is_spared = is_logged and concern.mode not in _ABOUT_THE_NUMBER and raised.state != "proved"
+            yield Claim(
+                kind, text, place, Verdict.UNCHECKED if is_spared else verdict, message, basis="reviewed"
+            )

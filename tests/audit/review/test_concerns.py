@@ -122,3 +122,13 @@ def test_a_second_reader_is_told_the_page_and_may_correct_the_mode(reviewing):
     assert reviewing.tool("awaiting")["concerns"][0]["evidence"] == ["plots.pdf:1: page 5"]
     reviewing.tool("second_reading", readings=[reviewing.upheld | {"mode": "over-interpretation"}])
     assert [finding.mode for finding in reviewing.audit().findings] == ["over-interpretation"]
+
+
+@pytest.mark.parametrize(
+    ("mode", "verdict"), [("leakage", "unchecked"), ("misreported numbers", "contradicted")]
+)
+def test_a_logged_number_is_refuted_only_by_a_concern_about_itself(reviewing, mode, verdict):
+    says = [*reviewing.concern["says"], "paper.md:11: 91.2"]
+    reviewing.tool("submit", concerns=[reviewing.concern | {"mode": mode, "says": says}])
+    reviewing.tool("second_reading", readings=[reviewing.upheld])
+    assert [claim.verdict for claim in reviewing.audit().claims if claim.text == "91.2"] == [verdict]
