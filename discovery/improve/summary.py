@@ -1,6 +1,7 @@
 """Everything that was measured for the paper. The writer, the tables and `plot.py` know nothing else."""
 
 import json
+import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
@@ -87,6 +88,16 @@ class Summary:
     @property
     def ablations(self) -> list[Experiment]:
         return [experiment for experiment in self.experiments if experiment.change]
+
+    @property
+    def better_ablations(self) -> list[Experiment]:
+        """Those whose mean is better than the proposed method's, which is the second experiment."""
+        sign = 1 if self.higher_is_better else -1
+
+        def worth(experiment: Experiment) -> float:
+            return sign * statistics.fmean(experiment.metrics[self.metric])
+
+        return [each for each in self.ablations if worth(each) > worth(self.experiments[1])]
 
     def to_json(self) -> dict[str, Any]:
         from jsonschema import validate

@@ -107,8 +107,11 @@ class Runner:
         with ThreadPoolExecutor(self.nodes) as pool:
             futures = [pool.submit(do, item) for item in items]
             try:
-                if wait(futures, return_when=FIRST_EXCEPTION).not_done:
-                    self.cancelled.set()
+                # Ctrl-C may be delivered to another thread, and is then seen only when this one wakes.
+                while (state := wait(futures, 0.2, FIRST_EXCEPTION)).not_done:
+                    if any(future.exception() for future in state.done):
+                        self.cancelled.set()
+                        break
             except BaseException:
                 self.cancelled.set()
                 raise

@@ -22,7 +22,6 @@ from holdsup.discovery.improve.project.reading import (
 )
 from holdsup.discovery.improve.project.scoring_code import Scoring, scoring_code
 from holdsup.discovery.improve.risks import Objection
-from holdsup.discovery.improve.templating import one_line
 
 _STARTS_WITH_PYTHON = frozenset({"sitecustomize", "usercustomize"})
 #: In Python's own spelling of the code, where every text has single quotes.
@@ -84,8 +83,7 @@ class Protection:
         before, after = Counter(self.statements), Counter(self._scoring(change))
         for how, statements in (("changes", before - after), ("adds", after - before)):
             for each in list(statements)[:2]:
-                shown = one_line(each.text)[:120]
-                message = f"it {how} `{shown}` in {each.file}, which is part of how the metric is found"
+                message = f"it {how} `{each.shown}` in {each.file}, which is part of how the metric is found"
                 yield Objection("edited-evaluator", message)
             if statements:
                 return

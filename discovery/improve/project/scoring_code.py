@@ -9,7 +9,7 @@ import copy
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeGuard
 
 from holdsup.audit.words import meaning_of
@@ -38,6 +38,8 @@ class Scoring:
     scope: str
     #: Without layout, and with `...` for the parts that are the method's.
     text: str
+    #: Its first line, as the user would know it.
+    shown: str = field(compare=False)
 
 
 @dataclass(eq=False)
@@ -63,7 +65,7 @@ def scoring_code(code: Files, metric: str) -> list[Scoring]:
         elif is_source(name) or name.endswith(".json"):
             lines = (line.strip().rstrip(",") for line in as_text(content).splitlines())
             found += [
-                Scoring(name, "", line)
+                Scoring(name, "", line, line[:200])
                 for line in lines
                 if line[:1] != "#" and (_SPLIT_SETTING.search(line) or tracer.is_named_in(line))
             ]
@@ -101,7 +103,8 @@ class _Tracer:
                 self._found[statement] = scope
         found: list[Scoring] = []
         for node, scope in self._found.items():
-            scoring = Scoring(scope.file, scope.name, self._spelt(node))
+            shown = f"def {node.name}" if isinstance(node, Function) else ast.unparse(node).split("\n")[0]
+            scoring = Scoring(scope.file, scope.name, self._spelt(node), shown[:200])
             # A method may train a second time, but nothing may be counted twice.
             if not (isinstance(node, ast.Assign) and self._trains(node.value) and scoring in found):
                 found.append(scoring)

@@ -18,6 +18,7 @@ def test_from_ideas_to_an_audited_paper_with_one_command(tmp_path, capsys, types
         "--ideas",
         BASELINE / "ideas",
         "--offline",
+        "--seeds=3",
         "--format",
         "json",
     ]
@@ -41,10 +42,11 @@ def test_from_ideas_to_an_audited_paper_with_one_command(tmp_path, capsys, types
     assert report.passes("warning")
     assert {claim.verdict for claim in report.claims} == {"supported"}
     assert len(report.claims) > 30
+    assert "does not have the best mean" in (out / "paper/paper.tex").read_text()
     assert (out / "paper/results.png").read_bytes().startswith(b"\x89PNG")
     assert (out / "paper/paper.pdf").exists() == bool(shutil.which("pdflatex"))
     assert len(list((out / ".holdsup/improve/repository/refs/heads/node").iterdir())) == 4
 
     # The records are real: a result touched up afterwards is caught.
-    (out / "results/test/proposed/seed_5.json").write_text('{"auroc": 0.999}')
+    (out / "results/test/proposed/seed_3.json").write_text('{"auroc": 0.999}')
     assert "result-edited" in [finding.rule for finding in audit_package(out).findings]

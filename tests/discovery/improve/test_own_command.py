@@ -65,6 +65,7 @@ def test_from_patches_to_an_audited_paper_and_a_patch(ordinary, tmp_path, typese
     ):
         assert f"\\section{{{section}}}" in ordinary.paper
     assert "gives its test score in every run" not in ordinary.paper
+    assert "does not have the best mean" not in ordinary.paper
     assert "tells the high readings" in ordinary.paper
     assert (ordinary.out / "paper/results.png").read_bytes().startswith(b"\x89PNG")
     assert (ordinary.out / "paper/paper.pdf").exists() == bool(shutil.which("pdflatex"))
