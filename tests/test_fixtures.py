@@ -1,5 +1,6 @@
 import re
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -42,6 +43,21 @@ def test_a_faulty_package_is_stopped_at_its_faults(study, faults):
     report = audit_package(FIXTURES / f"{study}_faulty")
     assert not report.passes()
     assert faults <= {c.text for c in report.claims if c.is_faulted or c.code == "doubtful"}
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
+def test_the_stored_review_finds_what_the_rules_cannot(ending, tmp_path):
+    root = shutil.copytree(FIXTURES / "smoothing_faulty", tmp_path / "copy")
+    subprocess.run([sys.executable, "experiment.py"], cwd=root, check=True)
+    assert results_in(root) == results_in(FIXTURES / "smoothing_faulty")
+    for path in filter(Path.is_file, root.rglob("*")):
+        path.write_bytes(path.read_bytes().replace(b"\r", b"").replace(b"\n", ending))
+    assert audit_package(root).passes()
+    report = audit_package(root, review=root / "review.json")
+    assert report.review.is_complete
+    assert [(f.severity, f.mode, f.location.line) for f in report.findings] == [
+        ("error", "invalid gains", 11)
+    ]
 
 
 def test_the_readme_shows_real_output():

@@ -107,7 +107,7 @@ def _is_open(claim: Claim | None) -> bool:
 def _concern(raised: "Raised", standing: "Standing") -> Iterator[Claim | Finding]:
     concern, second = raised.concern, raised.concern.second_reading
     main, *restated = raised.places
-    related = (*(Related(place, "said here too") for place in restated), *raised.evidence)
+    related = (*raised.evidence, *(Related(place, "said here too") for place in restated))
     if raised.state == "refuted" and second:
         message = f"a second reader refuted this concern: {concern.explanation} Because: {second.note}"
         yield Finding(NAME, Severity.NOTE, message, main, related, mode=concern.mode)

@@ -15,8 +15,8 @@ def test_a_concern_is_an_error_once_a_second_reader_upholds_it(reviewing):
     assert (finding.severity, finding.mode) == ("error", "method differs from code")
     assert [(place.file, place.line) for place in finding.places] == [
         ("paper.md", 5),
-        ("paper.md", 16),
         ("train.py", 5),
+        ("paper.md", 16),
     ]
     assert [c.text for c in report.claims if c.verdict == "contradicted"] == [
         "a learned gate",
