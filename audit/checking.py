@@ -152,7 +152,7 @@ def _is_a_claim(item: Checked) -> bool:
 
 
 def _with_causes(checked: dict[NumberClaim, Checked]) -> dict[NumberClaim, Checked]:
-    """One cause gives one finding: a wrong number that repeats another, or is computed from it, follows it."""
+    """A wrong number that repeats another, or is computed from it, is part of that one's finding."""
     first: dict[tuple[str, float], Checked] = {}
     for claim, item in sorted(checked.items(), key=lambda pair: pair[1].proposal.is_computed):
         if item.is_wrong:

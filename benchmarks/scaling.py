@@ -1,4 +1,4 @@
-"""How an audit's time and memory grow with the paper, the runs, distinct values, curves and a table's rows."""
+"""How an audit's time and memory grow with the paper, the runs, distinct values, curves and rows."""
 
 import argparse
 import json

@@ -84,7 +84,8 @@ class NumberClaim:
 
     def __str__(self) -> str:
         if self.owner:
-            return f"{self.owner}, with {'a spread' if self.part == 'spread' else 'an interval to'} {self.number}"
+            part = "a spread" if self.part == "spread" else "an interval to"
+            return f"{self.owner}, with {part} {self.number}"
         return self.grid.describe(self.entry) if self.grid and self.entry else f"the text gives {self.number}"
 
 

@@ -19,7 +19,8 @@ _OTHERS_WORK = re.compile(
 )
 _CITED = rf"(?:{CITATION}|et al\.?(?: \(\d{{4}}\))?|\(\d{{4}}\)|\[\d[\d, –-]*\])"
 _REPORTED = re.compile(
-    rf"{_CITED}\)?,? (?:\w+ly |also |who |which )?(?:report|show|f[io]u?nd|achiev|obtain|observ|estimat|reach|demonstrat)"
+    rf"{_CITED}\)?,? (?:\w+ly |also |who |which )?"
+    r"(?:report|show|f[io]u?nd|achiev|obtain|observ|estimat|reach|demonstrat)"
     r"|\b(?:reported|according to|previous(?:ly)?|prior)\b"
 )
 _CREDITED = re.compile(rf"[^,;()]{{0,40}}?(?:{CITATION}|\(?\w+ et al)")

@@ -14,13 +14,15 @@ TIED, CLAUSE, EARLIER, LATER, CONTEXT = 1.0, 0.8, 0.5, 0.35, 0.25
 #: The words on either side of a number that are tied to it.
 REACH = 4
 _BREAK = re.compile(
-    r"[,;:)(—]| (?:and|or|while|whereas|but|vs\.?|versus|compared|against|than|which|to(?= \W?\d)|from(?= \W?\d))\b|→|->"
+    r"[,;:)(—]| (?:and|or|while|whereas|but|vs\.?|versus|compared|against|than|which"
+    r"|to(?= \W?\d)|from(?= \W?\d))\b|→|->"
 )
 _VERSUS = re.compile(r"(?: \w+)? (?:vs\.?|versus) ")
 _AGAINST = re.compile(rf"\b(?:{AGAINST})(?!\w)")
 _ONWARDS = re.compile(r"(?: \w+)? to | ?(?:→|->) ?")
 _LIST_JOINT = re.compile(r"%?(?:,? and |, | ?/ ?)")
-_LISTED = r"(?:[^,;:]{1,40}?, ){%d}[^,;:]{1,40}?,? and [^,;:]{1,40}?(?=[,;:.(]| \w+ ?$|$| (?:are|is|were|have|\w+e|\w+ed)\b)"
+_LISTED = (r"(?:[^,;:]{1,40}?, ){%d}[^,;:]{1,40}?,? and [^,;:]{1,40}?"
+    r"(?=[,;:.(]| \w+ ?$|$| (?:are|is|were|have|\w+e|\w+ed)\b)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -36,6 +36,9 @@ _BESIDE_ITS_PAIR = re.compile(r"[^.;\d]{0,45}")
 _WHOLES = meaning_of("total n number all")
 
 
+Pair = tuple[float, Result, Result]
+
+
 class Outcome(NamedTuple):
     formula: Formula
     first: Result
@@ -180,7 +183,7 @@ class ChangeProposer:
     def _stated_pair(
         self, claim: NumberClaim, claims: Sequence[NumberClaim]
     ) -> tuple[NumberClaim, NumberClaim] | None:
-        """The new value and the old, where they stand right beside their change: "from 4 to 5, a 25% gain"."""
+        """The new value and the old, where they stand beside their change: "from 4 to 5, a 25% gain"."""
         by_mention = {other.mention: other for other in claims if other.mention}
         for contrast in find_contrasts(list(by_mention)):
             first, second = by_mention[contrast.first], by_mention[contrast.second]
@@ -210,7 +213,8 @@ class ChangeProposer:
         width, matched, near, best = (high - low) / (abs(claim.number.value) + high - low), 0.0, 0.0, None
         for score, a, b in pairs:
             share = math.exp(score - pairs[0][0]) / total
-            found = next(self._giving(claim, a, b), None)
+            is_alike = a.measure == b.measure or claim.mention.role is Role.CHANGE
+            found = next(self._giving(claim, a, b), None) if is_alike else None
             best = best or found
             matched += share * bool(found)
             near += share * (
@@ -219,33 +223,46 @@ class ChangeProposer:
             )
         if best and matched >= BEYOND_LUCK * width * (0.6 + near / (2 * NEAR)):
             return best
-        named = (pair for pair in pairs[:6] if self._names_both(pair[1], pair[2], ranking))
-        score, a, b = next(named, pairs[0])
-        outcome = min(
-            _outcomes(claim, a, b), key=lambda o: distance(o.value, claim.number.value), default=None
+        return self._against(
+            claim, [p for p in pairs if self._names_both(claim, p[1], p[2], ranking)], matched
         )
+
+    def _against(self, claim: NumberClaim, pairs: Sequence[Pair], matched: float) -> Proposal | None:
+        """The change that the named results give, where that is not the printed one."""
         mention, number = claim.mention, claim.number
-        is_own = mention.role is Role.CHANGE and mention.is_own_result and not mention.is_an_end
-        if not outcome or not is_own or not self._names_both(a, b, ranking):
+        if (
+            not (pairs and mention and mention.role is Role.CHANGE and mention.is_own_result)
+            or mention.is_an_end
+        ):
+            return None
+        (score, a, b), *others = pairs
+        outcome = min(_outcomes(claim, a, b), key=lambda o: distance(o.value, number.value), default=None)
+        if not outcome:
             return None
         is_near = distance(outcome.value, number.value) < 1.5 * NEAR and number.digits > 1 and claim.unit
-        if is_near and matched < 0.01 and not number.bound and math.exp(score - pairs[0][0]) > 0.4 * total:
+        is_settled = all(other < score - 2 for other, *_ in others) and matched < 0.01
+        if is_near and is_settled and not number.bound:
             return self._between(outcome, Firmness.FIRM)
         if number.bound == "up to":
             apart = set(a.names) ^ set(b.names)
             alike = ((x, y) for s, x, y in pairs if s > score - 1.5 and set(x.names) ^ set(y.names) == apart)
             outcomes = (o for x, y in alike for o in _outcomes(claim, x, y))
             largest = max(outcomes, key=lambda outcome: abs(outcome.value))
-            return self._between(largest, Firmness.LIKELY) if abs(largest.value) < low else None
+            return self._between(largest, Firmness.LIKELY) if abs(largest.value) < number.range[0] else None
         return None
 
-    def _names_both(self, a: Result, b: Result, ranking: Ranking) -> bool:
+    def _names_both(self, claim: NumberClaim, a: Result, b: Result, ranking: Ranking) -> bool:
         """One may be "it", and named in the sentence before."""
         glossary, senses, apart = self._work.glossary, ranking.cues.senses, set(a.names) ^ set(b.names)
         is_named, is_in_mind = (
             [glossary.share_said(n, senses, least) == 1 for n in apart] for least in (0.45, 0.2)
         )
-        is_reported = {a, b} <= self._work.scorer.reported
+        shared = (name for name in a.names if name in b.names and name != a.measure)
+        is_placed = all(
+            glossary.share_said(n, senses, 0.2) > 0 or len(ranking.index.by_name[n]) > len(ranking.index) / 2
+            for n in shared
+        )
+        is_reported = {a, b} <= self._work.scorer.reported and (is_placed or claim.number.bound == "up to")
         return (
             is_reported and any(is_named) and all(is_in_mind) and len(apart) == 2 and a.measure == b.measure
         )
@@ -275,7 +292,7 @@ class ChangeProposer:
         )
 
 
-def _pairs(ranking: Ranking, reported: Collection[Result]) -> Iterator[tuple[float, Result, Result]]:
+def _pairs(ranking: Ranking, reported: Collection[Result]) -> Iterator[Pair]:
     """A change is nearly always between values that the paper gives."""
     leading = sorted({*ranking.best(2 * MOST_OPERANDS), *reported}, key=ranking.index.position.__getitem__)
     scores = {

@@ -71,7 +71,7 @@ class Scorer:
         return scores
 
     def _gains(self, cues: Cues) -> dict[str, tuple[float, float]]:
-        """For each word, what it earns a result that has it in any name, and one that has it in its measure."""
+        """What each word earns a result that has it in any name, and one that has it in its measure."""
         weights, inherited = self.weights, dict[str, float]()
         for anchor, closeness in cues.anchors:
             for token in frozenset().union(*map(telling_tokens, anchor.names)):

@@ -44,9 +44,10 @@ def propose_ranges(claims: Sequence[NumberClaim], work: Workspace) -> None:
                 work.proposals.update({end: work.propose(r, Firmness.LIKELY) for end, r in readings.items()})
                 break
             is_settled = not place and len(wrong) == 1 and min(end.number.digits for end in ends) > 2
-            if is_settled and work.is_open(end := wrong[0]) and work.proposals[end].code != "not-named":
-                if distance(readings[end].value, end.number.value) < NEAR:
-                    work.proposals[end] = work.refute(end, readings[end])
+            end = wrong[0]
+            is_absent = work.is_open(end) and work.proposals[end].code != "not-named"
+            if is_settled and is_absent and distance(readings[end].value, end.number.value) < NEAR:
+                work.proposals[end] = work.refute(end, readings[end])
 
 
 def propose_sign(sentence: Sentence, work: Workspace) -> tuple[Text, Proposal] | None:

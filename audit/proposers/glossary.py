@@ -178,11 +178,11 @@ class Glossary:
             if form in self._names:
                 _offer(senses[position], [form], LOOSE if is_percent or "." in form else FAINT)
             for other in (position - 1, position + 1):
+                is_a_word = 0 <= other < len(words) and not words[other].is_number
                 # "3 runs" counts runs; it does not name run 3.
-                if 0 <= other < len(words) and not words[other].is_number:
-                    if not (other > position and words[other].token in _COUNTED):
-                        pairs = {f"{token} {form}" for token in (words[other].token, *senses[other])}
-                        _offer(senses[position], pairs & self._names.keys(), EXACT)
+                if is_a_word and not (other > position and words[other].token in _COUNTED):
+                    pairs = {f"{token} {form}" for token in (words[other].token, *senses[other])}
+                    _offer(senses[position], pairs & self._names.keys(), EXACT)
 
 
 def add_senses(senses: Senses, more: Senses, strength: float) -> None:

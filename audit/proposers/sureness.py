@@ -114,7 +114,7 @@ def firmness_against(
 
 
 def mean_in_place_of(result: Result, words: Words) -> Result | None:
-    """The mean over a file's rows, where the words ask for a mean and the value is that of one unnamed row."""
+    """The mean over a file's rows, where the words ask for one and the value is an unnamed row's."""
     is_asked = any(heard.word.token == "mean" for heard in words.attachment.tied)
     if not is_asked or result.summary or re.search("mean|avg|average", result.pointer + result.measure, re.I):
         return None

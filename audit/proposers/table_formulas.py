@@ -70,9 +70,9 @@ def derivation_of(line: Line, cells: Cells) -> Derivation | None:
         ]
         digits = sum({c.number.value: c.number.digits - 1 for c in telling}.values())
         is_enough = digits >= (1 if is_announced else 4) and (is_announced or len(agreeing) > 1)
-        if is_enough and 2 * len(agreeing) > len(operands) and 2 * len(agreeing) >= len(own) - 1:
-            if best is None or len(agreeing) > len(best.agreeing):
-                best = Derivation(formula, operands, agreeing, is_announced)
+        is_most = 2 * len(agreeing) > len(operands) and 2 * len(agreeing) >= len(own) - 1
+        if is_enough and is_most and (best is None or len(agreeing) > len(best.agreeing)):
+            best = Derivation(formula, operands, agreeing, is_announced)
     return best
 
 

@@ -1,4 +1,4 @@
-"""Other names for runs, from notes and plotting scripts. They help to find a source, and are never evidence."""
+"""Other names for runs, from notes and plotting scripts. They help to find a source, and are no evidence."""
 
 import re
 from collections import defaultdict

@@ -37,7 +37,8 @@ def with_names(found: Aliases, logged: Collection[str], config: Config) -> tuple
 
 
 def name_advice(label: str) -> str:
-    return f'if a run has another name, add {_quoted(label)} = "ITS_NAME_IN_THE_LOGS" under [names] in holdsup.toml'
+    line = f'{_quoted(label)} = "ITS_NAME_IN_THE_LOGS"'
+    return f"if its run has another name, add {line} under [names] in holdsup.toml"
 
 
 def direction_advice(measure: str) -> str:

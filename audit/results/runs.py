@@ -54,7 +54,8 @@ def settings_in(data: Mapping[str, object], *, every: bool = False) -> Iterator[
             if float(f"{number:.3g}") == number or number.is_integer():
                 yield str(key), number_token(number)
         elif isinstance(value, str | bool) and 0 < len(str(value)) <= 60:
-            if every or (isinstance(value, str) and meaning and meaning <= NAMING_KEYS):
+            is_a_name = isinstance(value, str) and meaning and meaning <= NAMING_KEYS
+            if every or is_a_name:
                 yield str(key), value
 
 
@@ -176,7 +177,7 @@ def _common(names: tuple[str, ...]) -> list[str]:
 
 
 def _with_numbered_seeds(paths: dict[RunSummary, tuple[str, ...]]) -> dict[RunSummary, tuple[str, ...]]:
-    """Names that differ only in a last number, which is the run's seed or counts from 0 or 42, are repeats."""
+    """Names that differ only in a last number that is the run's seed or counts from 0 or 42, are repeats."""
     numbers: dict[tuple[str, ...], set[int]] = defaultdict(set)
     for path in paths.values():
         for depth, part in enumerate(path):

@@ -2,7 +2,7 @@
 
 Example: the logs hold two of a table's three data sets, and no run has any value of the column "Floods".
 
-Four in five of the paper's other results are logged, so the package does keep its logs. The finding is a warning, since
+Four in five of the paper's other results are logged, so the package does keep its logs. It is a warning:
 one file may have been left out, or the values computed in a way that the audit does not know.
 
 - A table counts when its labels or caption name a measure or an ablation, or all its values have a ±, and at

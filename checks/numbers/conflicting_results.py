@@ -1,6 +1,6 @@
 """Two files hold the same results, and disagree about one that the paper reports.
 
-Example: paper_numbers.json repeats results.csv, but for the 0.947 that the paper prints, where that has 0.843.
+Example: numbers.json repeats results.csv, but for the 0.947 that the paper prints, where that has 0.843.
 
 Files hold the same results if they agree exactly on most of the values that they name alike. The number is
 unsupported, whichever file it follows: the one that agrees with the paper does not win.

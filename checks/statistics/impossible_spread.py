@@ -3,7 +3,7 @@
 Example: "98.5 ± 9.0% over five seeds". Five values of at most 100 with that mean deviate by 3.4 at most.
 
 The deviation is largest when one value makes up the whole distance to the end. It is checked for shares, such
-as an accuracy in percent, where the sentence or the caption says how many values there are and that ± is their
+as an accuracy in percent, where the sentence or caption says how many values there are and that ± is their
 standard deviation. A log that repeats the two numbers does not make them possible.
 
 Remedy: compute both again from the single values.

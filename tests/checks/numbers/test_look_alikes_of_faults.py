@@ -36,7 +36,7 @@ def test_nothing_is_in_no_log_while_files_are_left_unread(audit, monkeypatch):
     audited = audit(files)
     assert audited.alarms == []
     assert audited.verdicts("0.813", "0.912", "0.431") == ["supported", "unchecked", "unchecked"]
-    assert "timings.json" in [item.subject for item in audited.report.not_checked]
+    assert "past the limit on what is searched, like 1 more" in audited.report.not_checked[0].reason
 
 
 @pytest.mark.parametrize(("shared", "verdict"), [(46, "unchecked"), (31, "unsupported")])
