@@ -16,9 +16,9 @@ from holdsup.audit.folder import Folder
 from holdsup.audit.options import Options
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.text import Text
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.comparisons.contests import Contest, find_contests
-from holdsup.audit.proposers.glossary import Glossary
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposers.lookup.glossary import Glossary
 from holdsup.audit.report import Claim, Location
 from holdsup.audit.results.collection import Results
 from holdsup.audit.results.index import ResultIndex

@@ -7,7 +7,7 @@ from holdsup.audit.claims.grid import Entry, Grid
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.mentions import Mention
 from holdsup.audit.claims.numbers import Number
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.report import Candidate, Claim, Evidence, Location, Verdict
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness, Verification

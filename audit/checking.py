@@ -11,10 +11,10 @@ from holdsup.audit.claims.inventory import Inventory, NumberClaim, take_inventor
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Config
 from holdsup.audit.paper.document import Paper
-from holdsup.audit.proposers.cues import Scorer
-from holdsup.audit.proposers.glossary import Glossary
+from holdsup.audit.proposal import Proposal
+from holdsup.audit.proposers.lookup.cues import Scorer
+from holdsup.audit.proposers.lookup.glossary import Glossary
 from holdsup.audit.proposers.numbers import propose_numbers
-from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.proposers.settings.numbers import SettingProposer
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Candidate, NotChecked, Verdict

@@ -197,8 +197,10 @@ HYPOTHETICAL = (
     r"|future|plann\w+|aims?|if|suppose|e\.g\.|assum\w+|prior work|literature|published"
 )
 #: These mark a number as a hope or a yardstick, but also name measures: "expected calibration error".
-YARDSTICKS = (r"(?<!as )expected|expectations?|predicted|target|goal|threshold|requir\w+|typical\w*"
- r"|state-of-the-art|chance")
+YARDSTICKS = (
+    r"(?<!as )expected|expectations?|predicted|target|goal|threshold|requir\w+|typical\w*"
+    r"|state-of-the-art|chance"
+)
 NEGATION = r"not|no|never|neither|nor|cannot|fails?|failed|without|whether|\w+n't"
 STRUCTURE = (
     r"sections?|sec\.|§|tables?|tab\.|figures?|figs?\.|equations?|eqs?\.|appendix|algorithm|theorem|lemma"

@@ -1,4 +1,4 @@
-"""Fit the weights of `audit/proposers/cues.py` to the development packages, without their labels.
+"""Fit the weights of `audit/proposers/lookup/cues.py` to the development packages, without their labels.
 
 A number of three or more digits that equals a logged result is very likely of that result, or of one of its
 equals. The weights are those under which the number's words and neighbours best predict that.
@@ -19,8 +19,8 @@ from holdsup.audit.checking import gather_evidence, proposed
 from holdsup.audit.folder import Folder
 from holdsup.audit.options import Config
 from holdsup.audit.paper.search import read_paper
-from holdsup.audit.proposers import cues
-from holdsup.audit.proposers.prose import ProseProposer
+from holdsup.audit.proposers.lookup import cues
+from holdsup.audit.proposers.prose.values import ProseProposer
 from holdsup.core.memory import collector_paused
 
 NAMES = list(cues.WEIGHTS)

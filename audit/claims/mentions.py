@@ -146,7 +146,8 @@ class Mention:
         string, number = self.sentence.text.string, self.number
         ends_a_name = re.search(r"\b[A-Z][a-z]+ $", string[1 : number.start]) and number.digits < 3
         noun = _NAME_AFTER.match(string, self.stop)
-        counts = noun and (not number.is_decimal or re.search(r"[^isu]s\b(?<!as)", noun[1]))
+        is_a_total = re.search(r"(?<![\w.])\d+ (?:\w+ )?(?:out )?of $|\d ?/ ?$", string[: number.start])
+        counts = is_a_total or (noun and (not number.is_decimal or re.search(r"[^isu]s\b(?<!as)", noun[1])))
         return not number.unit and bool(ends_a_name or counts)
 
     @property

@@ -7,7 +7,7 @@ from functools import cached_property
 from holdsup.audit.checked import Checked
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.paper.text import Text
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import name_key, names_a_repeat, names_a_setting
 from holdsup.audit.results.tables import Over, Result

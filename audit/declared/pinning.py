@@ -13,7 +13,7 @@ from holdsup.audit.declared.doubts import Doubts
 from holdsup.audit.declared.drafting import Draft, Drafter, as_toml
 from holdsup.audit.declared.entries import SourcesFile, parse_sources
 from holdsup.audit.declared.places import Places, printed_digits
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Candidate, Location
 from holdsup.audit.verifier import Firmness

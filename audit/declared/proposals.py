@@ -10,7 +10,7 @@ from holdsup.audit.checked import Checked
 from holdsup.audit.checking import Given, verified
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.declared.attachment import Attached, Declaration
-from holdsup.audit.proposers.proposal import Proposal, Reading
+from holdsup.audit.proposal import Proposal, Reading
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import Place
 from holdsup.audit.results.tables import Result

@@ -1,1 +1,1 @@
-"""Proposers: each suggests a source for a claim, and says how firmly the words point to it. None gives a verdict."""
+"""Each proposer suggests a source for a claim, and how firmly the words point to it. None gives a verdict."""

@@ -7,7 +7,7 @@ from itertools import product
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.numbers import Number
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.sources.evaluation import Evaluator
 from holdsup.audit.sources.language import SourceError, spelt_call
 from holdsup.audit.verifier import Firmness

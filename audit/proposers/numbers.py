@@ -3,15 +3,15 @@
 from collections import defaultdict
 
 from holdsup.audit.claims.inventory import Guard, Inventory, NumberClaim
-from holdsup.audit.proposers.changes import ChangeProposer
-from holdsup.audit.proposers.extents import propose_ranges
-from holdsup.audit.proposers.lookup import Ranking
-from holdsup.audit.proposers.proposal import Proposal
-from holdsup.audit.proposers.prose import ProseProposer
-from holdsup.audit.proposers.restatements import propose_restatements
+from holdsup.audit.proposal import Proposal
+from holdsup.audit.proposers.lookup.ranking import Ranking
+from holdsup.audit.proposers.prose.changes import ChangeProposer
+from holdsup.audit.proposers.prose.extents import propose_ranges
+from holdsup.audit.proposers.prose.restatements import propose_restatements
+from holdsup.audit.proposers.prose.statistics import propose_statistics
+from holdsup.audit.proposers.prose.values import ProseProposer
 from holdsup.audit.proposers.spreads import propose_spreads
-from holdsup.audit.proposers.statistics import propose_statistics
-from holdsup.audit.proposers.tables import TableProposer
+from holdsup.audit.proposers.tables.cells import TableProposer
 from holdsup.audit.proposers.workspace import Workspace
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.lookup import FAR, NEAR, Ranking, distance, nearest
-from holdsup.audit.proposers.proposal import Proposal, Reading
+from holdsup.audit.proposal import Proposal, Reading
+from holdsup.audit.proposers.lookup.ranking import FAR, NEAR, Ranking, distance, nearest
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import name_key
 from holdsup.audit.results.tables import Result
@@ -64,11 +64,7 @@ def _is_the_spread(spread: Reading, part: NumberClaim, work: Workspace) -> bool:
         return False
     if not spread.summary:
         return True
-    is_of_seeds = all(repeat.place.repeat for repeat in spread.result.parts) or not centre.result.parts
-    is_plausible = distance(spread.value, part.number.value) < math.log(FAR)
-    return spread.value > 1e-9 * abs(centre.value) and (
-        is_plausible or (is_of_seeds and bool(centre.result.summary))
-    )
+    return distance(spread.value, part.number.value) < math.log(2.5 * FAR if centre.result.parts else FAR)
 
 
 def _declared(part: NumberClaim) -> tuple[str, ...]:

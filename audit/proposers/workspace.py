@@ -1,16 +1,16 @@
 """What the proposers of one paper share, and the ways in which they make a proposal."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.numbers import Number
-from holdsup.audit.proposers.arithmetic import printed
-from holdsup.audit.proposers.cues import Cues, Scorer
-from holdsup.audit.proposers.glossary import Glossary
-from holdsup.audit.proposers.lookup import Match, Ranking, distance, nearest
-from holdsup.audit.proposers.proposal import Proposal, Reading
+from holdsup.audit.proposal import Proposal, Reading
+from holdsup.audit.proposers.arithmetic import Formula, computed, printed
+from holdsup.audit.proposers.lookup.cues import Cues, Scorer
+from holdsup.audit.proposers.lookup.glossary import Glossary
+from holdsup.audit.proposers.lookup.ranking import Match, Ranking, distance, nearest
 from holdsup.audit.results.collection import Results
 from holdsup.audit.results.index import ResultIndex
 from holdsup.audit.results.tables import Over, Result
@@ -77,6 +77,11 @@ class Workspace:
         if source := self.source_of(reading):
             return Proposal(source, firmness, readings=(reading,))
         return Proposal(reason=f"no source singles out {reading.result}", code="no-source")
+
+    def computed(
+        self, claim: NumberClaim, formula: Formula, operands: Sequence[NumberClaim], firmness: Firmness
+    ) -> Proposal:
+        return computed(claim, formula, operands, firmness, self.proposals, self.evaluator)
 
     def refute(self, claim: NumberClaim, expected: Reading, instead: Result | None = None) -> Proposal:
         """The result that the number must be, and is not."""

@@ -9,7 +9,7 @@ from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.declared.proposals import Tracer
 from holdsup.audit.paper.document import Paper
 from holdsup.audit.paper.instructions import find_instructions
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.report import Claim, Evidence, Location, Verdict
 from holdsup.audit.review.record import Review

@@ -15,7 +15,7 @@ from dataclasses import replace
 from holdsup.audit.case import Case
 from holdsup.audit.claims.numbers import Number
 from holdsup.audit.claims.sentences import Sentence
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.report import Claim, Finding, Verdict
 from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness

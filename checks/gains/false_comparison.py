@@ -19,7 +19,7 @@ from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked
 from holdsup.audit.claims.sentences import Sentence
 from holdsup.audit.proposers.comparisons.tests import by_its_numbers, by_its_sides, by_the_tables
-from holdsup.audit.proposers.extents import propose_sign
+from holdsup.audit.proposers.prose.extents import propose_sign
 from holdsup.audit.report import Claim, Finding
 from holdsup.checks.grouping import finding_on
 

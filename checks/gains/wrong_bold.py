@@ -14,9 +14,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from holdsup.audit.case import Case
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.comparisons.duels import Duel, find_duels
 from holdsup.audit.proposers.comparisons.tests import between
-from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.report import Claim, Finding
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import GIVEN

@@ -14,7 +14,7 @@ from functools import cache
 
 from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.report import Claim, Finding
 from holdsup.audit.results.naming import name_key
 from holdsup.audit.results.tables import Result

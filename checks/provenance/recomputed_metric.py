@@ -20,7 +20,7 @@ from math import sqrt
 
 from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.provenance.ledger import start_of
 from holdsup.audit.provenance.metrics import NAMES, REGRESSION
 from holdsup.audit.provenance.predictions import Scored, read_predictions, run_words, without_suffix

@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator
 
 from holdsup.audit.case import Case
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.report import Claim, Finding
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import CHANGES, NUMBER_WORDS, SHARES

@@ -6,7 +6,7 @@ from holdsup import Claim, Finding, Location, Severity, Verdict
 from holdsup.audit.engine import run_audit
 from holdsup.audit.gate.verdict import gated
 from holdsup.audit.options import Options
-from holdsup.audit.proposers.tables import TableProposer
+from holdsup.audit.proposers.tables.cells import TableProposer
 from holdsup.checks import GATE_RULES
 from holdsup.checks.numbers import number_mismatch
 

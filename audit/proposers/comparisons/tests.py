@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from holdsup.audit.checked import Checked
 from holdsup.audit.claims.comparisons import Comparison
 from holdsup.audit.claims.mentions import find_contrasts
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.arithmetic import printed
 from holdsup.audit.proposers.comparisons.contests import Contest
 from holdsup.audit.proposers.comparisons.duels import Duel, polarity_of_result, true_value
-from holdsup.audit.proposers.proposal import Proposal
 from holdsup.audit.results.declared import direction_advice
 from holdsup.audit.verifier import Firmness
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from holdsup.audit.claims.inventory import Inventory
 from holdsup.audit.code.questions.names import is_quality
 from holdsup.audit.code.questions.settings import Setting, quoted_flags, read_settings
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.settings.concepts import concept_of
 from holdsup.audit.proposers.settings.runs import Bearing, Runs, find_runs
 from holdsup.audit.proposers.settings.statements import Statement, statement_of

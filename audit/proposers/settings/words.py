@@ -9,7 +9,7 @@ from holdsup.audit.code.questions.settings import calls_of
 from holdsup.audit.code.reading import Code
 from holdsup.audit.code.tracing.values import only
 from holdsup.audit.paper.text import Text
-from holdsup.audit.proposers.proposal import Proposal
+from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.settings.concepts import DEFAULT_OPTIMISERS, OPTIMISERS
 from holdsup.audit.proposers.settings.runs import Bearing, Runs
 from holdsup.audit.results.collection import Results

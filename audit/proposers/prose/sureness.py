@@ -5,16 +5,16 @@ import re
 from dataclasses import dataclass
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.attachment import CLAUSE, CONTEXT, LATER, Attachment
-from holdsup.audit.proposers.glossary import Glossary
-from holdsup.audit.proposers.lookup import NEAR, Expectation, Ranking, distance, is_a_rival
+from holdsup.audit.proposers.lookup.glossary import Glossary
+from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Ranking, distance, is_a_rival
+from holdsup.audit.proposers.prose.attachment import CLAUSE, CONTEXT, LATER, Attachment
 from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import CONTENDERS, METRICS, STEPS, VAGUE_MEASURES
 from holdsup.audit.words import meaning_of
 
 #: The most doubt at which a number that no result has is contradicted, and at which it is unsupported.
-FIRM_BELOW, LIKELY_BELOW = 3.9, 3.2
+FIRM_BELOW, LIKELY_BELOW = 3.6, 2.6
 _STEP = "|".join(sorted(STEPS))
 _AT_A_STEP = re.compile(rf"\b(?:at (?:{_STEP}) (\d[\d,]*)|after (\d[\d,]*) (?:{_STEP})s)\b", re.IGNORECASE)
 
@@ -45,7 +45,9 @@ class Words:
     def unsaid(self, result: Result) -> float:
         """How many of its names neither the words nor the paragraph's other numbers account for."""
         names = (name for name in result.names if name != result.measure and not self.is_a_neighbours(name))
-        return sum(1 - self.say(name) for name in names)
+        is_the_only_file = len(self.glossary.index.groups["file"].numbers) == 1
+        levels = dict(zip(result.names, result.place.dimensions, strict=True))
+        return sum(1 - self.say(name) for name in names if not (is_the_only_file and levels[name] == "file"))
 
     def name_another_measure(self, result: Result) -> bool:
         """A measure stands beside the number, and the result's is another one."""
@@ -71,6 +73,13 @@ class Words:
                     reading, max(0.7, self.ranking.share(result)), math.inf, is_singled_out=True
                 )
         return None
+
+    def rule_out(self, other: Result, named: Result) -> bool:
+        """They give every word that tells the named result from the other."""
+        apart = self.glossary.tokens_of(named) - self.glossary.tokens_of(other)
+        levels = (name for name in named.names if name not in other.names)
+        is_ours = "our" in apart and "our" in self.attachment.senses
+        return bool(apart) and (is_ours or all(self.say(level) == 1 for level in levels))
 
     def prefer(self, result: Result, other: Result) -> float:
         """How much nearer the number the first's own words stand than the other's, from -1 to 1."""
@@ -108,7 +117,13 @@ def firmness_against(
     is_close = distance(expected.reading.value, claim.number.value) < math.log(2)
     if is_close and expected.is_singled_out and doubt < FIRM_BELOW - (not is_near):
         return Firmness.FIRM
-    if not is_near or not measure or claim.number.digits < 2 or doubt > FIRM_BELOW:
+    if (
+        not is_near
+        or not measure
+        or claim.number.digits < 3
+        or claim.number.is_approximate
+        or doubt > FIRM_BELOW
+    ):
         return Firmness.WEAK
     return Firmness.FIRM if expected.lead > 0 else Firmness(doubt < LIKELY_BELOW)
 

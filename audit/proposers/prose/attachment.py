@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from holdsup.audit.claims.mentions import Mention, Role
-from holdsup.audit.proposers.glossary import Glossary, Heard, Senses, add_senses
+from holdsup.audit.proposers.lookup.glossary import Glossary, Heard, Senses, add_senses
 from holdsup.audit.vocabulary import AGAINST, METRICS
 
 #: How strongly a word speaks of a number: from beside it, from its clause, from before and after that.
@@ -20,9 +20,12 @@ _BREAK = re.compile(
 _VERSUS = re.compile(r"(?: \w+)? (?:vs\.?|versus) ")
 _AGAINST = re.compile(rf"\b(?:{AGAINST})(?!\w)")
 _ONWARDS = re.compile(r"(?: \w+)? to | ?(?:→|->) ?")
+_ONWARDS_TO = re.compile(r"\d%? ?(?:→|->|to) ?$")
 _LIST_JOINT = re.compile(r"%?(?:,? and |, | ?/ ?)")
-_LISTED = (r"(?:[^,;:]{1,40}?, ){%d}[^,;:]{1,40}?,? and [^,;:]{1,40}?"
-    r"(?=[,;:.(]| \w+ ?$|$| (?:are|is|were|have|\w+e|\w+ed)\b)")
+_LISTED = (
+    r"(?:[^,;:]{1,40}?, ){%d}[^,;:]{1,40}?,? and [^,;:]{1,40}?"
+    r"(?=[,;:.(]| \w+ ?$|$| (?:are|is|were|have|\w+e|\w+ed)\b)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,8 @@ def attach(mention: Mention, mentions: Sequence[Mention], glossary: Glossary) ->
     is_a_start = bool(following and _ONWARDS.fullmatch(string, mention.stop, following.number.start))
     _share_between_sides(strengths, mention, results)
     senses: Senses = {}
+    if is_a_start or _ONWARDS_TO.search(string, 0, mention.number.start):
+        add_senses(senses, glossary.senses_in("before initial" if is_a_start else "after"), CLAUSE)
     for text in (*sentence.context, *sentence.passage.headings[-2:]):
         add_senses(senses, glossary.senses_in(text), CONTEXT)
     for item, strength in strengths.items():

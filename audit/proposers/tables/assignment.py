@@ -7,8 +7,8 @@ from itertools import combinations
 
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.lookup import Match
-from holdsup.audit.proposers.proposal import Reading
+from holdsup.audit.proposal import Reading
+from holdsup.audit.proposers.lookup.ranking import Match
 from holdsup.audit.results.index import ResultIndex
 
 #: Rows and columns further apart than this are not compared.

@@ -10,8 +10,8 @@ import numpy as np
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.units import converts, possible_scales
-from holdsup.audit.proposers.cues import Cues
-from holdsup.audit.proposers.proposal import Reading
+from holdsup.audit.proposal import Reading
+from holdsup.audit.proposers.lookup.cues import Cues
 from holdsup.audit.results.index import Positions, ResultIndex, Scores
 from holdsup.audit.results.tables import Result
 from holdsup.audit.vocabulary import SIGNED

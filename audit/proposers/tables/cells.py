@@ -7,19 +7,19 @@ from dataclasses import replace
 
 from holdsup.audit.claims.grid import Entry, Grid, Line
 from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.proposal import Proposal, Reading
 from holdsup.audit.proposers.arithmetic import computed
-from holdsup.audit.proposers.cues import Cues
-from holdsup.audit.proposers.glossary import add_senses
-from holdsup.audit.proposers.lookup import NEAR, Expectation, Match, Ranking, distance, nearest
-from holdsup.audit.proposers.proposal import Proposal, Reading
-from holdsup.audit.proposers.table_assignment import Assignment
-from holdsup.audit.proposers.table_formulas import derivation_of
-from holdsup.audit.proposers.table_lines import lines_of_another_run, rows_with_no_run
+from holdsup.audit.proposers.lookup.cues import Cues
+from holdsup.audit.proposers.lookup.glossary import FAINT, add_senses
+from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Match, Ranking, distance, nearest
+from holdsup.audit.proposers.tables.assignment import Assignment
+from holdsup.audit.proposers.tables.formulas import derivation_of
+from holdsup.audit.proposers.tables.lines import lines_of_another_run, rows_with_no_run
 from holdsup.audit.proposers.workspace import Workspace, summaries_asked
 from holdsup.audit.results.declared import name_advice
-from holdsup.audit.results.tables import Result
+from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness
-from holdsup.audit.vocabulary import COMPUTED, DECORATION
+from holdsup.audit.vocabulary import CHANGES, COMPUTED, DECORATION
 from holdsup.audit.words import meaning_of
 
 CAPTION, HEADINGS = 0.5, 0.25
@@ -151,6 +151,7 @@ class TableProposer:
                 - self._said(claim, own.result, with_caption=c)
                 for c in (False, True)
             )
+            is_firm = is_firm and expected.result.over is not Over.LEVELS
             if not (is_firm and (by_labels > 0 or (by_labels == 0 and (is_used or by_caption > 0)))):
                 return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
         elif not is_firm:
@@ -160,9 +161,10 @@ class TableProposer:
     def _said(self, claim: NumberClaim, result: Result, *, with_caption: bool = False) -> float:
         """How many of the result's names the cell's labels give."""
         glossary = self._work.glossary
-        senses = glossary.senses_in(
-            f"{self._entries[claim].labels} {self._grid.caption[:400] * with_caption}"
-        )
+        senses = glossary.senses_in(self._entries[claim].labels)
+        for token, fit in glossary.senses_in(self._grid.caption[:400] * with_caption).items():
+            # "Run 3" says the 3, and "3 seeds" does not.
+            senses |= dict.fromkeys(token.split(), 1.0) if fit > FAINT else {}
         return sum(
             glossary.share_said(name, senses) for name in dict.fromkeys((*result.names, *result.qualifiers))
         )
@@ -177,6 +179,7 @@ class TableProposer:
         # A value of another size is more often of another measure than wrong.
         is_far = distance(expected.value, claim.number.value) > 2 * NEAR and not self._is_the_only_gap(claim)
         is_exact = any(mate.number.digits > 2 or mate.number.is_decimal for mate in column) or len(column) > 2
+        is_exact = is_exact and not (is_far and claim.unit == "x" and not expected.result.has_word(CHANGES))
         is_exact = is_exact and not (is_far and claim.number.digits < 2) and not expected.result.is_configured
         is_telling = (
             is_exact
@@ -193,7 +196,7 @@ class TableProposer:
         is_quoted = entry.row.names_a_source or entry.row.is_given or entry.column.is_given
         is_loose = entry.is_setting or entry.is_an_end or claim.number.is_approximate
         # "3/3" and "pos 27" hold small whole numbers, which some result always has.
-        is_a_part = not claim.number.is_decimal and claim.number.digits < 3 and entry.is_aside
+        is_a_part = not claim.number.is_decimal and (entry.is_aside or "/" in entry.cell.text.string)
         return not (is_loose or is_quoted or is_a_part)
 
     def _assigned(self, claim: NumberClaim, *, in_row: bool) -> list[Result]:
@@ -232,7 +235,14 @@ class TableProposer:
         is_plain = is_plain and reading not in self._readings.values() and self._may_be_refuted(claim)
         reach = math.log(2) if (logged >= 0.5 or lines[0]) and number.digits > 2 else NEAR
         is_named = apart < reach and self._is_named(claim, expected)
-        is_telling = number.digits > 1 and not (match.is_rare or self._entries[claim].is_aside)
+        is_telling = (
+            number.digits > 1 and claim.unit != "x" and not (match.is_rare or self._entries[claim].is_aside)
+        )
+        families = {mate.place.family for line in lines for mate in line}
+        # Each row of a table that draws on many experiments may be of yet another.
+        is_telling = is_telling and (
+            not families or (len(families) < 3 and reading.result.place.family in families)
+        )
         if is_telling and ((is_plain and number.digits > 2) or is_named):
             return self._work.refute(claim, reading)
         doubt, label = self._work.doubt(claim, match, expected.reading), self._entries[claim].row.name

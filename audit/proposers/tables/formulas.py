@@ -8,7 +8,7 @@ from itertools import permutations
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.proposers.arithmetic import MEAN, OF_TWO, SHARE, SUM, Formula, fits_printed
-from holdsup.audit.proposers.lookup import FAR, distance
+from holdsup.audit.proposers.lookup.ranking import FAR, distance
 from holdsup.audit.vocabulary import COMPUTED
 from holdsup.audit.words import meaning_of
 
@@ -35,12 +35,12 @@ class Derivation:
         return self.is_announced and telling >= 2 and len(self.agreeing) >= 0.66 * len(self.operands)
 
     def refutes(self, claim: NumberClaim) -> bool:
-        """A value of quite another size follows another formula, or has another unit."""
+        """A value that is very near came of unrounded operands, and one that is far of another formula."""
         values = [operand.number.value for operand in self.operands.get(claim, ())]
         if not self.is_firm or not values or not all(values):
             return False
         outcomes = (scale * self.formula.compute(*values) for scale in self.formula.scales(claim))
-        return any(distance(outcome, claim.number.value) < math.log(FAR) for outcome in outcomes)
+        return 0.02 < min((distance(o, claim.number.value) for o in outcomes), default=0) < math.log(FAR)
 
 
 def derivation_of(line: Line, cells: Cells) -> Derivation | None:

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from holdsup.audit.claims.grid import Grid, Line
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.glossary import telling_tokens
-from holdsup.audit.proposers.lookup import Match
-from holdsup.audit.proposers.proposal import Proposal
-from holdsup.audit.proposers.table_assignment import Assignment
+from holdsup.audit.proposal import Proposal
+from holdsup.audit.proposers.lookup.glossary import telling_tokens
+from holdsup.audit.proposers.lookup.ranking import Match
+from holdsup.audit.proposers.tables.assignment import Assignment
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import COMPUTED, DECORATION, METRICS

@@ -7,13 +7,13 @@ from dataclasses import replace
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.claims.mentions import Mention, Role
 from holdsup.audit.paper.document import Passage
-from holdsup.audit.proposers.attachment import CLAUSE, EARLIER, Attachment, attach
-from holdsup.audit.proposers.cues import Cues
-from holdsup.audit.proposers.lookup import Expectation, Match, Ranking, beyond_luck, nearest
-from holdsup.audit.proposers.proposal import Proposal, Reading
-from holdsup.audit.proposers.sureness import Words, firmness_against, mean_in_place_of, step_not_reached
+from holdsup.audit.proposal import Proposal, Reading
+from holdsup.audit.proposers.lookup.cues import Cues
+from holdsup.audit.proposers.lookup.ranking import Expectation, Match, Ranking, beyond_luck, nearest
+from holdsup.audit.proposers.prose.attachment import EARLIER, TIED, Attachment, attach
+from holdsup.audit.proposers.prose.sureness import Words, firmness_against, mean_in_place_of, step_not_reached
 from holdsup.audit.proposers.workspace import Workspace, is_a_slip, summaries_asked
-from holdsup.audit.results.tables import Over, Result
+from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import CHANGES, METRICS, VAGUE_MEASURES
 from holdsup.audit.words import meaning_of
@@ -160,7 +160,11 @@ class ProseProposer:
         if number.bound and mention.may_be_a_label and not own:
             return Proposal(reason="the words do not say which result it bounds", code="not-named")
         if number.bound in ("above", "below") and not (own and number.digits > 2):
-            return work.bound(claim, ranking, lambda r: mention.is_own_result and _is_named(r, words))
+            # "Within 0.01 of the baseline" bounds a difference.
+            is_a_limit = mention.is_own_result and not mention.sentence.text.string.startswith(
+                " of ", mention.stop
+            )
+            return work.bound(claim, ranking, lambda r: is_a_limit and _is_named(r, words))
         self.readings.pop(claim, None)
         may_be_refuted = mention.role is Role.LEVEL and mention.is_own_result
         if may_be_refuted and not (mention.is_an_end or number.bound or mention.may_be_a_label):
@@ -191,14 +195,20 @@ class ProseProposer:
         sentence = self._sentences[self._mentions[claim].sentence]
         mates = [mate in self._matched for mate in sentence if _is_telling(mate) and mate is not claim]
         is_taken = named in ranking.cues.taken
-        if match.readings and expected.is_singled_out and all(mates):
-            equal = match.readings[0].result
-            is_known = equal in work.scorer.reported or len(set(equal.names) ^ set(named.names)) == 2
-            is_known = is_known and named.over is not Over.LEVELS and not is_a_slip(claim, expected.reading)
-            if is_known and words.prefer(named, equal) > (
-                0.6 if is_taken or named.measure != equal.measure else 0.4
-            ):
+        equals = [reading.result for reading in match.readings]
+        equal = next(
+            (result for result in equals if result in work.scorer.reported), next(iter(equals), None)
+        )
+        if equal and expected.is_singled_out and all(mates) and words.rule_out(equal, named):
+            are_tabled = {named, equal} <= work.scorer.reported and named.measure == equal.measure
+            are_siblings = len(set(equal.names) ^ set(named.names)) == 2 and claim.number.digits > 2
+            is_apart = words.prefer(named, equal) > (
+                0.4 if are_tabled and not is_taken else 0.6 if are_tabled else 0.75
+            )
+            if (are_tabled or are_siblings) and is_apart and not is_a_slip(claim, expected.reading):
                 return work.refute(claim, expected.reading, equal)
+        if claim.number.admits(-expected.reading.value):
+            return None  # A saving of 2.1 may be logged as a change of -2.1.
         if is_taken and claim.number.digits > 1:
             return None
         is_possible = match.is_rare or match.odds > beyond_luck(claim) / 4
@@ -237,7 +247,8 @@ def _is_a_counterpart(claim: NumberClaim, match: Match, ranking: Ranking) -> boo
 
 
 def _is_named(result: Result, words: Words) -> bool:
-    return words.say_the_measure(result, CLAUSE) == 1 and words.unsaid(result) < 0.6
+    is_the_measure = words.say_the_measure(result, TIED) == 1 and not result.is_setting
+    return is_the_measure and words.unsaid(result) < 0.6
 
 
 def _names_a_change(result: Result) -> bool:

@@ -10,7 +10,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from holdsup.audit.proposers.glossary import Glossary, Senses, telling_tokens
+from holdsup.audit.proposers.lookup.glossary import Glossary, Senses, telling_tokens
 from holdsup.audit.results.index import Positions, Scores
 from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.words import meaning_of

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.proposers.cues import Cues
-from holdsup.audit.proposers.proposal import Proposal, Reading
+from holdsup.audit.proposal import Proposal, Reading
+from holdsup.audit.proposers.lookup.cues import Cues
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.tables import Result
 from holdsup.audit.sources.language import SourceError

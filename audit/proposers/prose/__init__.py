@@ -1,0 +1,1 @@
+"""Sources for the numbers in sentences."""
