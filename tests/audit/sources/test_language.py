@@ -1,5 +1,6 @@
 import json
 import math
+import re
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ from scipy import stats
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.collection import read_results
+from holdsup.audit.sources.functions import described
 from holdsup.audit.sources.language import SourceError
 from holdsup.audit.sources.querying import answer
 from holdsup.audit.sources.selection import Selector
@@ -100,6 +102,11 @@ VALUES = {
     "mannwhitney_p($a, $b)": stats.mannwhitneyu(A, B).pvalue,
     'rank(mean($b), mean(read("scores.csv", "score"), by="model"))': 2,
     'rank_from_lowest(mean($b), mean(read("scores.csv", "score"), by="model"))': 1,
+    "t_p($x, count($a))": 2 * stats.t.sf(0.9, 5),
+    "r_p($y, count($a))": 2 * stats.t.sf(0.4 * math.sqrt(5 / 0.84), 5),
+    "z_p($x)": 2 * stats.norm.sf(0.9),
+    "f_p($x, count($a), count($f1))": stats.f.sf(0.9, 5, 4),
+    "chi_square_p($x, count($a))": stats.chi2.sf(0.9, 5),
     "all($a > $b)": False,
     "any($a < $b)": True,
     "count($a > $b)": 4,
@@ -127,6 +134,10 @@ def test_a_source_has_its_value_and_its_evidence(ask, source):
     found = ask(source)
     assert found.value == pytest.approx(VALUES[source])
     assert found.evidence
+
+
+def test_every_function_has_an_example():
+    assert set(described()) <= set(re.findall(r"(\w+)\(", " ".join(VALUES)))
 
 
 def test_a_source_is_read_back_in_words(ask):
