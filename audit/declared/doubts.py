@@ -145,7 +145,7 @@ class Doubts:
         if found.readings == item.proposal.readings and found.firmness is Firmness.FIRM:
             return  # The words left holdsup no other reading.
         here, anywhere = glossary.senses_in(near), glossary.senses_in(f"{near} {around}")
-        own = {name for result in item.results for name in result.names}
+        own = {name for result in item.results for part in (result, *result.origins()) for name in part.names}
         said = [
             name
             for name in sorted(glossary.names_with(here) - own)
@@ -172,7 +172,7 @@ class Doubts:
 def _second_hand(evaluation: Evaluation, words: str) -> Iterator[str]:
     for value in (each.taken[0] for each in evaluation.selections if each.function == "line"):
         if value.file.endswith(".json") and value.pointer.split("/")[-2] == "content":
-            yield f"reads output that is kept only in an agent's history, {value.file}"
+            yield "reads output that is kept only in an agent's history"
     for name in (str(each.field) for each in evaluation.selections if each.function == "setting"):
         if meaning_of(name) & meaning_of(words) & METRICS and not names_a_setting(name):
             yield f"reads {name} as it is typed in the code, which is no measurement"

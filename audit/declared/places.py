@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from holdsup.audit.claims.cells import column_labels, header_depth, spread_out
+from holdsup.audit.claims.cells import column_labels, header_depth, is_value, spread_out
 from holdsup.audit.claims.grid import Grid, Line
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
 from holdsup.audit.claims.numbers import Number, find_numbers
@@ -128,7 +128,7 @@ def printed_digits(number: Number) -> int:
 
 
 def _beside_the_labels(grid: Grid) -> Iterator[Cell]:
-    """The cells of its body, but for the first column and those that are headed by a setting."""
+    """The cells of its body, but for the first column and values that are headed by a setting."""
     matrix = spread_out(grid.table)
     top = header_depth(matrix, grid.table)
     for cells in matrix[top:]:
@@ -137,7 +137,7 @@ def _beside_the_labels(grid: Grid) -> Iterator[Cell]:
                 *column_labels(matrix[:top], column),
                 cells[0].text.string if cells[0] and len(cells) == 2 else "",
             )
-            if cell and cell is not cells[0] and not any(map(names_a_setting, names)):
+            if cell and cell is not cells[0] and not (is_value(cell) and any(map(names_a_setting, names))):
                 yield cell
 
 

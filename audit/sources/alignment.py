@@ -11,17 +11,29 @@ from holdsup.audit.words import meaning_of
 Pairs = list[tuple[Value, Value]]
 
 
-def lined_up(left: list[Value], right: list[Value], on: Sequence[str] = ()) -> Pairs:
-    """A single value goes with each of the others. Only under `on` may both sides have values left over."""
+def lined_up(
+    left: list[Value], right: list[Value], on: Sequence[str] = (), *, may_repeat: bool = False
+) -> Pairs:
+    """A single value goes with each of the others, and one that `may_repeat` with each that has its names.
+
+    Only under `on` may both sides have values left over.
+    """
     if not on and min(len(left), len(right)) == 1:
         return [(a, b) for a in left for b in right]
-    for names in [on] if on else _ways_to_pair(left, right):
+    for names in filter(None, [on] if on else _ways_to_pair(left, right)):
         keys = [[_key(value, names) for value in side] for side in (left, right)]
-        partners = dict(zip(keys[1], right, strict=True))
-        pairs = [(value, partners[key]) for key, value in zip(keys[0], left, strict=True) if key in partners]
-        is_whole = len(pairs) == min(len(left), len(right))
-        if names and (is_whole or (on and pairs)) and all(len(set(side)) == len(side) for side in keys):
-            return pairs
+        first, second = (
+            dict(zip(own, side, strict=True)) for own, side in zip(keys, (left, right), strict=True)
+        )
+        are_unique = len(first) == len(left), len(second) == len(right)
+        if all(are_unique):
+            pairs = [(value, second[key]) for key, value in first.items() if key in second]
+            if len(pairs) == min(len(left), len(right)) or (on and pairs):
+                return pairs
+        elif may_repeat and first.keys() == second.keys() and are_unique[0]:
+            return [(first[key], value) for key, value in zip(keys[1], right, strict=True)]
+        elif may_repeat and first.keys() == second.keys() and are_unique[1]:
+            return [(value, second[key]) for key, value in zip(keys[0], left, strict=True)]
     how = f"on {', '.join(on)}" if on else "on the names that they share"
     raise SourceError(
         f"{len(left)} and {len(right)} values do not pair up {how}; filter them, or sum them up by=NAME first"

@@ -110,7 +110,7 @@ class Evaluator:
             _expect(call, operands=2, options=("on",), form=f"{name}(VALUE, VALUE)")
             return [
                 _combine(binary, a, b, name in RELATIONS)
-                for a, b in lined_up(operands[0], operands[1], on=_names(call, "on"))
+                for a, b in lined_up(operands[0], operands[1], on=_names(call, "on"), may_repeat=True)
             ]
         if statistic := functions.PAIRED.get(name) or functions.UNPAIRED.get(name):
             _expect(call, operands=2, options=("on",), form=f"{name}(VALUE, VALUE, on=NAME)")

@@ -18,6 +18,12 @@ Scalar = str | float | bool | None
 Literal = Scalar | tuple[Scalar, ...]
 
 
+class Range(tuple[float, ...]):
+    """Levels of which the rows need not have all."""
+
+    __slots__ = ()
+
+
 class SourceError(HoldsupError):
     """A source cannot be parsed or evaluated. The message says how to mend it."""
 
@@ -79,6 +85,8 @@ def _options(item: ast.keyword) -> Iterator[tuple[str, Literal]]:
     if item.arg in ("where", None) and isinstance(item.value, ast.Dict):
         for key, value in zip(item.value.keys, item.value.values, strict=True):
             yield str(_literal(key or value)), _literal(value)
+    elif item.arg in ("by", "on") and isinstance(item.value, ast.Name):
+        yield item.arg, item.value.id
     else:
         yield item.arg or "", _literal(item.value)
 
@@ -96,13 +104,13 @@ def _threshold(node: ast.expr) -> float:
 
 def _literal(node: ast.expr) -> Literal:
     match node:
-        case ast.Call(ast.Name("range"), [*given], []):  # Short for the list of its levels.
+        case ast.Call(ast.Name("range"), [*given], []):
             ends = [end for end in map(_scalar, given) if isinstance(end, float) and end.is_integer()]
             if not (0 < len(ends) == len(given) < 4 and 0 not in ends[2:] and max(map(abs, ends)) < 1e9):
                 raise SourceError("range() takes whole numbers, as in range(5, 30)")
             if not 0 < len(levels := range(*map(int, ends))) <= LONGEST:
                 raise SourceError(f"a range has from 1 to {LONGEST:,} levels")
-            return tuple(map(float, levels))
+            return Range(map(float, levels))
     return tuple(map(_scalar, node.elts)) if isinstance(node, ast.List | ast.Tuple) else _scalar(node)
 
 

@@ -13,7 +13,7 @@ from holdsup.audit.results.collection import Results
 from holdsup.audit.results.documents import Rows, Run, as_number, as_score, escape, with_spread
 from holdsup.audit.results.logs import is_transcript
 from holdsup.audit.sources.code import PROGRAMS, is_called, no_such_setting, settings_in
-from holdsup.audit.sources.language import Literal, SourceError
+from holdsup.audit.sources.language import Literal, Range, SourceError
 from holdsup.audit.sources.outputs import printed_in
 from holdsup.audit.sources.predictions import scores_in
 from holdsup.audit.sources.values import Value, as_level
@@ -75,6 +75,8 @@ class Selector:
                 self._by_level.setdefault((*key, name) if not position else (), groups)
             else:
                 groups = self._by_level[(*key, name)]
+            if isinstance(level, Range):
+                levels = {each: None for each in levels if each in groups} or levels
             fitting = (value for level in levels for value in groups.get(level, taken[:1]))
             if function in ("read", "scored") and all(
                 v.pointer.endswith(f"/{escape(name)}") for v in fitting

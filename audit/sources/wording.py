@@ -1,7 +1,7 @@
 """Read a source back in plain words."""
 
 from holdsup.audit.sources import functions
-from holdsup.audit.sources.language import RELATIONS, Call, Literal
+from holdsup.audit.sources.language import RELATIONS, Call, Literal, Range
 from holdsup.audit.sources.selection import SELECTORS
 from holdsup.audit.sources.values import as_level
 
@@ -36,6 +36,8 @@ def in_words(call: Call) -> str:
     if call.name == "printed":
         return f"the paper's own number on line {_listed(call.literals[1])}"
     form = _FORMS.get(call.name) or functions.described()[call.name]
+    if call.name == "count" and call.operands[0].name in RELATIONS:
+        form = "the number of cases in which ({})"
     operands = [
         f"({in_words(operand)})"
         if operand.name in ("-", "+", "*", "/") and call.name not in RELATIONS
@@ -51,6 +53,8 @@ def in_words(call: Call) -> str:
 
 
 def _listed(given: Literal) -> str:
+    if isinstance(given, Range):
+        return f"{as_level(given[0])} to {as_level(given[-1])}"
     items = given if isinstance(given, tuple) else (given,)
     return ", ".join(
         item if isinstance(item, str) else as_level(item) for item in items[:MOST_LISTED]

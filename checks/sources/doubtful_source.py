@@ -26,14 +26,18 @@ def check(case: Case) -> Iterator[Finding]:
     if not (declared := case.declared):
         return
     doubts = Doubts(case.checked.inventory, case.checked.workspace)
-    by_entry: dict[object, list[Related]] = defaultdict(list)
+    by_entry: dict[object, list[tuple[str, Related]]] = defaultdict(list)
     for item in case.numbers:
         if item.agrees and item.proposal.basis == "declared" and (doubt := doubts.on(item)):
             related = Related(item.number.location, f"{item.stated}; its source {doubt}")
-            by_entry[declared.numbers[item.stated].entry].append(related)
+            by_entry[declared.numbers[item.stated].entry].append((doubt, related))
     for text, own in declared.statements:
         holds = case.tested("comparison", text, proposal_of(own)).verdict is Verdict.SUPPORTED
         if holds and own.entry not in by_entry and (doubt := doubts.on_test(text, own.source)):
-            by_entry[own.entry].append(Related(text.location, f'the text says "{text}"; its source {doubt}'))
-    for first, *others in by_entry.values():
+            related = Related(text.location, f'the text says "{text}"; its source {doubt}')
+            by_entry[own.entry].append((doubt, related))
+    by_cause: dict[str, list[Related]] = defaultdict(list)
+    for doubted in by_entry.values():
+        by_cause[doubted[0][0]] += [related for _, related in doubted]
+    for first, *others in by_cause.values():
         yield Finding(NAME, Severity.WARNING, first.message, first.location, tuple(others))

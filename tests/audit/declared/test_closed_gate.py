@@ -95,7 +95,7 @@ def test_a_source_that_is_not_what_the_words_say_is_doubted(audit, files, claim,
     ("text", "is_needed"),
     [
         ("The other reached 0.500 there.", True),
-        ("| Test | Outcome |\n|---|---|\n| Pace | it starts 1.75x as often as we had thought |", True),
+        ("| Test | Observation |\n|---|---|\n| Pace | it starts 1.75x as often as we had thought |", True),
         ("It then takes 5 ms.", True),
         ("We use a dropout of 0.25.", False),
         ("Smith et al. (2020) report 77.4% accuracy.", False),

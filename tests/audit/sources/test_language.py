@@ -115,7 +115,9 @@ VALUES = {
     "$x == max(read('sweep.json', '/loss'))": True,
     "falls(read('sweep.json', '/loss'))": True,
     "rises(read('sweep.json', '/loss'))": False,
-    'max(mean($f1, by="run"))': 0.75,
+    "max(mean($f1, by=run))": 0.75,
+    'max($f1 - mean($f1, by="set"))': 0.1,
+    'min(change(min($f1, by="set"), $f1))': 0,
     'mean(read("runs/deep/m.json", "/sets/*/f1") - read("runs/wide/m.json", "/sets/*/f1"))': 0.15,
     'read("**/m.json", "/sets/{set}/f1", lr=0.2, set="y")': 0.9,
     'sum(read(["runs/wide/m.json", "runs/deep/m.json"], "/sets/x/f1"))': 1.1,
@@ -124,7 +126,7 @@ VALUES = {
     'read("sweep.json", "/text/std")': 0.02,
     'line("train.log", "run {run} done, final loss: {}", run="deep")': 0.377,
     'line("history.json", "recall: {}")': 0.61,
-    'mean(read("scores.csv", "score", model="a", seed=range(3, 5)))': 0.935,
+    'mean(read("scores.csv", "score", model="a", seed=range(3, 50)))': 0.935,
     'count(rows("scores.csv", "fate", fate="won"))': 4,
 }
 
