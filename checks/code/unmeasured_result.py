@@ -57,8 +57,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             code.is_trial(each.value.context) or (is_simulation and _could_be_modelled(each))
         ):
             by_file[each.value.location.file].append(each)
-    reported, plots = set(), []
-    for faults in by_file.values():
+    reported, habits = set(), defaultdict[object, list[Finding]](list)
+    for file, faults in by_file.items():
         constants = typed.results_among([each for each in faults if each.origin is Origin.TYPED])
         faults = sorted(
             [*constants, *(each for each in faults if each.origin is not Origin.TYPED)], key=_gravity
@@ -72,17 +72,16 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 for number in typed.printed_as(each)
                 if not _is_logged_apart(number, each)
             ]
+            is_a_typed_plot = faults[0].origin is Origin.TYPED and faults[0].output.is_plotted
+            habit = "plots" if is_a_typed_plot else (file.rpartition("/")[2], faults[0].origin)
             for item in _report(case, faults, printed):
-                if (
-                    isinstance(item, Finding)
-                    and faults[0].origin is Origin.TYPED
-                    and faults[0].output.is_plotted
-                ):
-                    plots.append(item)
+                if isinstance(item, Finding):
+                    habits[habit].append(item)
                 else:
                     yield item
-    if plots:  # Typing values into plots is one habit, however many scripts show it.
-        first, *others = sorted(plots, key=lambda finding: finding.rank)
+    # Typing values into plots is one habit, and so is a fault that every version of a script has.
+    for findings in habits.values():
+        first, *others = sorted(findings, key=lambda finding: finding.rank)
         yield replace(first, related=(*first.related, *(Related(f.location, f.message) for f in others)))
     if not case.says(_ADMITS_MADE_UP_DATA):
         yield from _stand_ins(case, code)
