@@ -74,8 +74,8 @@ def verify_number(
     signs = (1, -1) if is_size and not number.is_signed else (1,)
     factors = scales(number, unit, _name_of(value, evaluation), value.number)
     is_setting |= evaluation.call.name == "setting" or is_configuration(value.file)
-    if is_setting and not unit:
-        factors = [1.0]
+    if is_setting and unit in ("", "%"):
+        factors = [1.0, 100.0] if unit else [1.0]
     readings = [(sign * scale * value.number, scale * value.slack) for scale in factors for sign in signs]
     if number.bound:  # The kindest unit would let any share pass under a bound in percent.
         readings = [min(readings, key=lambda reading: _distance(reading[0], number.value))]
@@ -85,7 +85,9 @@ def verify_number(
     shown = min(
         agreeing or [shown for shown, _ in readings], key=lambda shown: _distance(shown, number.value)
     )
-    found = _traced(evaluation, value, f"is {number.show(shown)}", shown)
+    found = _traced(
+        evaluation, value, f"is {shown:.10g}" if is_setting else f"is {number.show(shown)}", shown
+    )
     if agreeing:
         return _agreement(found, firmness)
     if number.refines(shown):

@@ -4,22 +4,23 @@ Example: `X_test[:200]`, where the paper reports "test accuracy" and gives no si
 
 The rule finds a slice, a sample or an early `break` that leaves a fixed number of the training or test rows,
 where those rows go on to training or to a saved score. It is quiet if the paper gives that number anywhere or
-speaks of a subset. It is an error if the paper says that the full set was used. It also warns of a mean over
-only the results that pass a bar, as in `[r for r in scores if r > 0]`, unless the paper says that failures
-were left out.
+speaks of a subset. It is an error if the paper says that the full set was used. Otherwise a cut of the test
+rows is a warning, and one of the training rows a note. It also notes a mean over only the results that pass a
+bar, as in `[r for r in scores if r > 0]`, unless the paper says that failures were left out.
 
 Remedy: use all rows, or say how many were used and how they were chosen.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from holdsup.audit.case import Case
 from holdsup.audit.code.evaluation.dropped_results import means_of_survivors
 from holdsup.audit.code.evaluation.subsampling import subsamples
 from holdsup.audit.code.questions.names import words_in
 from holdsup.audit.code.reading import read_code
-from holdsup.audit.report import Claim, Finding, Verdict
+from holdsup.audit.report import Claim, Finding, Severity, Verdict
 from holdsup.checks.code.findings import flaw_finding, phrases, result_about, verdicts
 from holdsup.checks.code.runs import distinct
 
@@ -37,7 +38,8 @@ _PARTS = {"training": "train(?:ing)?", "test": "(?:test|evaluation|held-out)"}
 def check(case: Case) -> Iterator[Claim | Finding]:
     code = case.folder.parsed(read_code)
     if (flaws := distinct(case, code, means_of_survivors(code))) and not case.says(_ADMITS_EXCLUSION):
-        yield flaw_finding(NAME, flaws, result_about(case, words_in(flaws[0].subject)), is_shown=False)
+        finding = flaw_finding(NAME, flaws, result_about(case, words_in(flaws[0].subject)), is_shown=False)
+        yield replace(finding, severity=Severity.NOTE)
     cuts = list(subsamples(code))
     if not cuts or case.says(_ADMISSION):
         return
@@ -52,7 +54,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
                 or phrases(case, rf"\b{words} (?:set|split|data|samples|examples)\b")[:1]
                 or result_about(case)
             )
-            yield (finding := flaw_finding(NAME, of_part, places, is_shown=bool(denials)))
+            finding = flaw_finding(NAME, of_part, places, is_shown=bool(denials))
+            yield finding if denials or part == "test" else replace(finding, severity=Severity.NOTE)
             yield from verdicts("method", denials, Verdict.CONTRADICTED, finding)
 
 

@@ -10,10 +10,10 @@ known measure, a value counts if no computation uses it and it goes to a file of
 
 It is an error when a saved or plotted measure of quality comes from a random draw or is overwritten, unless
 the paper says that its results are simulated. Typed values may have been copied from a real run, and a
-fallback may never have been taken, so those are warnings. Two kinds are mostly honest, and are notes: a plot
-of typed values that the paper does not print, and draws behind a section headed as a simulation's results.
-Settings, random baselines, the inputs of a simulation, values quoted from other work and plotted copies of
-logged values are left alone.
+fallback may never have been taken, so those are warnings. Some kinds are mostly honest, and are notes:
+formulas in an analytic paper, unnamed draws in one on synthetic data, a plot of typed values that the paper
+does not print, and draws behind a section headed as a simulation's results. Settings, random baselines, the
+inputs of a simulation, values quoted from other work and plotted copies of logged values are left alone.
 
 Remedy: measure it, and let a failed run fail.
 """
@@ -28,7 +28,7 @@ from holdsup.audit.checked import Checked
 from holdsup.audit.code.fabrication.origins import Fabrication, Origin
 from holdsup.audit.code.fabrication.search import find_fabrications
 from holdsup.audit.code.fabrication.stand_in_data import find_stand_ins
-from holdsup.audit.code.questions.names import could_be_drawn, is_quality, words_in
+from holdsup.audit.code.questions.names import could_be_drawn, is_measure, is_quality, words_in
 from holdsup.audit.code.questions.outputs import files_written
 from holdsup.audit.code.reading import Code, read_code
 from holdsup.audit.report import Claim, Finding, Location, Related, Severity, Verdict
@@ -145,6 +145,14 @@ def _severity(case: Case, fault: Fabrication, *, is_in_the_paper: bool) -> Sever
     headings = {heading for sentence in case.sentences for heading in sentence.passage.headings}
     is_modelled = fault.origin in (Origin.DRAWN, Origin.RANDOM_OUTCOME)
     if is_modelled and any(re.search(_SIMULATION_HEADING, each, re.IGNORECASE) for each in headings):
+        return Severity.NOTE
+    if fault.origin is Origin.FORMULA and case.says(r"\banalytic(?:al|ally)?\b|closed[- ]form"):
+        return Severity.NOTE
+    if (
+        fault.origin is Origin.DRAWN
+        and not is_measure(output.measure)
+        and case.says(r"\bsynthetic|\bsimulat")
+    ):
         return Severity.NOTE
     # What is only printed may never have reached the paper.
     is_kept = is_in_the_paper or not output.is_printed

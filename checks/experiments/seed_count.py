@@ -80,6 +80,7 @@ def _judge(case: Case, sentence: Sentence, match: re.Match[str], everywhere: set
     if (
         not source
         and is_short
+        and not any(repeated.over is Over.ROWS for repeated in known)
         and is_covered
         and not is_of_another
         and not re.search(r"\btotal\b|\bonly\b", sentence.text.string)

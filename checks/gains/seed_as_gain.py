@@ -33,6 +33,7 @@ def check(case: Case) -> Iterator[Finding]:
         item
         for item in case.prose
         if item.mention
+        and item.number.is_decimal
         and _GAIN.search(said := item.mention.sentence.text.string)
         and not _DOUBT.search(said)
     ]

@@ -47,9 +47,9 @@ TECHNIQUES = (
     Technique("dropout", r"dropout (?:rate|probability|of|with)", r"drop"),
     Technique("weight decay", r"weight decay (?:of|is|=|\d)", r"decay|adamw|\bwd\b|\bl2"),
     Technique(
-        "a seed for PyTorch",
+        "a fixed seed",
         r"(?:fixed|same|set|fix) (?:the |a |all )?(?:random )?seeds?",
-        r"manual_seed|seed_everything|set_seed",
+        r"seed\(|seed_everything|seed ?=",
     ),
     Technique("deterministic algorithms", r"deterministic (?:algorithms|mode|kernels|cudnn)", r"determinis"),
     Technique(

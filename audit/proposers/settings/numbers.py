@@ -15,7 +15,7 @@ from holdsup.audit.proposers.settings.concepts import concept_of
 from holdsup.audit.proposers.settings.runs import Bearing, Runs, find_runs
 from holdsup.audit.proposers.settings.statements import Statement, statement_of
 from holdsup.audit.proposers.workspace import Workspace
-from holdsup.audit.results.naming import names_a_setting
+from holdsup.audit.results.naming import is_configuration, names_a_setting
 from holdsup.audit.results.tables import Result
 from holdsup.audit.sources.language import SourceError, spelt_call
 from holdsup.audit.verifier import Firmness
@@ -23,6 +23,8 @@ from holdsup.audit.vocabulary import STEPS
 from holdsup.audit.words import meaning_of
 
 LOG_START = 3000
+#: With more values than this, a setting was swept, and the code need not spell out each.
+MOST_VALUES = 5
 _PLOTTING = meaning_of("plot figure fig viz visualize visualise visualization visualisation")
 _ECHO = re.compile(r"\b([A-Za-z]\w{0,40})=\.?\d")
 
@@ -104,11 +106,23 @@ class SettingProposer:
             return (
                 False  # A column of a sweep, or of several models, need not have every value that was used.
             )
+        if len({rival.value for rival in rivals}) > MOST_VALUES:
+            return False
+        is_a_template = all(k.is_logged and k.bearing is Bearing.SHARED for k in rivals)
+        if is_a_template and sum(map(is_configuration, self._work.results.files)) > MOST_VALUES:
+            return False  # Among so many configurations, nothing says that this one was used.
         is_logged = any(rival.is_logged for rival in rivals)
         if not statement.is_always_written:
             # Any count may be of something else, unless the same key holds it elsewhere in the package.
             is_of_the_run = rivals[0].bearing is Bearing.OWN and is_logged
-            return is_of_the_run and any(each.name.lower() == rivals[0].name.lower() for each in equal)
+            is_telling = statement.number.value > 10 or statement.concept in ("layers", "heads")
+            return (
+                is_of_the_run
+                and is_telling
+                and statement.concept != "seed"
+                and len(rivals[0].name) > 2
+                and any(each.name.lower() == rivals[0].name.lower() for each in equal)
+            )
         return is_logged or not any(
             statement.has_the_value(flag.value, flag.name) and concept_of(flag.name) == statement.concept
             for flag in self._folder.parsed(quoted_flags)

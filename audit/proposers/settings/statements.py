@@ -149,6 +149,9 @@ def _in_sentence(mention: Mention) -> Statement:
         is_declared &= number.value > 0 and not (number.is_decimal or is_of_scoring)
     if not is_named_before and concept_of(name) in ALWAYS_WRITTEN - {"epochs"}:
         is_declared &= not qualifiers_of(name)  # "Stage 3 varies dropout."
+    if symbol and concept_of(symbol) in ALWAYS_WRITTEN:  # η is also a step size, a scale or a noise level.
+        is_declared &= "learn" in meaning_of(" ".join((*mention.sentence.context, string)))
+    is_declared &= not string.startswith("⁻", number.stop)
     is_exact = not (number.is_approximate or number.unit or number.is_attribute)
     may_be_refuted = is_declared and is_exact and mention.is_own_result
     return Statement(
