@@ -114,8 +114,7 @@ def _may_be_measured(claim: NumberClaim) -> bool:
     if not number.is_decimal:
         return bool(number.unit) and claim.kind != "setting" and not mention.why_not_own
     is_quoted = sentence.credits_others_at(number.start) and _CITES.search(sentence.text.string)
-    is_a_target = sentence.has_a_yardstick_at(number.start - 20, mention.stop + 12)
-    if is_quoted or is_a_target or sentence.is_in_the_reference_list:
+    if is_quoted or sentence.is_in_the_reference_list:
         return False
     if claim.kind == "setting" or mention.why_not_own:
         return printed_digits(number) > 1 and not names_a_setting(mention.name)

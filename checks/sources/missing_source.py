@@ -3,7 +3,7 @@
 Example: a row is added to a table, and its entry in holdsup.sources.toml does not list it.
 
 Every decimal, and every number with a unit, counts as a result,
-unless it is a setting, a target or credited to other work.
+unless it is a setting or credited to other work.
 An entry may give skip = "reason" in place of a source. Such numbers stay unchecked, and a note lists them.
 Under --require-sources the file must be there, and a skip counts only with --trust-author.
 
