@@ -1,1 +1,1 @@
-"""From a folder to its paper, results, claims and their bindings; and the engine that applies rules."""
+"""From a folder to its paper, results, claims and their verdicts; and the engine that applies rules."""

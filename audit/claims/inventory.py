@@ -24,7 +24,7 @@ _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 Guard = Callable[[str], AbstractContextManager[None]]
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class NumberClaim:
     """A number in a table or a sentence, which may report a result."""
 
@@ -36,13 +36,13 @@ class NumberClaim:
     owner: "NumberClaim | None" = None
     part: str = ""
 
-    @property
+    @cached_property
     def unit(self) -> str:
         own = self.number.unit or (self.owner.unit if self.owner else self.entry.unit if self.entry else "")
         in_caption = _MULTIPLE.search(self.grid.caption) if self.grid and not own else None
         return in_caption[1] if in_caption else own
 
-    @property
+    @cached_property
     def kind(self) -> str:
         if self.owner:
             return "spread"
@@ -50,19 +50,19 @@ class NumberClaim:
             return {Role.LEVEL: "number", Role.CHANGE: "derived", Role.SETTING: "setting"}[self.mention.role]
         return "setting" if self.entry and self.entry.is_setting else "number"
 
-    @property
+    @cached_property
     def has_a_spread(self) -> bool:
         where = self.entry or self.mention
         return bool(not self.owner and where and where.spread and where.spread.value)
 
-    @property
+    @cached_property
     def is_size(self) -> bool:
         """It says how large a difference is, and leaves the direction to the words."""
         return not self.number.is_signed and (
             self.kind == "derived" or bool(self.entry and self.entry.is_a_change)
         )
 
-    @property
+    @cached_property
     def why_no_result(self) -> str:
         """Why it is skipped, unless the logs turn out to speak of it. Empty if it reports a result."""
         if self.owner or not self.mention:

@@ -26,6 +26,7 @@ def propose_numbers(inventory: Inventory, work: Workspace, guard: Guard) -> None
             for name, label in table.aliases():
                 aliases[name].append(label)
     work.glossary.learn(aliases)
+    work.scorer.forget_words()
     prose = ProseProposer(inventory, work)
 
     def rank(claim: NumberClaim) -> Ranking:

@@ -1,1 +1,1 @@
-"""Result files of any layout, flattened into facts."""
+"""Result files of any layout, read into result tables."""

@@ -32,6 +32,5 @@ def chi_square_p(chi_square: float, df: float) -> float:
 
 
 P_VALUES: dict[str, Callable[..., float]] = {
-    function.__name__: function  # type: ignore[misc]
-    for function in (t_p, r_p, z_p, f_p, chi_square_p)
+    function.__name__: function for function in (t_p, r_p, z_p, f_p, chi_square_p)
 }

@@ -44,9 +44,9 @@ def check(case: Case) -> Iterator[Claim | Finding]:
         return
     gaps = [*(gap for table in case.tables if (gap := _table_gap(case, table))), *_passage_gaps(case)]
     missing = {item for _, numbers in gaps for item in numbers}
-    others = [b for b in case.numbers if b.kind == "number" and b.number.digits > 2 and b not in missing]
-    logged = sum(item.agrees or item.is_wrong for item in others)
-    if logged < max(FEWEST_IN_TABLE, MOSTLY_LOGGED * len(others)):
+    rest = [b for b in case.numbers if b.kind == "number" and b.number.digits > 2 and b not in missing]
+    logged = sum(item.agrees or item.is_wrong for item in rest)
+    if logged < max(FEWEST_IN_TABLE, MOSTLY_LOGGED * len(rest)):
         return
     for reason, numbers in gaps:
         for item in (*numbers, *_resting_on(case, numbers)):

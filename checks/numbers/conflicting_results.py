@@ -2,8 +2,8 @@
 
 Example: numbers.json repeats results.csv, but for the 0.947 that the paper prints, where that has 0.843.
 
-Files hold the same results if they agree exactly on most of the values that they name alike. The number is
-unsupported, whichever file it follows: the one that agrees with the paper does not win.
+Files hold the same results if their own names differ, and they agree exactly on most of the values that they
+name alike. The number is unsupported, whichever file it follows.
 
 Remedy: find which file is right, and remove or renew the other.
 """
@@ -11,6 +11,7 @@ Remedy: find which file is right, and remove or renew the other.
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from pathlib import PurePosixPath
 
 from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked
@@ -19,6 +20,7 @@ from holdsup.audit.report import Claim, Finding
 from holdsup.audit.results.naming import name_key
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness
+from holdsup.audit.words import tokens_of
 from holdsup.checks.grouping import finding_on
 
 NAME = "conflicting-results"
@@ -34,6 +36,8 @@ def check(case: Case) -> Iterator[Claim | Finding]:
 
     @cache
     def repeats(file: str, other: str) -> bool:
+        if _stem(file) & _stem(other):
+            return False  # Such as `speed_before` and `speed_after`, which are two experiments.
         own, others = held_by(file), held_by(other)
         shared = [key for key in own.keys() & others.keys() if len(f"{own[key].value:g}") > 4]
         equal = sum(own[key].value == others[key].value for key in shared)
@@ -59,6 +63,10 @@ def check(case: Case) -> Iterator[Claim | Finding]:
             claims[own.file, other.file].append(claim)
             yield claim
     yield from (finding_on(NAME, own) for own in claims.values())
+
+
+def _stem(file: str) -> frozenset[str]:
+    return frozenset(tokens_of(PurePosixPath(file).stem))
 
 
 def _agrees(item: Checked, value: float) -> bool:

@@ -37,7 +37,7 @@ def check(case: Case) -> Iterator[Finding]:
     related = (
         Related(start_of(run.file), "the record of that run"),
         *(Related(start_of(source), "this file is not as it was either") for source in sources[1:]),
-        *affected(binding for file in stale for binding in resting[file]),
+        *affected(number for file in stale for number in resting[file]),
     )
     message = f"{listed(sources)} {how} after {run}{commit} wrote {listed(stale)}"
     yield Finding(NAME, Severity.WARNING, message, start_of(sources[0]), related)

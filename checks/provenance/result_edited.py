@@ -52,13 +52,13 @@ def check(case: Case) -> Iterator[Claim | Finding | NotChecked]:
 def _report(case: Case, origin: Origin, files: list[str]) -> Iterator[Claim | Finding]:
     resting, is_edited = resting_on(case), origin.standing is Standing.EDITED
     files = sorted(files, key=lambda file: file not in resting)
-    bindings = [binding for file in files for binding in resting.get(file, ())]
+    numbers = [number for file in files for number in resting.get(file, ())]
     reason = f"{listed(files)} was {'changed' if is_edited else 'added to'} after {origin.run} wrote it"
-    yield from overruled(bindings if is_edited else (), Verdict.UNCHECKED, reason)
+    yield from overruled(numbers if is_edited else (), Verdict.UNCHECKED, reason)
     related = (
         Related(start_of(origin.run.file), "the record of that run"),
         *(Related(start_of(file), "so was this file") for file in files[1:]),
-        *affected(bindings),
+        *affected(numbers),
     )
-    severity = Severity.ERROR if bindings and is_edited else Severity.WARNING
+    severity = Severity.ERROR if numbers and is_edited else Severity.WARNING
     yield Finding(NAME, severity, reason, start_of(files[0]), related)

@@ -31,7 +31,7 @@ def check(case: Case) -> Iterator[Finding | NotChecked]:
     if files:
         related = (
             *(Related(start_of(file), "nor this file") for file in files[1:]),
-            *affected(binding for file in files for binding in resting[file]),
+            *affected(number for file in files for number in resting[file]),
         )
         message = f"the paper rests on {listed(files)}, which no recorded run wrote"
         yield Finding(NAME, Severity.WARNING, message, start_of(files[0]), related)

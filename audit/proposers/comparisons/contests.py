@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from holdsup.audit.checked import CheckedTable
 from holdsup.audit.claims.comparisons import Comparison, find_comparisons
@@ -98,9 +99,20 @@ def find_contests(
 ) -> dict[Comparison, list[Contest]]:
     """Every way to read each comparison. It has several when the sentence could mean several variants."""
     duels = {table: list(find_duels(table)) for table in tables}
+    labels = {table: list(dict.fromkeys(duel.label for duel in duels[table])) for table in tables}
+    fields = {
+        table: {
+            x: [d for d in duels[table] if d.label == x]
+            for x in labels[table]
+            if contends(x, duels[table], title)
+        }
+        for table in tables
+    }
     return {
         comparison: [
-            contest for table in tables for contest in _contests(comparison, table, duels[table], title)
+            contest
+            for table in tables
+            for contest in _contests(comparison, table, labels[table], fields[table], title)
         ]
         for sentence in sentences
         for comparison in find_comparisons(sentence)
@@ -108,17 +120,18 @@ def find_contests(
 
 
 def _contests(
-    comparison: Comparison, table: CheckedTable, duels: list[Duel], title: str
+    comparison: Comparison,
+    table: CheckedTable,
+    labels: list[str],
+    field: Mapping[str, list[Duel]],
+    title: str,
 ) -> Iterator[Contest]:
-    labels = list(dict.fromkeys(duel.label for duel in duels))
+    """`field` has the duels of each label that competes."""
     named = _named(labels, comparison.subject.rpartition(" that ")[2])
     ours = own_labels(labels, title)
     is_assumed = not named and not _OURSELVES.search(comparison.subject) and not _is_subjectless(comparison)
-    contenders = [label for label in named if contends(label, duels, title)] or [
-        x for x in ours if contends(x, duels, title)
-    ]
-    for label in contenders:
-        own = [duel for duel in duels if duel.label == label]
+    for label in [x for x in named if x in field] or [x for x in ours if x in field]:
+        own = field[label]
         rival_labels = list(dict.fromkeys(duel.rival_label for duel in own))
         rivals = _named(rival_labels, comparison.reference)
         is_explicit = label in named and bool(rivals or comparison.is_superlative)
@@ -150,6 +163,7 @@ def _is_subjectless(comparison: Comparison) -> bool:
     )
 
 
+@cache
 def _words(label: str) -> frozenset[str]:
     bare = re.sub(r"\([^()]*\)|\^.*", "", label)
     return meaning_of(bare) - DECORATION or meaning_of(label) - {"our"}

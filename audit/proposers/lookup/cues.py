@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from importlib.resources import files
@@ -46,16 +46,21 @@ class Scorer:
     #: The results that the paper is known to give.
     reported: set[Result] = field(default_factory=set)
 
+    def __post_init__(self) -> None:
+        self.forget_words()
+
+    def forget_words(self) -> None:
+        """For when the glossary has learnt other names."""
+        self._last_gains: dict[tuple[str, bool], float] = {}
+        self._last_scores = np.zeros(len(self.glossary.index), dtype=np.float32)
+
     def report(self, results: Iterable[Result]) -> None:
         self.reported.update(results)
         self.__dict__.pop("_prior", None)
 
     def scores(self, cues: Cues) -> Scores:
-        index, weights, scores = self.glossary.index, self.weights, self._prior.copy()
-        for token, (in_a_name, in_the_measure) in self._gains(cues).items():
-            for gain, is_measure in ((in_a_name, False), (in_the_measure, True)):
-                if gain:
-                    _add(scores, self.glossary.holders(token, is_measure), gain)
+        index, weights = self.glossary.index, self.weights
+        scores = self._prior + self._by_words(cues)
         for cue, groups in index.groups.items():
             farthest_first = sorted(cues.anchors, key=lambda pair: pair[1])
             nearest = {groups.of[index.position[anchor]]: closeness for anchor, closeness in farthest_first}
@@ -70,21 +75,30 @@ class Scorer:
         scores[[index.position[result] for result in cues.taken]] += weights["taken"]
         return scores
 
-    def _gains(self, cues: Cues) -> dict[str, tuple[float, float]]:
+    def _by_words(self, cues: Cues) -> Scores:
+        """Neighbouring claims share most of their words, so only what has changed is added."""
+        # Sums of such fractions are exact, so nothing depends on the claims that came before.
+        gains = {key: round(256 * gain) / 256 for key, gain in self._gains(cues)}
+        for key in gains.keys() | self._last_gains.keys():
+            if change := gains.get(key, 0) - self._last_gains.get(key, 0):
+                _add(self._last_scores, self.glossary.holders(*key), change)
+        self._last_gains = gains
+        return self._last_scores
+
+    def _gains(self, cues: Cues) -> Iterator[tuple[tuple[str, bool], float]]:
         """What each word earns a result that has it in any name, and one that has it in its measure."""
         weights, inherited = self.weights, dict[str, float]()
         for anchor, closeness in cues.anchors:
             for token in frozenset().union(*map(telling_tokens, anchor.names)):
                 inherited[token] = max(closeness, inherited.get(token, 0))
-        gains = {}
-        for token in sorted(cues.senses.keys() | inherited.keys()):
+        for token in cues.senses.keys() | inherited.keys():
             said, near = cues.senses.get(token, 0), inherited.get(token, 0)
             is_a_word = " " not in token
             gain = weights["said"] * said + weights["said and rare"] * said * self._rarity(token)
             gain += weights["said beside it"] * (said > 0.9) + weights["a neighbour's"] * near * (1 - said)
             gain += weights["number said"] * said * (not is_a_word)
-            gains[token] = gain, weights["measure said"] * said * is_a_word
-        return gains
+            yield (token, False), gain
+            yield (token, True), weights["measure said"] * said * is_a_word
 
     @cached_property
     def _uses(self) -> Counter[str]:

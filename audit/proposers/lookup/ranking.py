@@ -174,7 +174,11 @@ def nearest(claim: NumberClaim, result: Result, summary: str = "") -> Reading:
     """The result in the unit that brings it closest to the number."""
     number, unit, stored = claim.number, claim.unit, Reading(result, 1, summary).stored
     allowed = [s for s in possible_scales(number, unit) if converts(s, number, unit, result.measure, stored)]
-    scale = min(allowed or [1.0], key=lambda scale: distance(scale * stored, number.value))
+    scale = (
+        allowed[0]
+        if len(allowed) == 1
+        else min(allowed or [1.0], key=lambda scale: distance(scale * stored, number.value))
+    )
     return Reading(result, -scale if stored < 0 and claim.is_size else scale, summary)
 
 

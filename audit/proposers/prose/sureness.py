@@ -136,7 +136,8 @@ def mean_in_place_of(result: Result, words: Words) -> Result | None:
     index = words.glossary.index
     if any(index.results[n].place.spread for n in index.groups["file"][result.file][:500].tolist()):
         return None  # A row that has a spread is itself a mean.
-    for mean in (index.results[n] for n in index.groups["measure"][result.measure][:200].tolist()):
+    alike: list[Result] = [index.results[n] for n in index.groups["measure"][result.measure][:200].tolist()]
+    for mean in alike:
         if mean.summary == "mean" and len(mean.samples) > 2 and result.value in mean.samples:
             level = next((name for name in result.names if name not in mean.names), "")
             is_the_whole = len(mean.names) <= 2 and {origin.file for origin in mean.origins()} == {

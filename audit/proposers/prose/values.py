@@ -155,7 +155,7 @@ class ProseProposer:
     def _proposal(self, claim: NumberClaim) -> Proposal:
         mention, work, number = self._mentions[claim], self._work, claim.number
         ranking = self.rank(claim)
-        match, words, expected = ranking.match(claim), self._words(claim, ranking), ranking.expected(claim)
+        match, words = ranking.match(claim), self._words(claim, ranking)
         own = match.readings[0] if self._is_meant(claim, match, ranking) else None
         if number.bound and mention.may_be_a_label and not own:
             return Proposal(reason="the words do not say which result it bounds", code="not-named")
@@ -172,13 +172,17 @@ class ProseProposer:
                 return work.refute(claim, nearest(claim, mean), own.result)
             if own and (reason := step_not_reached(claim, own.result, words)):
                 return Proposal(firmness=Firmness.LIKELY, reason=reason, code="no-run", candidates=(own,))
-            named = words.single_out(claim) or expected
+            is_plain = own and ranking.share(own.result) > 0.5
+            named = (
+                None if is_plain else words.single_out(claim) or (None if own else ranking.expected(claim))
+            )
             is_other = named and not number.admits(named.reading.value)
             if named and is_other and (refutation := self._refutation(claim, named, match, words)):
                 return refutation
         if own:
             self.readings[claim] = own
             return work.propose(own, Firmness.LIKELY)
+        expected = ranking.expected(claim) if not claim.why_no_result else None
         is_of_its_kind = expected and words.say(expected.reading.result.measure) == 1
         doubt = work.doubt(claim, match, expected.reading if expected else None)
         return replace(doubt, is_absent=bool(is_of_its_kind and not match.readings))

@@ -54,9 +54,12 @@ class Assignment:
 
     def spread(self) -> None:
         """Assign each cell that has the value which its neighbours predict, until none is left."""
+        settled: set[NumberClaim] = set()
         for _ in range(4):
             before = dict(self.readings)
             for claim in self.cells.values():
+                if claim in settled:
+                    continue
                 votes = Counter(reading for readings in self._rectangles(claim) for reading in readings)
                 agreeing = [
                     reading for reading, _ in votes.most_common() if claim.number.admits(reading.value)
@@ -64,6 +67,8 @@ class Assignment:
                 own = self.readings.get(claim)
                 if agreeing and (own is None or votes[own] < votes[agreeing[0]]):
                     self.readings[claim] = agreeing[0]
+                elif own and votes[own] > REACH:
+                    settled.add(claim)
             if self.readings == before:
                 break
 

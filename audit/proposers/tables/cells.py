@@ -151,7 +151,9 @@ class TableProposer:
                 - self._said(claim, own.result, with_caption=c)
                 for c in (False, True)
             )
-            is_firm = is_firm and expected.result.over is not Over.LEVELS
+            is_firm = is_firm and (
+                expected.result.over is not Over.LEVELS or set(expected.result.names) < set(own.result.names)
+            )
             if not (is_firm and (by_labels > 0 or (by_labels == 0 and (is_used or by_caption > 0)))):
                 return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
         elif not is_firm:

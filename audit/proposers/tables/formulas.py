@@ -101,7 +101,7 @@ def _candidates(line: Line, crossing: Sequence[Line], cells: Cells) -> Iterator[
             at for at in lines if at not in crossing or cells[line, at].number.value in (0, 1, 100)
         ] or lines[:1] + lines[-1:]
         references: list[Callable[[Line], Line]] = [lambda at, to=to: to for to in fixed[:4]]  # type: ignore[misc]
-        references += [lambda at, f=firsts: f.get(at.block, at), lambda at, p=previous: p.get(at, at)]  # type: ignore[misc]
+        references += [lambda at, f=firsts: f.get(at.block, at), lambda at, p=previous: p.get(at, at)]
         yield from ((formula, against(other, reference)) for reference in references for formula in OF_TWO)
         if len(crossing) < 40:
             yield SHARE, of_the_whole(other)
