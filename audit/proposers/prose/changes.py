@@ -18,7 +18,7 @@ from holdsup.audit.proposers.arithmetic import (
 from holdsup.audit.proposers.prose.pairs import PairProposer
 from holdsup.audit.proposers.prose.shares import ShareProposer, words_between
 from holdsup.audit.proposers.prose.values import ProseProposer
-from holdsup.audit.proposers.workspace import Workspace
+from holdsup.audit.proposers.workspace import Workspace, is_a_slip
 from holdsup.audit.verifier import Firmness
 
 _BESIDE_ITS_PAIR = re.compile(r"[^.;\d]{0,45}")
@@ -45,6 +45,21 @@ class ChangeProposer:
                 if found and logged and logged.firmness is Firmness.FIRM:
                     logged = None
                 proposals[claim] = logged or found or known
+                self._hold_operands_to(claim, claims)
+
+    def _hold_operands_to(self, change: NumberClaim, claims: Sequence[NumberClaim]) -> None:
+        """In "a 20% gain, from 5 to 7", the logs may give the gain from 5, and so show that 7 is wrong."""
+        work, stated = self._work, self._stated_pair(change, claims)
+        proposal = work.proposals[change]
+        if not stated or proposal.firmness is not Firmness.LIKELY or set(proposal.rests_on) == set(stated):
+            return
+        operands = [reading.result for reading in proposal.readings]
+        known = [c for c in stated if any(r.result in operands for r in work.proposals[c].readings)]
+        if len(known) == 1 and len(operands) == 2 and change.number.digits > 2 and not work.is_open(known[0]):
+            (wrong,), own = set(stated) - set(known), work.proposals[known[0]].readings[0]
+            expected = own._replace(result=operands[operands[0] is own.result])
+            if not wrong.number.admits(expected.value) and not is_a_slip(wrong, expected):
+                work.proposals[wrong] = work.refute(wrong, expected)
 
     def _of_printed(
         self, claim: NumberClaim, claims: Sequence[NumberClaim], earlier: Sequence[NumberClaim]

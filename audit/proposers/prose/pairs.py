@@ -1,7 +1,8 @@
 """Propose the two logged results that a change is between, where the sentence does not print them."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -48,7 +49,7 @@ class PairProposer:
         if claim.mention.role is not Role.CHANGE and not claim.mention.may_be_a_change:
             return None
         ranking = self._prose.rank(claim, as_a_change=True)
-        pairs = sorted(_pairs(ranking, self._work.scorer.reported), key=lambda pair: -pair[0])[:80]
+        pairs = sorted(_pairs(ranking, self._work), key=lambda pair: -pair[0])[:80]
         if not pairs:
             return None
         total = sum(math.exp(score - pairs[0][0]) for score, *_ in pairs)
@@ -135,8 +136,10 @@ class PairProposer:
         )
 
 
-def _pairs(ranking: Ranking, reported: Collection[Result]) -> Iterator[Pair]:
+def _pairs(ranking: Ranking, work: Workspace) -> Iterator[Pair]:
     """A change is nearly always between values that the paper gives."""
+    reported, senses = work.scorer.reported, ranking.cues.senses
+    is_said = cache(lambda name: work.glossary.share_said(name, senses, 0.45) >= 0.5)
     leading = sorted({*ranking.best(2 * MOST_OPERANDS), *reported}, key=ranking.index.position.__getitem__)
     scores = {
         r: ranking.score(r) + 2 * (r in reported) for r in leading if not r.place.spread and not r.is_setting
@@ -148,7 +151,8 @@ def _pairs(ranking: Ranking, reported: Collection[Result]) -> Iterator[Pair]:
             a.measure == b.measure or meaning_of(a.measure) & meaning_of(b.measure) or not a.has_word(METRICS)
         )
         if 0 < apart <= 4 and is_one_measure and a.value != b.value:
-            yield scores[a] + scores[b] - 3 * (apart > 2) - (a.measure != b.measure), a, b
+            are_named = apart == 2 and all(map(is_said, set(a.names) ^ set(b.names)))
+            yield scores[a] + scores[b] + 3 * are_named - 3 * (apart > 2) - (a.measure != b.measure), a, b
 
 
 def _outcomes(claim: NumberClaim, first: Result, second: Result) -> Iterator[Outcome]:

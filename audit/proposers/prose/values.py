@@ -3,9 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import permutations
 
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
-from holdsup.audit.claims.mentions import Mention, Role
+from holdsup.audit.claims.mentions import Mention, Role, find_contrasts
 from holdsup.audit.paper.document import Passage
 from holdsup.audit.proposal import Proposal, Reading
 from holdsup.audit.proposers.lookup.cues import Cues
@@ -39,6 +40,13 @@ class ProseProposer:
             readings = [r for claim in claims for r in work.proposals.get(claim, Proposal()).readings[:1]]
             self._tabled[grid.table.headings] += (r.result for r in readings[:: 1 + len(readings) // 3])
         self._printed = Counter((claim.number.value, claim.number.step) for claim in inventory.numbers)
+        by_mention = {mention: claim for claim, mention in self._mentions.items()}
+        self._rivals = {
+            by_mention[one]: by_mention[other]
+            for claims in self._sentences.values()
+            for contrast in find_contrasts([self._mentions[claim] for claim in claims])
+            for one, other in permutations((contrast.first, contrast.second))
+        }
         self._telling = self._logged = 0
         self._matched: set[NumberClaim] = set()
         self._attachments: dict[NumberClaim, Attachment] = {}
@@ -141,6 +149,14 @@ class ProseProposer:
             return False
         if mention.role is Role.CHANGE and result.has_word(METRICS) and not _names_a_change(result):
             return match.odds > 30 and not is_reported
+        rival = self.readings.get(self._rivals[claim]) if claim in self._rivals else None
+        if (
+            rival
+            and words.say(rival.result.measure) > words.say(result.measure)
+            and rival.result.has_word(METRICS)
+            and result.has_word(METRICS)
+        ):
+            return False  # Two values that are set against each other measure one thing.
         if words.name_another_measure(result) and not is_reported:
             is_another = result.has_word(METRICS - VAGUE_MEASURES)
             return not is_another and self._work.scorer.is_spoken_of(result.measure)

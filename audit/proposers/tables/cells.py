@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
 from holdsup.audit.claims.grid import Entry, Grid, Line
 from holdsup.audit.claims.inventory import NumberClaim
@@ -12,7 +13,7 @@ from holdsup.audit.proposers.arithmetic import computed
 from holdsup.audit.proposers.lookup.cues import Cues
 from holdsup.audit.proposers.lookup.glossary import FAINT, add_senses
 from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Match, Ranking, distance, nearest
-from holdsup.audit.proposers.tables.assignment import Assignment
+from holdsup.audit.proposers.tables.assignment import Assignment, Prediction
 from holdsup.audit.proposers.tables.formulas import derivation_of
 from holdsup.audit.proposers.tables.lines import lines_of_another_run, rows_with_no_run
 from holdsup.audit.proposers.workspace import Workspace, summaries_asked
@@ -34,6 +35,7 @@ class TableProposer:
         self._assignment = Assignment(work.index, cells)
         self._readings = self._assignment.readings
         self._matches: dict[NumberClaim, Match] = {}
+        self._users: dict[Result, list[NumberClaim]] = defaultdict(list)
         self._bounds = [claim for claim in claims if claim.number.bound]
 
     def assign(self) -> None:
@@ -71,6 +73,8 @@ class TableProposer:
 
     def propose(self) -> None:
         proposals = self._work.proposals
+        for claim, reading in self._readings.items():
+            self._users[reading.result].append(claim)
         for claim in self._entries:
             proposals[claim] = self._by_assignment(claim)
         proposals.update(lines_of_another_run(self._assignment, self._work))
@@ -127,6 +131,9 @@ class TableProposer:
 
     def _by_assignment(self, claim: NumberClaim) -> Proposal:
         own, prediction = self._readings.get(claim), self._assignment.predict(claim)
+        is_predicted = prediction and claim.number.admits(prediction.reading.value)
+        if own and not is_predicted and self._is_another_cells(claim, own.result):
+            return self._in_place_of(claim, own.result, prediction)
         if own and (prediction is None or claim.number.admits(prediction.reading.value)):
             is_settled = prediction and prediction.votes > 1 and self._matches[claim].is_beyond_luck
             return (
@@ -143,8 +150,7 @@ class TableProposer:
         is_firm = is_reliable and (prediction.votes > 1 or is_named or self._is_the_only_gap(claim))
         is_firm = is_firm and self._may_be_refuted(claim)
         if own:
-            is_used = sum(other.result is own.result for other in self._readings.values()) > 1
-            is_used = is_used and claim.number.digits > 1
+            is_used = len(self._users[own.result]) > 1 and claim.number.digits > 1
             is_used = is_used or own.result.place.rarity > expected.result.place.rarity + 1
             by_labels, by_caption = (
                 self._said(claim, expected.result, with_caption=c)
@@ -159,6 +165,28 @@ class TableProposer:
         elif not is_firm:
             return self._by_words(claim)
         return self._work.refute(claim, expected, own.result if own else None)
+
+    def _is_another_cells(self, claim: NumberClaim, result: Result) -> bool:
+        """That cell's labels name it, and this one's do so less."""
+        others = (other for other in self._users[result] if other is not claim and claim.number.digits > 1)
+        return any(self._said(other, result) > self._said(claim, result) + 0.3 for other in islice(others, 5))
+
+    def _in_place_of(self, claim: NumberClaim, own: Result, prediction: Prediction | None) -> Proposal:
+        """A value from elsewhere in the table may be of any size."""
+        ranking = self.rank(claim, with_neighbours=True)
+        expected = prediction.reading if prediction else nearest(claim, ranking.best(1)[0])
+        is_sure = (
+            prediction.votes >= 3 * prediction.dissent if prediction else ranking.share(expected.result) > 0.5
+        )
+        if claim.number.admits(expected.value):
+            return self._work.propose(expected, Firmness.LIKELY)
+        if (
+            is_sure
+            and self._said(claim, expected.result) > self._said(claim, own)
+            and self._may_be_refuted(claim)
+        ):
+            return self._work.refute(claim, expected, own)
+        return self._work.doubt(claim, self._matches[claim], expected)
 
     def _said(self, claim: NumberClaim, result: Result, *, with_caption: bool = False) -> float:
         """How many of the result's names the cell's labels give."""
