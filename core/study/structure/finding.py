@@ -224,7 +224,8 @@ def _with_space(
     )
     if not coordinates:
         return structure
-    space = places.space_along(table, every, coordinates)
+    # When a row was recorded is one more coordinate, and no field over the map.
+    space = places.space_along(table, every.without([c.name for c in table if is_clock(c)]), coordinates)
     numbers = measures.only(measures.is_number).without(coordinates)
     smooth = places.space_along(table, numbers if len(numbers) >= 2 else measures, coordinates).smooth
     stays_put = not unit or demeaned(places.places_of(table, coordinates), [unit.labels])[0].var() < 0.05
