@@ -11,7 +11,7 @@ from holdsup.audit.proposal import Proposal, Reading
 from holdsup.audit.proposers.lookup.ranking import FAR, NEAR, Ranking, distance, nearest
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import name_key
-from holdsup.audit.results.tables import Result
+from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness
 
 _COMPUTED = ("sd", "psd", "sem", "ci", "normal_ci")
@@ -62,8 +62,8 @@ def _is_the_spread(spread: Reading, part: NumberClaim, work: Workspace) -> bool:
     centre = _centre(part, work)
     if not centre or not part.owner or part.owner.number.digits < 3 - bool(part.grid):
         return False
-    if not spread.summary:
-        return True
+    if not spread.summary or centre.result.over is Over.LEVELS:
+        return not spread.summary  # A mean over levels may come with the spread of their rows.
     return distance(spread.value, part.number.value) < math.log(2.5 * FAR if centre.result.parts else FAR)
 
 

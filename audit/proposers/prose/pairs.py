@@ -84,7 +84,7 @@ class PairProposer:
         if not outcome:
             return None
         is_near = distance(outcome.value, number.value) < 1.5 * NEAR and number.digits > 1 and claim.unit
-        is_settled = all(other < score - 2 for other, *_ in others) and matched < 0.01
+        is_settled = all(other < score - 2 for other, *_ in others) and matched < 0.01 and not mention.spread
         if is_near and is_settled and not number.bound:
             return self._between(outcome, Firmness.FIRM)
         if number.bound == "up to":

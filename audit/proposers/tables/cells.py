@@ -151,7 +151,8 @@ class TableProposer:
         is_firm = is_firm and self._may_be_refuted(claim)
         if own:
             is_used = len(self._users[own.result]) > 1 and claim.number.digits > 1
-            is_used = is_used or own.result.place.rarity > expected.result.place.rarity + 1
+            is_its_part = set(expected.result.names) < set(own.result.names) or own.result.place.repeat
+            is_used = is_used or bool(is_its_part)
             by_labels, by_caption = (
                 self._said(claim, expected.result, with_caption=c)
                 - self._said(claim, own.result, with_caption=c)
