@@ -31,10 +31,22 @@ _PRINTED = re.compile(
     re.VERBOSE,
 )
 #: What heads a column of labels. Beside one of these, numbers are headings too.
-_HEADING = re.compile(
-    r"(?:.*[ _])?(?:method|model|name|run|variant|system|algorithm|dataset|task|metric|label|id)s?|.*\\.*",
-    re.I,
+_LABELS = (
+    "method",
+    "model",
+    "name",
+    "run",
+    "variant",
+    "system",
+    "algorithm",
+    "dataset",
+    "task",
+    "metric",
+    "label",
+    "id",
 )
+_HEADING = re.compile(rf"(?:.*[ _])?(?:{'|'.join(_LABELS)})s?|.*\\.*", re.I)
+_FIGURE = re.compile(r"[-+−(.$€£]{0,3}\d")
 _FAILED_NUMBER = re.compile(r"[+-]?inf(?:inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _SPELLING = str.maketrans(
     {"−": "-", "–": "-", "－": "-", "．": ".", "％": "%", "\u00a0": " ", "\u202f": " ", "\u2009": " "}
@@ -49,6 +61,8 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class DataTable:
+    #: Where it starts, below any title.
+    line: int
     columns: tuple[str, ...]
     records: tuple[Record, ...]
     #: Lines with too many or too few fields. Their values are left out rather than misplaced.
@@ -84,12 +98,80 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> float | None:
 
 
 def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
-    """Find the delimiter, the header (below any title) and the decimal mark, then type each cell."""
+    """The table of a text that may hold only one."""
+    first, *others = read_tables(text, missing=missing)
+    if others:
+        line = others[0].line
+        raise DamagedFileError(
+            f"line {line} looks like the header of a second table; keep one table in a file, "
+            "or remove the line if it is a row",
+            line,
+        )
+    return first
+
+
+def read_tables(text: str, *, missing: frozenset[str] = MISSING) -> list[DataTable]:
+    """Find the delimiter, each header (below any title) and the decimal mark, then type each cell."""
     text = bare_scalars(text)  # Before splitting, since they may hold commas and be unquoted.
     delimiter = _delimiter(text)
     rows = _rows(text, delimiter)
     if not rows:
-        return DataTable((), (), ())
+        return [DataTable(1, (), (), ())]
+    unended = 0 if text.endswith("\n") else rows[-1][0]
+    return [_table(part, delimiter, missing, unended) for part in _parts(rows)]
+
+
+def _parts(rows: _Rows) -> list[_Rows]:
+    """The rows under each header. A header that comes back continues its table."""
+    start = _header_position(rows)
+    # What stands above the commonest width is a title or pairs of names and values, unless it is wider.
+    start = next((n for n in range(start) if _width(rows[n][1]) > 2 and _heads(rows, n)), start)
+    header, part, has_figures = rows[start][1], rows[: start + 1], False
+    parts = {tuple(header): part}
+    for position in range(start + 1, len(rows)):
+        cells = rows[position][1]
+        if any(map(_FIGURE.match, cells)):
+            has_figures = True
+        elif has_figures and (tuple(cells) in parts or _starts_a_table(rows, position, header)):
+            while cells != header and _width(part[-1][1]) == 1 < _width(header):
+                part.pop()  # The next table's title.
+            header, part = cells, parts.setdefault(tuple(cells), [])
+        part.append(rows[position])
+    return list(parts.values())
+
+
+def _width(cells: list[str]) -> int:
+    return max(n for n, cell in enumerate(cells, 1) if cell)
+
+
+def _heads(rows: _Rows, position: int) -> bool:
+    """Whether the row is of different words only, above a row with figures that fits under it."""
+    cells, below = rows[position][1], rows[min(position + 1, len(rows) - 1)][1]
+    names = cells[not cells[0] : _width(cells)]
+    return (
+        any(map(_FIGURE.match, below))
+        and 1 < _width(below) <= _width(cells)
+        and len(set(names)) == len(names)
+        and not any(n.lower() in MISSING or _FIGURE.match(n) or _FAILED_NUMBER.fullmatch(n) for n in names)
+    )
+
+
+def _starts_a_table(rows: _Rows, position: int, header: list[str]) -> bool:
+    """A failed run also leaves words where figures belong, so a header needs one more sign."""
+    if not _heads(rows, position):
+        return False
+    (earlier, above), (line, cells), (later, below) = rows[position - 1 : position + 2]
+    is_set_off = line - earlier - "".join(above).count("\n") > later - line
+    has_own_width = _width(cells) == _width(below) not in (_width(header), _width(above))
+    if has_own_width or any(cell in header for cell in cells if cell) or cells[0].lower() in _LABELS:
+        return True
+    nearby = [other for at, other in rows[max(0, position - 50) : position + 50] if at != line]
+    if any(a == b != "" for other in nearby for a, b in zip(cells, other, strict=False)):
+        return False  # One of its words is a value of that column.
+    return is_set_off or sum(bool(_FIGURE.match(cell)) for cell in below) > 1
+
+
+def _table(rows: _Rows, delimiter: str, missing: frozenset[str], unended: int) -> DataTable:
     start = _header_position(rows)
     header = rows[start][1]
     body = [(line, cells) for line, cells in rows[start + 1 :] if cells != header]
@@ -99,7 +181,7 @@ def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
         header = ["", *header]  # R writes row names without a heading.
     header, body = _with_lower_headers(*_below_groups(header, body))
     width = len(header)
-    cut_short = not text.endswith("\n") and len(body) > 1 and len(body[-1][1]) < len(body[-2][1])
+    cut_short = len(body) > 1 and body[-1][0] == unended and len(body[-1][1]) < len(body[-2][1])
     ragged = [line for line, cells in body if any(cells[width:])]
     if cut_short:
         ragged.append(body[-1][0])
@@ -112,7 +194,7 @@ def read_table(text: str, *, missing: frozenset[str] = MISSING) -> DataTable:
         for line, cells in body
         if line not in left_out
     )
-    return DataTable(tuple(header), records, tuple(ragged))
+    return DataTable(rows[start][0], tuple(header), records, tuple(ragged))
 
 
 def _is_data(first: list[str], below: list[list[str]], delimiter: str) -> bool:

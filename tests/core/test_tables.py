@@ -1,6 +1,7 @@
 import pytest
 
-from holdsup.core.tables import parse_number, read_table
+from holdsup.core.errors import DamagedFileError
+from holdsup.core.tables import parse_number, read_table, read_tables
 
 
 def values(text):
@@ -144,3 +145,30 @@ def test_numbers_can_head_columns(header):
     assert read_table(f"{header}\nridge,0.825,0.809\nforest,0.843,0.831\n").columns == tuple(
         header.split(",")
     )
+
+
+FIRST = "method,seed,accuracy\nridge,1,0.8\nforest,1,0.9\n"
+
+
+@pytest.mark.parametrize("between", ["", "\n", ",,\n", "\nTimings\n"])
+@pytest.mark.parametrize("header", ["size,seconds", "size,seconds,joules", "size,seconds,joules,bytes"])
+@pytest.mark.parametrize("length", [1, 9])
+def test_an_appended_table_is_read_by_itself(between, header, length):
+    width = header.count(",") + 1
+    text = f"{FIRST}{between}{header}\n" + f"{','.join('5' * width)}\n" * length
+    first, second = read_tables(text)
+    assert [record.values for record in first.records] == [("ridge", 1, 0.8), ("forest", 1, 0.9)]
+    assert second.columns == tuple(header.split(","))
+    assert [record.values for record in second.records] == [(5,) * width] * length
+    with pytest.raises(DamagedFileError, match=f"line {second.line} looks like the header of a second"):
+        read_table(text)
+
+
+def test_a_header_that_comes_back_continues_its_table():
+    assert [len(t.records) for t in read_tables(f"{FIRST}size,seconds\n1,2\n" * 2)] == [4, 2]
+
+
+@pytest.mark.parametrize("row", ["tree,failed,failed", "tree,n/a,timeout", "tree,crashed", "ridge,all,error"])
+@pytest.mark.parametrize("between", ["", "\n"])
+def test_a_failed_run_is_no_header(between, row):
+    assert len(values(f"{FIRST}{between}{row}\nlasso,1,0.7\n")) == 4

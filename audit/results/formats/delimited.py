@@ -8,7 +8,7 @@ from itertools import takewhile
 from holdsup.audit.results.documents import Document, Row, Rows, refuse_lines
 from holdsup.audit.results.formats import TextFormat
 from holdsup.audit.results.records import Records
-from holdsup.core.tables import read_table
+from holdsup.core.tables import DataTable, read_tables
 
 _SUMS = frozenset({"total", "totals", "grand total", "sum"})
 _MEANS = frozenset({"mean", "average", "avg", "overall", "all"})
@@ -17,7 +17,14 @@ _DEVIATIONS = frozenset({"std", "sd", "stdev"})
 
 @TextFormat(r"\.[ct]sv")
 def read_delimited(text: str, into: Document, sheet: str = "") -> None:
-    table = read_table(text)
+    tables = read_tables(text)
+    for number, table in enumerate(tables, 1):
+        _add(table, into, f"{sheet} table {number}".strip() if number > 1 else sheet)
+    for table in tables:
+        refuse_lines(list(table.ragged_lines), f"does not have the header's {len(table.columns)} fields")
+
+
+def _add(table: DataTable, into: Document, sheet: str) -> None:
     columns = [
         name if name not in table.columns[:n] else f"{name} {n + 1}" for n, name in enumerate(table.columns)
     ]
@@ -27,7 +34,6 @@ def read_delimited(text: str, into: Document, sheet: str = "") -> None:
     if totals := _take_totals(rows):
         into.add(totals, f"{sheet} totals".strip())
     into.add(rows, sheet)
-    refuse_lines(list(table.ragged_lines), f"does not have the header's {len(columns)} fields")
 
 
 def _take_totals(rows: Rows) -> dict[str, Row]:

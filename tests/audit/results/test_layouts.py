@@ -88,3 +88,11 @@ def test_a_method_called_sum_is_no_total(values):
 
 def test_an_accent_is_one_name_however_it_is_encoded(values):
     assert values({"results.csv": "site,rain\ncafé,1.25\ncafe\u0301,1.75\n"})["café/rain"] == 1.5
+
+
+def test_an_appended_table_is_not_averaged_with_the_first(values):
+    found = values(
+        {"results.csv": "region,sales\nnorth,10.5\nsouth,20.5\n\nregion,staff\nnorth,3\nsouth,5\n"}
+    )
+    assert found["north/sales"] == 10.5
+    assert [value for name, value in found.items() if name.endswith("north/staff")] == [3]
