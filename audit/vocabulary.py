@@ -203,7 +203,7 @@ YARDSTICKS = (
 )
 NEGATION = r"not|no|never|neither|nor|cannot|fails?|failed|without|whether|\w+n't"
 STRUCTURE = (
-    r"sections?|sec\.|§|tables?|tab\.|figures?|figs?\.|equations?|eqs?\.|appendix|algorithm|theorem|lemma"
+    r"sections?|sec\.|§|¶|tables?|tab\.|figures?|figs?\.|equations?|eqs?\.|appendix|algorithm|theorem|lemma"
     r"|proposition|definition|chapter|pages?|pp?\.|lines?|runs?|phase|stage|version|v|no\.|rq|hypothesis"
     r"|python|pytorch|cuda|tensorflow|ubuntu|numpy|scipy|pandas|scikit-learn|transformers|jax|gcc|llvm|llama|gpt|qwen|gemini|claude|vol\."
 )

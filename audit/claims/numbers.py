@@ -21,12 +21,13 @@ _NUMBER = re.compile(
     r"(?<![\w.^@#\\])(?<![^\W\d][-/])(?<!\^[−-])(?P<sign>(?<!%)[+−-] ?|(?<![^\s(])–)?[$€£]?"
     rf"(?P<digits>[1-9]\d{{0,2}}(?:[,{THIN_SPACE}]\d{{3}})+(?!\d)(?:\.\d+)?|\d{{1,18}}(?:\.\d{{1,20}})?|\.\d{{1,20}})"
     r"(?!\.?\d)"
-    rf"(?:[eE](?P<e>[+−-]?\d{{1,2}})\b|\s?[×x·]\s?10\^\(?(?P<ten>[+−-]?\d{{1,2}})|\^(?P<power>[−-]\d{{1,2}}))?"
+    rf"(?:[eE](?P<e>[+−-]?\d{{1,2}})\b|\s?[×x·]\s?10\^\(?(?P<ten>[+−-]?\d{{1,2}})"
+    r"|(?P<power>\^[−-]\d{1,2}|⁻[⁰¹²³⁴-⁹]{1,2}|(?<=(?<![\d.,])10)[⁰¹²³⁴-⁹]{1,2}))?"
     r"(?P<unit>\s?(?:%[ -]?points?|percentage[ -]points?|pp\b|p\.p\.|pts?\b|points?\b|%|per ?cent\b"
     r"|×(?!\s?\d)|x\b(?!\s?\d)"
     rf"|times\b|-?fold\b|(?i:{_SPELT_UNITS})s?\b(?![/-]))|[kKMB]\b|(?<=\d)[{THIN_SPACE} ][kMB]\b(?![-=(]))?"
 )
-_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
+_SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", "^")
 _RAISED_EXPONENT = re.compile(r"\s?[×x·]\s?10(⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
 _APPROXIMATE = re.compile(rf"(?:(?<!\w)(?:{APPROXIMATELY})|[~≈])\s*(?:an? )?$", re.IGNORECASE)
 _BOUNDS = {
@@ -161,7 +162,7 @@ def _read(match: re.Match[str], text: Text) -> Number | str:
     # In "3 - 2" and "x + 1" the sign is an operator.
     if sign and (match["sign"].endswith(" ") or sign == "–") and re.search(r"[\w%)]\s?$", string[:start]):
         start, sign = match.start("digits"), ""
-    exponent = match["e"] or match["ten"] or match["power"] or "0"
+    exponent = match["e"] or match["ten"] or (match["power"] or "0").translate(_SUPERSCRIPTS)
     if raised := _RAISED_EXPONENT.match(string, end):
         exponent, end, stop = raised[1].translate(_SUPERSCRIPTS), raised.end(), raised.end()
     before, after = string[max(0, start - 50) : start], string[stop : stop + 12]

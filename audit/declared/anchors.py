@@ -13,7 +13,7 @@ NUMBER, SLOT, ANY = "#", "{}", "{_}"
 MOST_COMMANDS = 6
 _DIGITS = (
     rf"\d+(?:[.,{THIN_SPACE}]\d+)*"
-    r"(?:[eE][+−-]?\d+\b|\s?[×x·]\s?10(?:\^\(?[+−-]?\d+|[⁻⁰¹²³⁴-⁹]+)|\^[−-]\d+)?"
+    r"(?:[eE][+−-]?\d+\b|\s?[×x·]\s?10(?:\^\(?[+−-]?\d+|[⁻⁰¹²³⁴-⁹]+)|\^[−-]\d+|[⁻⁰¹²³⁴-⁹]+)?"
 )
 _TOKEN = re.compile(rf"(?P<digits>{_DIGITS})|[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
 _WRITTEN = re.compile(rf"\{{_?\}}|\\[a-zA-Z]+|{_TOKEN.pattern}")

@@ -23,6 +23,8 @@ _SPELLINGS = {
     "→": "to rightarrow Rightarrow longrightarrow textrightarrow",
     "↑": "uparrow Uparrow textuparrow",
     "↓": "downarrow Downarrow textdownarrow",
+    "§": "S textsection",
+    "¶": "P textparagraph",
     "†": "dag dagger textdagger",
     "‡": "ddag ddagger",
     "*": "ast star",

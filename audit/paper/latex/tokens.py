@@ -29,6 +29,13 @@ _LIGATURES = {"--": "–", "---": "—", "``": '"', "''": '"', "~": " "}
 #: The same goes for the rest of a masked stretch.
 _RUNNING_TEXT = re.compile(rf"(?<=[\w,.] \w\w\w)[A-Za-z0-9 ,.;:()]*[A-Za-z0-9,.]|(?<={HIDDEN * 9}){HIDDEN}+")
 _MIDRULE = re.compile(r"\\cmidrule\s*(?:\[[^\]]*\])?\s*(?:\([^)]*\))?\s*\{[^{}]*\}")
+_LENGTH = r"[-+]?(?:\d+\.?\d*|\.\d+)\s?(?:pt|em|ex|cm|mm|in|bp|pc|sp|mu|fil+|\\[a-z]+)"
+#: TeX's own way to set a length or a penalty, without braces: `\itemsep0pt`, `\vskip -2mm plus 1fil`.
+_ASSIGNMENT = re.compile(
+    r"\\(?:[a-z]*(?:sep|skip|indent|kern|margin|width|height)|hsize|emergencystretch|raise|lower)"
+    rf"\s*=?\s*{_LENGTH}(?:\s*(?:plus|minus)\s*{_LENGTH})*"
+    r"|\\(?:[a-z]*(?:penalty|badness|tolerance)|looseness)\s*=?\s*-?\d+"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +82,9 @@ class Tokeniser:
         return self._nodes(self._parse(text), _Scope())
 
     def _parse(self, text: str) -> Sequence[Node]:
-        # pylatexenc cannot express the round brackets of \cmidrule.
-        text = _MIDRULE.sub(lambda match: HIDDEN * len(match[0]), text)
+        # pylatexenc cannot express the round brackets of \cmidrule, or an argument that is a bare length.
+        for unparsed in (_MIDRULE, _ASSIGNMENT):
+            text = unparsed.sub(lambda match: HIDDEN * len(match[0]), text)
         walker = _Walker(text, latex_context=self._context, tolerant_parsing=True)
         nodes: Sequence[Node] = walker.get_latex_nodes()[0]
         return nodes

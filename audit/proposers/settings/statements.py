@@ -151,7 +151,6 @@ def _in_sentence(mention: Mention) -> Statement:
         is_declared &= not qualifiers_of(name)  # "Stage 3 varies dropout."
     if symbol and concept_of(symbol) in ALWAYS_WRITTEN:  # η is also a step size, a scale or a noise level.
         is_declared &= "learn" in meaning_of(" ".join((*mention.sentence.context, string)))
-    is_declared &= not string.startswith("⁻", number.stop)
     is_exact = not (number.is_approximate or number.unit or number.is_attribute)
     may_be_refuted = is_declared and is_exact and mention.is_own_result
     return Statement(
