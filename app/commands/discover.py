@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from holdsup.commands.lookup import progress_on_stderr
 from holdsup.commands.models import add_model_flags
 from holdsup.commands.output import PASSED, Commands, show
+from holdsup.commands.stopping import unwinding_when_stopped
 from holdsup.core.errors import DamagedFileError, HoldsupError
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def add_table_flags(command: argparse.ArgumentParser) -> None:
     add("--dates", choices=("dmy", "mdy"), help="how to read dates such as 01/02/2024")
 
 
+@unwinding_when_stopped()
 def _run(options: argparse.Namespace) -> int:
     from holdsup.discovering import discover
 

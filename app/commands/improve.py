@@ -6,6 +6,7 @@ import sys
 from holdsup.commands.lookup import progress_on_stderr
 from holdsup.commands.models import add_model_flags
 from holdsup.commands.output import FAILED, PASSED, Commands, show
+from holdsup.commands.stopping import unwinding_when_stopped
 from holdsup.discovery.improve.settings import Settings
 
 
@@ -63,6 +64,7 @@ def register(commands: Commands) -> None:
         )
 
 
+@unwinding_when_stopped()
 def _run(options: argparse.Namespace) -> int:
     from holdsup.discovery.improve.experiments.measurement import BaselineError
     from holdsup.improving import improve_baseline

@@ -8,6 +8,7 @@ from holdsup.commands.audit import add_package_flags, package_arguments
 from holdsup.commands.lookup import add_lookup_flags, progress_on_stderr
 from holdsup.commands.models import add_model_flags
 from holdsup.commands.output import Commands, add_report_flags, deliver, destinations
+from holdsup.commands.stopping import unwinding_when_stopped
 from holdsup.core.errors import HoldsupError
 
 
@@ -35,6 +36,7 @@ def register(commands: Commands) -> None:
     add_lookup_flags(review, online=False)
 
 
+@unwinding_when_stopped()
 def _run(options: argparse.Namespace) -> int:
     from holdsup.api import audit_package
 

@@ -1,10 +1,13 @@
 """A project as it is: one command, and ideas as patches or from an agent."""
 
 import json
+import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -179,6 +182,27 @@ if "You are the coding agent" in task:
     assert "No model reviewed the change" in ordinary.paper
     assert ordinary.improve(**options).result == "improved"
     assert (tmp_path / "calls").read_text() == "xx"
+
+
+@pytest.mark.parametrize("cue", ["", "You are the coding agent"], ids=["proposing", "coding"])
+def test_a_terminated_run_ends_its_agent(ordinary, tmp_path, cue):
+    (tmp_path / "agent.py").write_text(f"""
+import os, pathlib, sys, time
+if {cue!r} in sys.stdin.read():
+    pathlib.Path({str(tmp_path)!r}, f"{{os.getpgrp()}}.group").touch()
+    time.sleep(60)
+""")
+    command = ["improve", ordinary.folder, "--out", ordinary.out, "--nodes", "1", "--seeds", "3", "--offline"]
+    command += ["--run", "python train.py {seed} {split}", "--metric", "accuracy", "--maximize"]
+    command += ["--agent", f"exec {sys.executable} -I {tmp_path / 'agent.py'}"]
+    with subprocess.Popen([sys.executable, "-m", "holdsup", *command]) as process:
+        while process.poll() is None and not list(tmp_path.glob("*.group")):
+            time.sleep(0.05)
+        process.terminate()
+    assert process.returncode == 128 + signal.SIGTERM
+    [started] = tmp_path.glob("*.group")
+    with pytest.raises(ProcessLookupError):
+        os.killpg(int(started.stem), 0)
 
 
 def test_an_agent_that_cannot_run_is_an_error(ordinary):

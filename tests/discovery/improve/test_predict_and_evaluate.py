@@ -105,7 +105,7 @@ def test_the_user_s_interpreter_data_and_variables_are_passed_in(tiny, tmp_path,
     assert tiny.improve({"uses": tiny.method(body)}, **given).result == "improved"
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
 def test_a_stopped_run_resumes_without_repeating_a_step(tiny, tmp_path, how):
     (gate := tmp_path / "gate").mkdir()
     wait = (
@@ -123,7 +123,7 @@ def test_a_stopped_run_resumes_without_repeating_a_step(tiny, tmp_path, how):
         while process.poll() is None and not list(steps.glob("validation-proposed-*.json")):
             time.sleep(0.05)
         os.kill(process.pid, how)
-    assert process.returncode in (-signal.SIGKILL, 130)
+    assert process.returncode == (-how if how == signal.SIGKILL else 128 + how)
     before = {path: path.read_text() for path in steps.glob("*.json")}
     (gate / "open").touch()
     assert main(command) == 0
