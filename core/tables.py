@@ -47,7 +47,7 @@ _LABELS = (
 )
 _HEADING = re.compile(rf"(?:.*[ _])?(?:{'|'.join(_LABELS)})s?|.*\\.*", re.I)
 _FIGURE = re.compile(r"[-+−(.$€£]{0,3}\d")
-_FAILED_NUMBER = re.compile(r"[+-]?inf(?:inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
+FAILED_NUMBER = re.compile(r"[+-]?inf(?:inity)?|#[A-Z/0]+[!?]", re.IGNORECASE)
 _SPELLING = str.maketrans(
     {"−": "-", "–": "-", "－": "-", "．": ".", "％": "%", "\u00a0": " ", "\u202f": " ", "\u2009": " "}
 )
@@ -152,7 +152,7 @@ def _heads(rows: _Rows, position: int) -> bool:
         any(map(_FIGURE.match, below))
         and 1 < _width(below) <= _width(cells)
         and len(set(names)) == len(names)
-        and not any(n.lower() in MISSING or _FIGURE.match(n) or _FAILED_NUMBER.fullmatch(n) for n in names)
+        and not any(n.lower() in MISSING or _FIGURE.match(n) or FAILED_NUMBER.fullmatch(n) for n in names)
     )
 
 
@@ -209,7 +209,7 @@ def _is_data(first: list[str], below: list[list[str]], delimiter: str) -> bool:
             are_alike &= not others or _is_among(value, others)
         elif (
             value
-            and not _FAILED_NUMBER.fullmatch(value)
+            and not FAILED_NUMBER.fullmatch(value)
             and 2 * len(others) > len(column) - column.count(None)
         ):
             return False

@@ -20,7 +20,7 @@ from holdsup.core.files import read_text, without_fence
 from holdsup.core.study.dates import DateOrder, looks_like_date, read_dates
 from holdsup.core.study.structure.missing import MISSING_WORD
 from holdsup.core.study.table import Column, Kind, Table, categories
-from holdsup.core.tables import MISSING, Value, parse_number, read_table
+from holdsup.core.tables import FAILED_NUMBER, MISSING, Value, parse_number, read_table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -172,7 +172,8 @@ def _typed(name: str, cells: Sequence[Value], dates: DateOrder | None, warnings:
     cells = [spelled[cell] if isinstance(cell, str) else cell for cell in cells] if spelled else cells
     words = [cell for cell in cells if isinstance(cell, str)]
     numbers = [cell for cell in cells if isinstance(cell, float)]
-    enough = MOSTLY * (len(words) + len(numbers) - _count(words, MISSING_WORD.fullmatch))
+    gaps = _count(words, lambda word: MISSING_WORD.fullmatch(word) or FAILED_NUMBER.fullmatch(word))
+    enough = MOSTLY * (len(words) + len(numbers) - gaps)
     if len(set(numbers)) > 2 and len(numbers) + _count(words, limits := _limits(words, numbers)) >= enough:
         if beyond := [word for word in words if limits(word) is not None]:
             warnings.append(

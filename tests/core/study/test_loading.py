@@ -95,3 +95,11 @@ def test_a_total_is_no_row_and_near_levels_are_pointed_out():
     loaded = load_table(pd.DataFrame({"site": ["North", "north", "East", "Total"], "mass": [1, 2, 3, 6]}))
     assert loaded.table["mass"].texts() == ["1", "2", "3"]
     assert "'North' and 'north' count as different" in loaded.warnings[1]
+
+
+def test_infinite_cells_do_not_turn_numbers_into_levels(tmp_path):
+    (file := tmp_path / "ratios.csv").write_text("site,ratio\na,0.5\nb,inf\nc,1.5\nd,2.5\ne,-Inf\n")
+    loaded = load_table(file)
+    _, ratio = loaded.table
+    assert ratio.values.tolist() == pytest.approx([0.5, np.nan, 1.5, 2.5, np.nan], nan_ok=True)
+    assert loaded.warnings == ("In ratio, cells with no number count as missing: 2, such as 'inf'.",)
