@@ -111,7 +111,7 @@ class Review:
 def load_review(path: Path) -> Review:
     try:
         document = json.loads(without_fence(read_text(path)))
-        if (version := document["review_version"]) != VERSION:
+        if (version := rebuild(int, document["review_version"])) != VERSION:
             raise DamagedFileError(f"its format is version {version}, which a later release of holdsup reads")
         return rebuild(Review, document)
     except DamagedFileError as error:

@@ -103,6 +103,7 @@ def test_only_a_review_that_the_caller_passes_counts(reviewing):
     ("text", "words"),
     [
         ('{"review_version": 2}', "later release"),
+        ('{"review_version": "1"}', "Expected `int`"),
         ('{"review_version": 1, "answers": [{"task": 3}]}', "not a review"),
         ('{"schema_version": 1}', "not a review"),
         ("[", "not a review"),
