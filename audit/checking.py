@@ -25,7 +25,7 @@ from holdsup.audit.results.index import ResultIndex
 from holdsup.audit.sources.addressing import Addresses
 from holdsup.audit.sources.evaluation import Evaluator
 from holdsup.audit.sources.selection import Selector
-from holdsup.audit.verifier import unsourced, verify_number
+from holdsup.audit.verifier import Firmness, unsourced, verify_number
 from holdsup.core.errors import surviving
 
 _INTERVAL = re.compile(r"\bCIs?\b|interval")
@@ -130,6 +130,8 @@ def verified(claim: NumberClaim, proposal: Proposal, work: Workspace) -> Checked
             is_size=claim.is_size,
             is_setting=proposal.is_setting,
         )
+        if proposal.is_by_value and verification.verdict is Verdict.UNSUPPORTED:
+            return verified(claim, replace(proposal, firmness=Firmness.WEAK), work)
     else:
         verification = unsourced(
             proposal.reason or "no logged value was found for it",

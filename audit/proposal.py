@@ -37,6 +37,8 @@ class Proposal:
     #: The result that the source reads, or the operands of what it computes.
     readings: tuple[Reading, ...] = ()
     is_computed: bool = False
+    #: It was chosen for having the printed value. If the verifier reads it otherwise, it is not the source.
+    is_by_value: bool = False
     #: It was chosen and not measured, so it is neither rounded nor given in another unit.
     is_setting: bool = False
     #: Where the printed value of a setting is, if the reported runs have another.

@@ -114,7 +114,14 @@ def computed(
     source = next(fitting, otherwise)
     # That the paper agrees with itself supports nothing, and is no fault.
     firmness = Firmness.WEAK if source == internal and is_consistent else firmness
-    return Proposal(source, firmness, readings=readings, is_computed=True, rests_on=tuple(operands))
+    return Proposal(
+        source,
+        firmness,
+        readings=readings,
+        is_computed=True,
+        is_by_value=firmness is Firmness.LIKELY,
+        rests_on=tuple(operands),
+    )
 
 
 def _rounded(operand: NumberClaim, proposal: Proposal) -> str:

@@ -62,6 +62,8 @@ def _is_the_spread(spread: Reading, part: NumberClaim, work: Workspace) -> bool:
     centre = _centre(part, work)
     if not centre or not part.owner or part.owner.number.digits < 3 - bool(part.grid):
         return False
+    if part.mention and part.mention.is_an_end:
+        return False
     if not spread.summary or centre.result.over is Over.LEVELS:
         return not spread.summary  # A mean over levels may come with the spread of their rows.
     return distance(spread.value, part.number.value) < math.log(2.5 * FAR if centre.result.parts else FAR)

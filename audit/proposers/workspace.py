@@ -75,7 +75,7 @@ class Workspace:
 
     def propose(self, reading: Reading, firmness: Firmness) -> Proposal:
         if source := self.source_of(reading):
-            return Proposal(source, firmness, readings=(reading,))
+            return Proposal(source, firmness, readings=(reading,), is_by_value=firmness is Firmness.LIKELY)
         return Proposal(reason=f"no source singles out {reading.result}", code="no-source")
 
     def computed(
@@ -86,7 +86,7 @@ class Workspace:
     def refute(self, claim: NumberClaim, expected: Reading, instead: Result | None = None) -> Proposal:
         """The result that the number must be, and is not."""
         firmness = Firmness.LIKELY if is_a_slip(claim, expected) else Firmness.FIRM
-        return replace(self.propose(expected, firmness), instead=instead)
+        return replace(self.propose(expected, firmness), instead=instead, is_by_value=False)
 
     def doubt(self, claim: NumberClaim, match: Match, expected: Reading | None = None) -> Proposal:
         """No source, and the results that come nearest."""

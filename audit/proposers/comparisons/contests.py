@@ -237,6 +237,7 @@ def _measures_named(comparison: Comparison, duels: list[Duel]) -> frozenset[str]
     before = re.split(r"\b(?:with|and)\b", comparison.subject)[-1].split()
     for text in (
         " ".join(before[-1:]),
+        re.split(r" (?:at|with) ", comparison.complement)[0],
         comparison.complement,
         " ".join(before[-4:]),
         comparison.reference * comparison.direction.is_about_merit,

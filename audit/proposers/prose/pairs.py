@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import combinations
 from typing import NamedTuple
@@ -117,7 +118,7 @@ class PairProposer:
         for a, b in ((first, second), (second, first)):
             for formula in OF_TWO:
                 if formula.gives(claim, (a.value, b.value)) and (formula is not RATIO or claim.unit != "%"):
-                    yield self._between(Outcome(formula, a, b), Firmness.LIKELY)
+                    yield replace(self._between(Outcome(formula, a, b), Firmness.LIKELY), is_by_value=True)
                 elif (
                     a in shown
                     and b in shown

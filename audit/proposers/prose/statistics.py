@@ -33,7 +33,7 @@ _FORMS = {
 }
 #: These change a test in ways that the rows do not show.
 _ADJUSTED = re.compile(
-    r"one[- ](?:sided|tailed)|correct|adjust|partial|log|exclud|control|bootstrap", re.IGNORECASE
+    r"one[- ](?:sided|tailed)|correct|adjust|partial|log|exclud|control|bootstrap|zero|rank", re.IGNORECASE
 )
 
 
@@ -79,7 +79,8 @@ def _from_rows(claim: NumberClaim, sentence: str, forms: dict[str, str], work: W
                 if claim.number.admits(value) and claim.number.digits > 1:
                     return proposal
                 refuting = refuting or (proposal if value * claim.number.value > 0 else None)
-    is_settled = len(pairs) == len(named) == 1 and not _ADJUSTED.search(sentence)
+    are_rows = not any(part.summary for pair in pairs for result in pair for part in result.parts)
+    is_settled = len(pairs) == len(named) == 1 and are_rows and not _ADJUSTED.search(sentence)
     return refuting if is_settled else None
 
 

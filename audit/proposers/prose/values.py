@@ -244,7 +244,7 @@ class ProseProposer:
         )
         if firmness is Firmness.FIRM:
             return work.refute(claim, expected.reading)
-        return work.propose(expected.reading, firmness) if firmness is Firmness.LIKELY else None
+        return replace(work.propose(expected.reading, firmness), is_by_value=False) if firmness else None
 
 
 def _is_telling(claim: NumberClaim) -> bool:

@@ -158,6 +158,7 @@ class TableProposer:
                 - self._said(claim, own.result, with_caption=c)
                 for c in (False, True)
             )
+            is_firm = is_firm and _may_displace(claim, expected)
             is_firm = is_firm and (
                 expected.result.over is not Over.LEVELS or set(expected.result.names) < set(own.result.names)
             )
@@ -296,7 +297,10 @@ class TableProposer:
             is_better = lead >= 1 - is_numbered / 2 or (
                 lead > 0 and column == {named.result.measure} != {own.result.measure}
             )
-            if is_better and self._is_named(claim, expected):
+            is_better = is_better and bool(
+                own.result.summary or own.result.place.repeat or not named.result.summary
+            )
+            if is_better and _may_displace(claim, named) and self._is_named(claim, expected):
                 return self._work.refute(claim, named, own.result)
         return self._work.propose(own, Firmness.LIKELY)
 
@@ -351,3 +355,8 @@ def _digits(claims: Iterable[NumberClaim]) -> int:
 def _is_one_of(result: Result, line: Sequence[Result]) -> bool:
     """It differs from each of the nearest in one level."""
     return bool(line) and all(len(set(mate.names) ^ set(result.names)) <= 2 for mate in line[:3])
+
+
+def _may_displace(claim: NumberClaim, expected: Reading) -> bool:
+    """A logged value with the very digits beats one that nearly has them, as that of a rerun would."""
+    return claim.number.digits > 1 and abs(expected.value - claim.number.value) > 2.5 * claim.number.step

@@ -101,9 +101,12 @@ def rows_with_no_run(
         cells = [own[column] for column in usual if column in own]
         telling = [claim for claim in cells if claim.number.is_decimal and claim.number.digits > 1]
         found = [claim for claim in telling if claim in assignment.readings]
-        is_explained = any(work.proposals[claim].is_computed for claim in telling)
+        is_explained = any((p := work.proposals[claim]).is_computed and p.firmness for claim in telling)
         is_whole = len(cells) == len(usual) and sum(claim.number.digits for claim in telling) > 2
-        is_apart = 2 * len(found) < len(telling) and not any(map(assignment.predict, found))
+        predicted = [
+            c for c in found if (guess := assignment.predict(c)) and c.number.admits(guess.reading.value)
+        ]
+        is_apart = 2 * len(found) < len(telling) + (len(telling) > 3) and len(predicted) < 2
         is_apart = is_apart or (len(found) == len(telling) > 1 and _is_a_copy(found, assignment, work))
         if is_whole and is_apart and not is_explained and _must_have_run(row, grid, work):
             reason = f'no run produced the row "{row.name}" of {grid.table.name}'
