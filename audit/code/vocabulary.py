@@ -164,7 +164,7 @@ SCORES = _words("error score evaluation")
 TRAINS = _words("train fit retrain refit")
 OUTCOMES = _words("accuracy correct success succeed pass solv hit detect recall precision f1")
 PREDICTED = _words("pred predict prediction")
-GAPS = _words("gap difference above over excess advantage lower")
+GAPS = _words("gap difference above over excess advantage")
 #: A measure so named compares two models on purpose.
 AGREEMENTS = _words(
     "agreement agree fidelity consistency match flip stability faithfulness churn teacher pseudo"

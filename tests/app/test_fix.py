@@ -18,9 +18,9 @@ SOUND = """# Café
 
 The forest has an accuracy of 91.2%.
 
-F1 rises from 79.2 to 88.4, a gain of 11.6%.
+F1 rises from 79.2 to 88.4, a gain of 11.7%.
 """
-FAULTY = SOUND.replace("91.2", "95.2").replace("11.6", "13.9")
+FAULTY = SOUND.replace("91.2", "95.2").replace("11.7", "13.9")
 
 
 def test_a_diff_is_shown_that_applies_and_nothing_is_written(package, capsys):

@@ -45,7 +45,9 @@ class Words:
     def unsaid(self, result: Result) -> float:
         """How many of its names neither the words nor the paragraph's other numbers account for."""
         names = (name for name in result.names if name != result.measure and not self.is_a_neighbours(name))
-        is_the_only_file = len(self.glossary.index.groups["file"].numbers) == 1
+        groups = self.glossary.index.groups
+        files = groups["file"].of[groups["measure"][result.measure]]
+        is_the_only_file = files.min() == files.max()
         levels = dict(zip(result.names, result.place.dimensions, strict=True))
         return sum(1 - self.say(name) for name in names if not (is_the_only_file and levels[name] == "file"))
 
@@ -62,7 +64,7 @@ class Words:
         for reading in leading[:12] if not self.attachment.is_listed else ():
             result, tokens = reading.result, self.glossary.tokens_of(reading.result)
             has_strays = any(h.senses and not h.senses.keys() & tokens for h in self.attachment.tied)
-            if has_strays or self.unsaid(result) > 0.6:
+            if has_strays or self.name_another_measure(result) or self.unsaid(result) > 0.6:
                 continue
             is_the_measure = self.say_the_measure(result) == 1 or all(
                 r.measure == result.measure for r in rivals

@@ -267,8 +267,10 @@ class TableProposer:
         is_plain = is_plain and reading not in self._readings.values() and self._may_be_refuted(claim)
         reach = math.log(2) if (logged >= 0.5 or lines[0]) and number.digits > 2 else NEAR
         is_named = apart < reach and self._is_named(claim, expected)
+        # A value under a name that the paper never uses does not excuse the cell.
+        is_logged = match.is_rare and self._work.scorer.is_spoken_of(match.readings[0].result.measure)
         is_telling = (
-            number.digits > 1 and claim.unit != "x" and not (match.is_rare or self._entries[claim].is_aside)
+            number.digits > 1 and claim.unit != "x" and not (is_logged or self._entries[claim].is_aside)
         )
         families = {mate.place.family for line in lines for mate in line}
         # Each row of a table that draws on many experiments may be of yet another.

@@ -11,7 +11,8 @@ def entry(key="a", **changes):
 @pytest.fixture
 def cited(audit):
     def run(entries, keys="a"):
-        return audit({"paper.tex": rf"As shown \cite{{{keys}}}.\bibliography{{r}}", "r.bib": entries})
+        paper = rf"As shown \cite{{{keys}}}." + "\n\nOur accuracy is 0.912." + r"\bibliography{r}"
+        return audit({"paper.tex": paper, "r.bib": entries, "results.json": {"accuracy": 0.912}})
 
     return run
 

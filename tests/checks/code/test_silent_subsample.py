@@ -26,10 +26,11 @@ HONEST = {
 }
 
 
-@pytest.mark.parametrize("script", FAULTY.values(), ids=FAULTY)
-def test_an_unstated_cut_is_a_warning(study, script):
-    [finding] = study(script).findings(RULE)
-    assert (finding.severity, finding.related[0].location.file) == ("warning", "paper.md")
+@pytest.mark.parametrize("cut", FAULTY)
+def test_an_unstated_cut_is_a_warning_and_one_of_the_training_rows_a_note(study, cut):
+    [finding] = study(FAULTY[cut]).findings(RULE)
+    severity = "note" if cut == "training rows" else "warning"
+    assert (finding.severity, finding.related[0].location.file) == (severity, "paper.md")
     assert "200" in finding.message
 
 

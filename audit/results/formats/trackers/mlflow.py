@@ -2,16 +2,19 @@
 
 import re
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from holdsup.audit.folder import Folder
 from holdsup.audit.results.documents import Document, as_number
 from holdsup.audit.results.formats import FileFormat
 from holdsup.audit.results.formats.trackers.run import TrackedRun
 from holdsup.core.errors import DamagedFileError, UnreadFileError
+
+if TYPE_CHECKING:
+    import sqlite3
 
 _FAILED = {"4": "FAILED", "5": "KILLED", "FAILED": "FAILED", "KILLED": "KILLED"}
 _TABLES = {"runs", "metrics", "params", "experiments"}
@@ -60,6 +63,8 @@ def _experiment(name: str) -> str:
 
 @FileFormat(r"\.db|\.sqlite3?")
 def read_database(folder: Folder, path: Path, into: Document) -> None:
+    import sqlite3
+
     # SQLite writes beside a database that it only reads, and recent values may still be in its log.
     with TemporaryDirectory(prefix="holdsup-") as scratch:
         for ending in ("", "-wal"):
@@ -74,7 +79,7 @@ def read_database(folder: Folder, path: Path, into: Document) -> None:
         run.add_to(into, ("mlflow", "mlruns"), _experiment(experiment), identity)
 
 
-def _runs(database: sqlite3.Connection) -> dict[str, tuple[str, TrackedRun]]:
+def _runs(database: "sqlite3.Connection") -> dict[str, tuple[str, TrackedRun]]:
     """Each run by its identifier, with the name of its experiment."""
     database.execute("pragma trusted_schema = off")
     # A view under one of these names could compute for ever.
