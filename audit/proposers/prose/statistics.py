@@ -33,7 +33,8 @@ _FORMS = {
 }
 #: These change a test in ways that the rows do not show.
 _ADJUSTED = re.compile(
-    r"one[- ](?:sided|tailed)|correct|adjust|partial|log|exclud|control|bootstrap|zero|rank", re.IGNORECASE
+    r"one[- ](?:sided|tailed)|correct|adjust|partial|log|exclud|control|bootstrap|\bzero|\brank",
+    re.IGNORECASE,
 )
 
 

@@ -24,6 +24,7 @@ from holdsup.audit.vocabulary import CHANGES, COMPUTED, DECORATION
 from holdsup.audit.words import meaning_of
 
 CAPTION, HEADINGS = 0.5, 0.25
+MOST_UNEXPLAINED = 0.15
 _OF_SAMPLES = ("sd", "psd", "sem", "median", "min", "max", "sum", "count", "variance")
 
 
@@ -81,9 +82,33 @@ class TableProposer:
         for is_row in (False, True):
             self._by_formulas(is_row=is_row)
         proposals.update(rows_with_no_run(self._grid, self._assignment, self._matches, self._work))
+        self._soften_if_partly_explained()
         for claim in self._bounds:
             proposals[claim] = self._for_a_bound(claim)
         self._work.scorer.report(r.result for c in self._entries for r in proposals[c].readings[:1])
+
+    def _soften_if_partly_explained(self) -> None:
+        """Where the results leave cells unexplained, one that differs may be of an unlogged run too."""
+        proposals = self._work.proposals
+        telling = [
+            c for c, e in self._entries.items() if c.number.digits > 1 and not (e.is_setting or e.is_aside)
+        ]
+        unexplained = [
+            claim for claim in telling if not proposals[claim].source and not proposals[claim].firmness
+        ]
+        for claim in self._entries:
+            proposal, row = proposals[claim], self._entries[claim].row
+            is_mixed = len(unexplained) > max(1, MOST_UNEXPLAINED * len(telling))
+            is_mixed = is_mixed or 2 * sum(self._entries[c].row is row for c in unexplained) >= len(
+                self._grid.columns
+            )
+            if (
+                is_mixed
+                and proposal.firmness is Firmness.FIRM
+                and proposal.readings
+                and not proposal.is_computed
+            ):
+                proposals[claim] = replace(proposal, firmness=Firmness.LIKELY)
 
     def rank(self, claim: NumberClaim, *, with_neighbours: bool = False) -> Ranking:
         assert claim.entry

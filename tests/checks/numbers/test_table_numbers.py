@@ -158,3 +158,19 @@ def test_a_setting_at_the_head_of_a_log_line_names_its_values(audit):
     table = "| Threads | Throughput |\n|---|---|\n| 1 | 14,252 |\n| 4 | 47,682 |\n| 16 | 131,692 |\n"
     audited = audit({"report.md": table, "bench.log": log})
     assert audited.verdicts("14,252", "47,682", "131,692") == ["supported", "contradicted", "supported"]
+
+
+@pytest.mark.parametrize(("more", "verdict"), [("", "contradicted"), (" 55.2 |", "unsupported")])
+def test_a_cell_of_a_table_that_is_only_partly_logged_earns_a_warning(study, more, verdict):
+    rows = ("Baseline | 80.3 | 61.5", "Forest | 84.4 | 69.9", "Gated | 91.2 | 73.7")
+    cells = (more.replace("5.", f"{n}.") for n in (3, 6, 8))
+    lines = "".join(f"| {row} |{cell}\n" for row, cell in zip(rows, cells, strict=True))
+    table = f"\n| Method | Tides | Winds |{' Floods |' * bool(more)}\n|-|-|-|{'-|' * bool(more)}\n{lines}"
+    assert study(table=table).verdicts("69.9") == [verdict]
+
+
+def test_a_value_under_a_name_that_the_paper_never_uses_excuses_no_cell(audit):
+    paper = "| Model | Accuracy |\n|---|---|\n| Gated | 91.2 |\n| Plain | 85.1 |"
+    results = {"gated": {"accuracy": 0.912}, "plain": {"accuracy": 0.884}}
+    audited = audit({"paper.md": paper, "results.json": results, "extra.json": {"zq": 85.1}})
+    assert audited.verdicts("85.1") == ["contradicted"]
