@@ -119,7 +119,7 @@ def computed(
         firmness,
         readings=readings,
         is_computed=True,
-        is_by_value=firmness is Firmness.LIKELY,
+        is_by_value=firmness is Firmness.LIKELY and is_sound,
         rests_on=tuple(operands),
     )
 

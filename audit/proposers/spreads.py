@@ -46,9 +46,16 @@ def propose_spreads(parts: Sequence[NumberClaim], rank: Ranker, work: Workspace)
         is_usual = usual[part.grid, kind] >= max(2, 2 * missed[part.grid])
         if agreeing[part]:
             work.proposals[part] = work.propose(own[kind], Firmness.LIKELY)
+        elif part.owner and work.proposals[part.owner].code == "no-run":
+            work.proposals[part] = work.proposals[part.owner]
+        elif own and part.owner and work.is_open(part.owner):
+            # Its value is already wrong, so a spread that fits no kind is part of the same fault.
+            work.proposals[part] = replace(work.propose(own[kind], Firmness.LIKELY), is_by_value=False)
         elif (found := _anywhere(part, rank, work)).source or not own:
             work.proposals[part] = found
-        elif (kind in _declared(part) or is_usual) and _is_the_spread(own[kind], part, work):
+        elif (
+            kind in _declared(part) or is_usual or not any(r.value for r in own.values())
+        ) and _is_the_spread(own[kind], part, work):
             work.proposals[part] = work.refute(part, own[kind])
         else:
             work.proposals[part] = replace(found, candidates=(own[kind],))
@@ -66,12 +73,14 @@ def _is_the_spread(spread: Reading, part: NumberClaim, work: Workspace) -> bool:
         return False
     if not spread.summary or centre.result.over is Over.LEVELS:
         return not spread.summary  # A mean over levels may come with the spread of their rows.
+    if centre.result.over is Over.REPEATS and spread.summary in _declared(part) and spread.value:
+        return True
     return distance(spread.value, part.number.value) < math.log(2.5 * FAR if centre.result.parts else FAR)
 
 
 def _declared(part: NumberClaim) -> tuple[str, ...]:
     words = part.mention.sentence.text.string if part.mention else ""
-    words += f"{part.grid.caption} {part.entry.labels}" if part.grid and part.entry else ""
+    words += " ".join((part.grid.caption, *(line.name for line in part.grid.columns))) if part.grid else ""
     found = [kinds for pattern, kinds in _DECLARED.items() if re.search(pattern, words, re.IGNORECASE)]
     return (*found[0], f"stored {found[0][0]}") if len(found) == 1 else ()
 

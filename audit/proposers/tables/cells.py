@@ -20,7 +20,7 @@ from holdsup.audit.proposers.workspace import Workspace, summaries_asked
 from holdsup.audit.results.declared import name_advice
 from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness
-from holdsup.audit.vocabulary import CHANGES, COMPUTED, DECORATION
+from holdsup.audit.vocabulary import CHANGES, COMPUTED, DECORATION, GIVEN
 from holdsup.audit.words import meaning_of
 
 CAPTION, HEADINGS = 0.5, 0.25
@@ -250,7 +250,9 @@ class TableProposer:
 
     def _may_be_refuted(self, claim: NumberClaim) -> bool:
         entry = self._entries[claim]
-        is_quoted = entry.row.names_a_source or entry.row.is_given or entry.column.is_given
+        # "Random" is known without running anything, unless a run has that name.
+        given = (line.words & GIVEN for line in (entry.row, entry.column) if line.is_given)
+        is_quoted = entry.row.names_a_source or any(not self._work.glossary.names_with(w) for w in given)
         is_loose = entry.is_setting or entry.is_an_end or claim.number.is_approximate
         # "3/3" and "pos 27" hold small whole numbers, which some result always has.
         is_a_part = not claim.number.is_decimal and (entry.is_aside or "/" in entry.cell.text.string)

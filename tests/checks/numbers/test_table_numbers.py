@@ -174,3 +174,9 @@ def test_a_value_under_a_name_that_the_paper_never_uses_excuses_no_cell(audit):
     results = {"gated": {"accuracy": 0.912}, "plain": {"accuracy": 0.884}}
     audited = audit({"paper.md": paper, "results.json": results, "extra.json": {"zq": 85.1}})
     assert audited.verdicts("85.1") == ["contradicted"]
+
+
+def test_a_row_named_random_is_held_to_the_run_of_that_name(study):
+    accuracy = {"random": {"tides": [0.5012, 0.5054, 0.5033], "winds": [0.4121, 0.4189, 0.4152]}}
+    audited = study(edits={"| Baseline": "| Random | 50.3 | 44.9 |\n| Baseline"}, accuracy=accuracy)
+    assert audited.verdicts("50.3", "44.9") == ["supported", "contradicted"]
