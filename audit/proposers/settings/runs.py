@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from holdsup.audit.proposers.workspace import Workspace
@@ -28,16 +29,17 @@ class Runs:
     unreported: frozenset[PurePosixPath]
     #: The result files that the paper draws on.
     cited: frozenset[str]
-    _owners: dict[str, PurePosixPath | None] = field(default_factory=dict)
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, ...], PurePosixPath]:
+        """Of namesakes, the deepest."""
+        runs = sorted(self.reported | self.unreported, key=lambda run: (-len(run.parts), run))
+        return {tokens_of(run.name): run for run in reversed(runs)}
 
     def owner(self, file: str) -> PurePosixPath | None:
-        if file not in self._owners:
-            path = PurePosixPath(file)
-            runs = sorted(self.reported | self.unreported, key=lambda run: (-len(run.parts), run))
-            homes = (run for run in runs if path.is_relative_to(run))
-            namesakes = (run for run in runs if tokens_of(path.stem) == tokens_of(run.name))
-            self._owners[file] = next(homes, None) or next(namesakes, None)
-        return self._owners[file]
+        path = PurePosixPath(file)
+        homes = (home for home in (path, *path.parents) if home in self.reported or home in self.unreported)
+        return next(homes, None) or self._by_name.get(tokens_of(path.stem))
 
     def bearing(self, file: str) -> Bearing:
         owner = self.owner(file)
