@@ -10,7 +10,7 @@ from enum import IntEnum
 from itertools import islice
 
 from holdsup.audit.claims.numbers import Number
-from holdsup.audit.claims.units import scales
+from holdsup.audit.claims.units import distance, scales
 from holdsup.audit.report import Evidence, Verdict
 from holdsup.audit.results.naming import is_configuration, measure_name
 from holdsup.audit.sources.evaluation import Evaluation, Evaluator
@@ -163,4 +163,5 @@ def _traced(evaluation: Evaluation, value: Value, outcome: str, shown: float | N
 
 
 def _distance(a: float, b: float) -> float:
-    return abs(math.log((abs(a) + 1e-300) / (abs(b) + 1e-300))) + (a * b < 0) * 1e-6
+    """Of two that are as far, the one with the same sign is nearer."""
+    return distance(a, b) + (a * b < 0) * 1e-6

@@ -62,3 +62,8 @@ def _time_units(name: str) -> tuple[float, ...]:
     spelt = [word.spelling.lower() for word in split_words(name)]
     units = (unit for word in spelt[len(spelt) > 1 :] for unit in (word, word.removesuffix("s")))
     return tuple(SECONDS[unit] for unit in units if unit in SECONDS and (unit != "min" or spelt[-1] == "min"))
+
+
+def distance(a: float, b: float) -> float:
+    """The logarithm of how many times larger one is than the other, whatever their signs."""
+    return abs(math.log((abs(a) + 1e-300) / (abs(b) + 1e-300)))

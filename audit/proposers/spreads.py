@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposal import Proposal, Reading
-from holdsup.audit.proposers.lookup.ranking import FAR, NEAR, Ranking, distance, nearest
+from holdsup.audit.proposers.lookup.ranking import FAR, NEAR, Ranking, nearest
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.naming import name_key
 from holdsup.audit.results.tables import Over, Result

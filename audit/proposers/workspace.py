@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.numbers import Number
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposal import Proposal, Reading
 from holdsup.audit.proposers.arithmetic import Formula, computed, printed
 from holdsup.audit.proposers.lookup.cues import Cues, Scorer
 from holdsup.audit.proposers.lookup.glossary import Glossary
-from holdsup.audit.proposers.lookup.ranking import Match, Ranking, distance, nearest
+from holdsup.audit.proposers.lookup.ranking import Match, Ranking, nearest
 from holdsup.audit.results.collection import Results
 from holdsup.audit.results.index import ResultIndex
 from holdsup.audit.results.tables import Over, Result
@@ -96,13 +97,7 @@ class Workspace:
         if match.readings:
             reason = f"{match.readings[0].result} has this value, but the words do not point to it"
             return Proposal(reason=reason, code="not-named", candidates=candidates)
-        is_absent = bool(expected) and not self.results.is_cut_short
-        return Proposal(
-            reason="no logged value was found for it",
-            code="no-match",
-            candidates=candidates,
-            is_absent=is_absent,
-        )
+        return Proposal(reason="no logged value was found for it", code="no-match", candidates=candidates)
 
     def bound(
         self, claim: NumberClaim, ranking: Ranking, is_named: Callable[[Result], bool] | None = None

@@ -20,8 +20,8 @@ from dataclasses import replace
 from holdsup.audit.case import Case
 from holdsup.audit.checked import Checked, CheckedTable
 from holdsup.audit.claims.grid import Line
+from holdsup.audit.claims.units import distance
 from holdsup.audit.paper.document import Passage
-from holdsup.audit.proposers.lookup.ranking import distance
 from holdsup.audit.report import Claim, Finding, Related, Severity, Verdict
 from holdsup.audit.vocabulary import COMPUTED, COSTS, METRICS
 from holdsup.audit.words import meaning_of

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from holdsup.audit.claims.inventory import NumberClaim
-from holdsup.audit.claims.units import converts, possible_scales
+from holdsup.audit.claims.units import converts, distance, possible_scales
 from holdsup.audit.proposal import Reading
 from holdsup.audit.proposers.lookup.cues import Cues
 from holdsup.audit.results.index import Positions, ResultIndex, Scores
@@ -180,7 +180,3 @@ def nearest(claim: NumberClaim, result: Result, summary: str = "") -> Reading:
         else min(allowed or [1.0], key=lambda scale: distance(scale * stored, number.value))
     )
     return Reading(result, -scale if stored < 0 and claim.is_size else scale, summary)
-
-
-def distance(a: float, b: float) -> float:
-    return abs(math.log((abs(a) + 1e-300) / (abs(b) + 1e-300)))

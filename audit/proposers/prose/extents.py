@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.sentences import Sentence
+from holdsup.audit.claims.units import distance
 from holdsup.audit.paper.text import Text
 from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.lookup.cues import Cues
 from holdsup.audit.proposers.lookup.glossary import Senses
-from holdsup.audit.proposers.lookup.ranking import NEAR, distance, nearest
+from holdsup.audit.proposers.lookup.ranking import NEAR, nearest
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.tables import Result
 from holdsup.audit.verifier import Firmness

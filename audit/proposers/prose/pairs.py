@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from holdsup.audit.claims.inventory import NumberClaim
 from holdsup.audit.claims.mentions import Role
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposal import Proposal, Reading
 from holdsup.audit.proposers.arithmetic import (
     CHANGE,
@@ -17,7 +18,7 @@ from holdsup.audit.proposers.arithmetic import (
     RATIO,
     Formula,
 )
-from holdsup.audit.proposers.lookup.ranking import NEAR, Ranking, distance
+from holdsup.audit.proposers.lookup.ranking import NEAR, Ranking
 from holdsup.audit.proposers.prose.values import ProseProposer
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.results.tables import Result

@@ -6,9 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 from holdsup.audit.claims.inventory import Inventory, NumberClaim
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposal import Proposal
 from holdsup.audit.proposers.arithmetic import printed
-from holdsup.audit.proposers.lookup.ranking import NEAR, distance
+from holdsup.audit.proposers.lookup.ranking import NEAR
 from holdsup.audit.proposers.workspace import Workspace
 from holdsup.audit.verifier import Firmness
 from holdsup.audit.vocabulary import DECORATION, METRICS

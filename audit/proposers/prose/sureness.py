@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposers.lookup.glossary import Glossary
-from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Ranking, distance, is_a_rival
+from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Ranking, is_a_rival
 from holdsup.audit.proposers.prose.attachment import CLAUSE, CONTEXT, LATER, Attachment
 from holdsup.audit.results.tables import Over, Result
 from holdsup.audit.verifier import Firmness

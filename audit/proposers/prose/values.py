@@ -107,7 +107,8 @@ class ProseProposer:
 
     def rank(self, claim: NumberClaim, *, as_a_change: bool = False) -> Ranking:
         mention, attachment = self._mentions[claim], self.attachment(claim)
-        anchors = [(self.readings[other].result, closeness) for other, closeness in self.neighbours(claim)]
+        neighbours = self.neighbours(claim)
+        anchors = [(self.readings[other].result, closeness) for other, closeness in neighbours]
         anchors += (
             (result, SECTION) for result in self._tabled.get(mention.sentence.passage.headings, [])[:4]
         )
@@ -129,7 +130,7 @@ class ProseProposer:
         form = claim.number.step, claim.unit
         alike = [
             self.readings[other].result
-            for other, closeness in self.neighbours(claim)
+            for other, closeness in neighbours
             if closeness > SECTION and (other.number.step, other.unit) == form
         ]
         is_a_total = any(heard.word.token == "total" for heard in attachment.tied)

@@ -27,6 +27,10 @@ class Prediction:
     votes: int
     dissent: int
 
+    @property
+    def is_clear(self) -> bool:
+        return self.votes >= 3 * self.dissent
+
 
 @dataclass(eq=False)
 class Assignment:

@@ -1,18 +1,18 @@
 """Propose a source for each cell of a table."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from holdsup.audit.claims.grid import Entry, Grid, Line
+from holdsup.audit.claims.grid import Grid, Line
 from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposal import Proposal, Reading
-from holdsup.audit.proposers.arithmetic import computed
 from holdsup.audit.proposers.lookup.cues import Cues
 from holdsup.audit.proposers.lookup.glossary import FAINT, add_senses
-from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Match, Ranking, distance, nearest
+from holdsup.audit.proposers.lookup.ranking import NEAR, Expectation, Match, Ranking, nearest
 from holdsup.audit.proposers.tables.assignment import Assignment, Prediction
 from holdsup.audit.proposers.tables.formulas import derivation_of
 from holdsup.audit.proposers.tables.lines import lines_of_another_run, rows_with_no_run
@@ -96,21 +96,19 @@ class TableProposer:
         unexplained = [
             claim for claim in telling if not proposals[claim].source and not proposals[claim].firmness
         ]
-        for claim in self._entries:
-            proposal, row = proposals[claim], self._entries[claim].row
-            is_mixed = len(unexplained) > max(1, MOST_UNEXPLAINED * len(telling))
-            is_mixed = is_mixed or 2 * sum(self._entries[c].row is row for c in unexplained) >= len(
-                self._grid.columns
-            )
-            if (
-                is_mixed
-                and proposal.firmness is Firmness.FIRM
-                and proposal.readings
-                and not proposal.is_computed
-            ):
+        is_mostly_explained = len(unexplained) <= max(1, MOST_UNEXPLAINED * len(telling))
+        gaps = Counter(self._entries[claim].row for claim in unexplained)
+        for claim, entry in self._entries.items():
+            proposal = proposals[claim]
+            is_explained = is_mostly_explained and 2 * gaps[entry.row] < len(self._grid.columns)
+            is_refuted = proposal.firmness is Firmness.FIRM and proposal.readings and not proposal.is_computed
+            if is_refuted and not is_explained:
                 proposals[claim] = replace(proposal, firmness=Firmness.LIKELY)
 
     def rank(self, claim: NumberClaim, *, with_neighbours: bool = False) -> Ranking:
+        return self._work.rank(self._cues(claim, with_neighbours=with_neighbours))
+
+    def _cues(self, claim: NumberClaim, *, with_neighbours: bool = False) -> Cues:
         assert claim.entry
         entry, glossary = claim.entry, self._work.glossary
         senses = glossary.senses_in(" ".join(self._grid.table.headings[-2:]), HEADINGS)
@@ -127,7 +125,7 @@ class TableProposer:
         asked = summaries_asked(entry.labels, claim) or [
             s for s in summaries_asked(self._grid.caption, None) if s == "median"
         ]
-        return self._work.rank(Cues(senses, anchors, asked, [] if asked else taken, wants_a_mean, alike))
+        return Cues(senses, anchors, asked, [] if asked else taken, wants_a_mean, alike)
 
     def _add_summaries(self) -> None:
         """A column such as "SD" or "n" sums up the same repeats as the mean beside it."""
@@ -159,7 +157,7 @@ class TableProposer:
         is_predicted = prediction and claim.number.admits(prediction.reading.value)
         if own and not is_predicted and self._is_another_cells(claim, own.result):
             return self._in_place_of(claim, own.result, prediction)
-        if own and (prediction is None or claim.number.admits(prediction.reading.value)):
+        if own and (prediction is None or is_predicted):
             is_settled = prediction and prediction.votes > 1 and self._matches[claim].is_beyond_luck
             return (
                 self._work.propose(own, Firmness.LIKELY)
@@ -168,30 +166,41 @@ class TableProposer:
             )
         if prediction is None:
             return self._by_words(claim)
-        expected, words = prediction.reading, self.rank(claim)
-        is_reliable = prediction.votes >= 3 * prediction.dissent and self._is_predictable(claim, expected)
-        by_words = words.expected(claim)
-        is_named = bool(by_words and by_words[0].value == expected.value)
-        is_firm = is_reliable and (prediction.votes > 1 or is_named or self._is_the_only_gap(claim))
-        is_firm = is_firm and self._may_be_refuted(claim)
+        expected, is_firm = prediction.reading, self._is_firm(claim, prediction)
         if own:
-            is_used = len(self._users[own.result]) > 1 and claim.number.digits > 1
-            is_its_part = set(expected.result.names) < set(own.result.names) or own.result.place.repeat
-            is_used = is_used or bool(is_its_part)
-            by_labels, by_caption = (
-                self._said(claim, expected.result, with_caption=c)
-                - self._said(claim, own.result, with_caption=c)
-                for c in (False, True)
-            )
-            is_firm = is_firm and _may_displace(claim, expected)
-            is_firm = is_firm and (
-                expected.result.over is not Over.LEVELS or set(expected.result.names) < set(own.result.names)
-            )
-            if not (is_firm and (by_labels > 0 or (by_labels == 0 and (is_used or by_caption > 0)))):
-                return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
-        elif not is_firm:
-            return self._by_words(claim)
-        return self._work.refute(claim, expected, own.result if own else None)
+            return self._unless_displaced(claim, own, expected, is_firm=is_firm)
+        return self._work.refute(claim, expected) if is_firm else self._by_words(claim)
+
+    def _is_firm(self, claim: NumberClaim, prediction: Prediction) -> bool:
+        expected = prediction.reading
+        if not (
+            prediction.is_clear and self._is_predictable(claim, expected) and self._may_be_refuted(claim)
+        ):
+            return False
+        if prediction.votes > 1 or self._is_the_only_gap(claim):
+            return True
+        by_words = self.rank(claim).expected(claim)
+        return bool(by_words and by_words.reading.value == expected.value)
+
+    def _unless_displaced(
+        self, claim: NumberClaim, own: Reading, expected: Reading, *, is_firm: bool
+    ) -> Proposal:
+        """The cell has a logged value, and its neighbours predict another."""
+        is_their_mean = set(expected.result.names) < set(own.result.names)
+        is_firm = (
+            is_firm
+            and _may_displace(claim, expected)
+            and (expected.result.over is not Over.LEVELS or is_their_mean)
+        )
+        is_shared = len(self._users[own.result]) > 1 and claim.number.digits > 1
+        is_used = is_shared or is_their_mean or own.result.place.repeat
+        by_labels, by_caption = (
+            self._said(claim, expected.result, with_caption=c) - self._said(claim, own.result, with_caption=c)
+            for c in (False, True)
+        )
+        if is_firm and (by_labels > 0 or (by_labels == 0 and (is_used or by_caption > 0))):
+            return self._work.refute(claim, expected, own.result)
+        return replace(self._work.propose(own, Firmness.LIKELY), peers=(expected.result,) * is_firm)
 
     def _is_another_cells(self, claim: NumberClaim, result: Result) -> bool:
         """That cell's labels name it, and this one's do so less."""
@@ -200,11 +209,12 @@ class TableProposer:
 
     def _in_place_of(self, claim: NumberClaim, own: Result, prediction: Prediction | None) -> Proposal:
         """A value from elsewhere in the table may be of any size."""
-        ranking = self.rank(claim, with_neighbours=True)
-        expected = prediction.reading if prediction else nearest(claim, ranking.best(1)[0])
-        is_sure = (
-            prediction.votes >= 3 * prediction.dissent if prediction else ranking.share(expected.result) > 0.5
-        )
+        if prediction:
+            expected, is_sure = prediction.reading, prediction.is_clear
+        else:
+            ranking = self.rank(claim, with_neighbours=True)
+            expected = nearest(claim, ranking.best(1)[0])
+            is_sure = ranking.share(expected.result) > 0.5
         if claim.number.admits(expected.value):
             return self._work.propose(expected, Firmness.LIKELY)
         if (
@@ -265,7 +275,7 @@ class TableProposer:
     def _is_named(self, claim: NumberClaim, expected: Expectation) -> bool:
         """Each of its two labels names the result, or the other cells of that line are of the same thing."""
         entry, glossary, result = self._entries[claim], self._work.glossary, expected.reading.result
-        tokens, senses = glossary.tokens_of(result), self.rank(claim).cues.senses
+        tokens, senses = glossary.tokens_of(result), self._cues(claim).senses
         lines = [self._assigned(claim, in_row=in_row) for in_row in (True, False)]
         fits, siblings = [], []
         for line, mates in zip((entry.row, entry.column), lines, strict=True):
@@ -349,31 +359,21 @@ class TableProposer:
                     derivation.refutes(claim) and self._may_be_refuted(claim)
                 ):
                     firmness = Firmness.FIRM if derivation.is_firm else Firmness.LIKELY
-                    proposal = computed(
-                        claim,
-                        derivation.formula,
-                        derivation.operands[claim],
-                        firmness,
-                        proposals,
-                        self._work.evaluator,
+                    proposal = self._work.computed(
+                        claim, derivation.formula, derivation.operands[claim], firmness
                     )
                     if "printed(" not in proposal.source or proposals[claim].firmness is Firmness.WEAK:
                         proposals[claim] = proposal
 
     def _for_a_bound(self, claim: NumberClaim) -> Proposal:
         """A cell such as "< 0.001" is of the result that the cells around it predict."""
-        entry: Entry | None = claim.entry
-        assert entry
+        assert claim.entry
+        row = claim.entry.row
         beside = [
-            self._readings[c].result
-            for c, e in self._entries.items()
-            if e.row is entry.row and c in self._readings
+            self._readings[c].result for c, e in self._entries.items() if e.row is row and c in self._readings
         ]
-        ranking = self.rank(claim)
-        return self._work.bound(
-            claim,
-            self._work.rank(replace(ranking.cues, anchors=[(r, 1.0) for r in beside[:3]], taken=beside)),
-        )
+        cues = replace(self._cues(claim), anchors=[(r, 1.0) for r in beside[:3]], taken=beside)
+        return self._work.bound(claim, self._work.rank(cues))
 
 
 def _digits(claims: Iterable[NumberClaim]) -> int:

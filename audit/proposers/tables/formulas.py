@@ -7,8 +7,9 @@ from itertools import permutations
 
 from holdsup.audit.claims.grid import Line
 from holdsup.audit.claims.inventory import NumberClaim
+from holdsup.audit.claims.units import distance
 from holdsup.audit.proposers.arithmetic import MEAN, OF_TWO, SHARE, SUM, Formula, fits_printed
-from holdsup.audit.proposers.lookup.ranking import FAR, distance
+from holdsup.audit.proposers.lookup.ranking import FAR
 from holdsup.audit.vocabulary import COMPUTED
 from holdsup.audit.words import meaning_of
 
